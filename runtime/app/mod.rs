@@ -1,0 +1,1 @@
+//! The window: the bundled world and the inspector.

@@ -1,0 +1,5 @@
+//! Block models: reading, baking and meshing.
+
+mod side;
+
+pub use side::Side;

@@ -1,0 +1,5 @@
+//! Entity types and their renderers, as data.
+
+mod material;
+
+pub use material::{AlphaUse, Blend, Material};

@@ -1,0 +1,71 @@
+//! Diagnostics as text for people.
+
+use super::{Diagnostic, Span};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use std::fmt;
+use std::ops::Range;
+
+/// Bytes shown on each side of the fault. Minified JSON has lines of megabytes.
+const CONTEXT: usize = 400;
+const LONGEST_MESSAGE: usize = 8000;
+
+/// Text from a pack, made safe for a terminal: control characters other than newlines and tabs become visible
+/// symbols, and a very long text is cut.
+pub(crate) fn printable(text: &str) -> String {
+    let kept = &text[..text.floor_char_boundary(LONGEST_MESSAGE)];
+    let symbol = |c: char| match c {
+        '\n' | '\t' => c,
+        '\0'..='\x1f' => char::from_u32(0x2400 + c as u32).unwrap_or(char::REPLACEMENT_CHARACTER),
+        '\x7f'..='\u{9f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    };
+    kept.chars().map(symbol).chain((kept.len() < text.len()).then_some('…')).collect()
+}
+
+/// The span's first line, and the stretch of it to underline. True when the line starts at its real start.
+fn excerpt(span: &Span) -> (String, Range<usize>, bool) {
+    let (text, line) = (&span.file.text, span.file.line_range(span.line_number()));
+    let start = span.bytes().start.min(line.end);
+    let end = text.floor_char_boundary(span.bytes().end.min(line.end).min(start + CONTEXT));
+    let from = text.floor_char_boundary(line.start.max(start.saturating_sub(CONTEXT)));
+    let to = text.floor_char_boundary(line.end.min(end + CONTEXT));
+    let [before, inside, after] = [from..start, start..end, end..to].map(|piece| printable(&text[piece]));
+    let underlined = before.len()..before.len() + inside.len();
+    (before + &inside + &after, underlined, from == line.start)
+}
+
+impl Diagnostic {
+    /// The diagnostic with its snippet, in colour when `colour` is set.
+    pub(crate) fn render(&self, colour: bool) -> String {
+        let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
+        let mut group = Group::with_title(level.primary_title(self.message()));
+        let place = printable(&self.file().map_or(self.pack().into(), |file| format!("{}/{file}", self.pack())));
+        if let Some(span) = self.span() {
+            let (line, underlined, whole) = excerpt(span);
+            let snippet = Snippet::source(line)
+                .line_start(span.line_number())
+                .annotation(AnnotationKind::Primary.span(underlined));
+            group = if whole {
+                group.element(snippet.path(place))
+            } else {
+                let origin = Origin::path(place).line(span.line_number()).char_column(span.column().unwrap_or(1));
+                group.element(origin).element(snippet)
+            };
+        } else if !place.is_empty() {
+            group = group.element(Origin::path(place));
+        }
+        if self.traceback().len() > 1 {
+            group = group.element(Level::NOTE.message(format!("traceback:\n{}", self.traceback().join("\n"))));
+        }
+        if let Some(help) = self.help() {
+            group = group.element(Level::HELP.message(help));
+        }
+        if colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.render(false))
+    }
+}

@@ -1,0 +1,172 @@
+//! Plain draw data for one frame. It knows no GPU.
+
+use crate::defs::Material;
+use crate::model::{Mesh, Model, Quad};
+use crate::texture::{TextureId, Textures};
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Vec3};
+use std::sync::Arc;
+
+/// Everything to draw for a set of entities. Keep one and pass it in each frame, so that its memory is reused.
+#[derive(Default)]
+pub struct DrawList {
+    /// Some may be empty: a batch keeps its memory while its type is out of view.
+    pub(crate) batches: Vec<Batch>,
+    pub(crate) shadows: Vec<Shadow>,
+    pub(crate) name_tags: Vec<NameTag>,
+    pub(crate) textures: Arc<Textures>,
+}
+
+/// Instances of one mesh with one material.
+///
+/// With several posing threads, each makes its own batch. Those stand side by side in the list, and can be drawn as one.
+#[derive(Clone)]
+pub struct Batch {
+    pub(crate) mesh: Arc<Mesh>,
+    /// The model that the mesh belongs to. `None` for a block.
+    pub(crate) model: Option<Arc<Model>>,
+    pub(crate) material: Material,
+    pub(crate) layer: u32,
+    pub(crate) instances: Vec<Instance>,
+    /// Its length only grows. The first `instances.len() * mesh.part_count()` are this frame's.
+    pub(crate) matrices: Vec<PartMatrix>,
+}
+
+/// What differs between the members of a [`Batch`], apart from their matrices.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+#[non_exhaustive]
+pub struct Instance {
+    /// Its index in the slice of entities that was drawn.
+    pub entity: u32,
+    /// Its texture.
+    pub texture: TextureId,
+    /// sRGB and alpha. Multiplies the texture.
+    pub tint: [u8; 4],
+    /// sRGB, and how far the tinted texture is mixed toward it.
+    pub overlay: [u8; 4],
+    /// Multiplies the UVs.
+    pub uv_scale: [f32; 2],
+    /// Added to the scaled UVs, which wrap.
+    pub uv_offset: [f32; 2],
+}
+
+/// The three rows of a matrix from a part's own space to world blocks. All zero for a part that is hidden.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct PartMatrix(pub [[f32; 4]; 3]);
+
+/// A round shadow under an entity.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Shadow {
+    /// Its entity's index in the slice that was drawn.
+    pub entity: u32,
+    /// The entity's feet. A host that knows its ground may move it there.
+    pub position: Vec3,
+    /// Blocks.
+    pub radius: f32,
+    /// 1 for a shadow of full strength.
+    pub opacity: f32,
+}
+
+/// Text for the host to draw above an entity.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct NameTag {
+    /// The bottom centre of the text, in blocks.
+    pub position: Vec3,
+    /// The entity's name.
+    pub text: Arc<str>,
+}
+
+impl DrawList {
+    /// The batches that have something in them. Each type's layers are in order.
+    pub fn batches(&self) -> impl Iterator<Item = &Batch> {
+        self.batches.iter().filter(|batch| !batch.instances.is_empty())
+    }
+
+    /// A shadow for each entity that casts one.
+    pub fn shadows(&self) -> &[Shadow] {
+        &self.shadows
+    }
+
+    /// The same, for a host to lay on its ground.
+    pub fn shadows_mut(&mut self) -> &mut [Shadow] {
+        &mut self.shadows
+    }
+
+    /// A tag for each entity that has a name.
+    pub fn name_tags(&self) -> &[NameTag] {
+        &self.name_tags
+    }
+
+    /// The textures that its instances refer to.
+    pub fn textures(&self) -> &Textures {
+        &self.textures
+    }
+}
+
+impl Batch {
+    /// The quads that each instance draws.
+    pub fn mesh(&self) -> &Arc<Mesh> {
+        &self.mesh
+    }
+
+    /// How they are shaded.
+    pub fn material(&self) -> Material {
+        self.material
+    }
+
+    /// 0 for a base model, 1 to 4 for armour. Added layers and attachments follow.
+    pub fn layer(&self) -> u32 {
+        self.layer
+    }
+
+    /// One for each entity in the batch.
+    pub fn instances(&self) -> &[Instance] {
+        &self.instances
+    }
+
+    /// [`Mesh::part_count`] matrices for each instance, in the same order.
+    pub fn matrices(&self) -> &[PartMatrix] {
+        &self.matrices[..self.instances.len() * self.mesh.part_count()]
+    }
+
+    /// Each quad that shows, with its instance and its corners in the world.
+    pub fn world_quads(&self) -> impl Iterator<Item = (&Instance, &Quad, [Vec3; 4])> {
+        let matrices = self.matrices().chunks(self.mesh.part_count().max(1));
+        self.instances.iter().zip(matrices).flat_map(|(instance, matrices)| {
+            self.mesh.quads().iter().filter_map(move |quad| {
+                let matrix = matrices[quad.part].to_affine();
+                let mut corners = quad.corners.map(|corner| matrix.transform_point3(corner));
+                let has_area = (corners[2] - corners[0]).cross(corners[3] - corners[1]).length_squared() > 1e-18;
+                corners.iter_mut().for_each(|corner| *corner += Vec3::ZERO); // -0 becomes 0
+                has_area.then_some((instance, quad, corners))
+            })
+        })
+    }
+}
+
+impl Instance {
+    pub(crate) fn plain(entity: u32, texture: TextureId) -> Self {
+        Self { entity, texture, tint: [255; 4], overlay: [0; 4], uv_scale: [1.0; 2], uv_offset: [0.0; 2] }
+    }
+}
+
+impl PartMatrix {
+    /// The same matrix as glam's type.
+    #[inline]
+    pub fn to_affine(self) -> Affine3A {
+        let [x, y, z] = self.0;
+        Affine3A::from_cols_array_2d(&[0, 1, 2, 3].map(|column| [x[column], y[column], z[column]]))
+    }
+}
+
+impl From<Affine3A> for PartMatrix {
+    #[inline]
+    fn from(matrix: Affine3A) -> Self {
+        let columns = matrix.to_cols_array_2d();
+        Self([0, 1, 2].map(|row| columns.map(|column| column[row])))
+    }
+}

@@ -1,0 +1,1 @@
+//! Reads Bedrock and Blockbench files.

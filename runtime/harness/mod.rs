@@ -1,0 +1,1 @@
+//! Runs the Lua tests of packs.

@@ -1,0 +1,131 @@
+//! The trait through which `tick`, `hurt` and commands reach a host's world.
+
+use super::EntityState;
+use crate::block::Side;
+use crate::id::Id;
+use glam::{IVec3, Vec3};
+use std::sync::Arc;
+
+/// Why a host refused a script's request. The script gets it as a Lua error.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct HostError(String);
+
+impl HostError {
+    /// An error that says `message`.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self(message.into())
+    }
+}
+
+fn unsupported<T>(call: &str) -> Result<T, HostError> {
+    Err(HostError(format!("this host does not support `{call}`")))
+}
+
+/// A ray that hurts the first entity in its way.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Shot {
+    /// Where it starts, in blocks.
+    pub from: Vec3,
+    /// Unit length.
+    pub direction: Vec3,
+    /// Blocks that it travels at most.
+    pub range: f32,
+    /// Before regions multiply it.
+    pub damage: f32,
+    /// The entity that fired it, which it passes through.
+    pub attacker: Option<u64>,
+}
+
+impl Shot {
+    /// A shot with a range of 128 blocks and no attacker.
+    pub fn new(from: Vec3, direction: Vec3, damage: f32) -> Self {
+        Self { from, direction: direction.normalize_or_zero(), range: 128.0, damage, attacker: None }
+    }
+}
+
+/// A blow that has landed.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The entity that it landed on.
+    pub entity: u64,
+    /// After regions have multiplied it. A `hurt` callback may change it.
+    pub damage: f32,
+    /// The tag of the region that it landed in.
+    pub tag: Option<Arc<str>>,
+    /// Where it landed, for a hit that came along a ray.
+    pub point: Option<Vec3>,
+    /// The entity that dealt it.
+    pub attacker: Option<u64>,
+}
+
+impl Hit {
+    /// A hit in no region and from no one.
+    pub fn new(entity: u64, damage: f32) -> Self {
+        Self { entity, damage, tag: None, point: None, attacker: None }
+    }
+}
+
+/// A world that scripts can act on. Only the two lookups are required; by default the rest raise a Lua error.
+///
+/// These run while a script does, so they cannot call the runtime. Queue what needs a callback, such as a hit's
+/// `hurt`, and run it once the call into the runtime has returned.
+pub trait Host {
+    /// The entity with this id, while it exists.
+    fn entity(&self, id: u64) -> Option<&EntityState>;
+
+    /// The same, for a script to change.
+    fn entity_mut(&mut self, id: u64) -> Option<&mut EntityState>;
+
+    /// `world.spawn`: adds an entity with its type's defaults, and gives its id.
+    fn spawn(&mut self, _kind: &Id, _position: Vec3) -> Result<u64, HostError> {
+        unsupported("world.spawn")
+    }
+
+    /// `entity:remove`.
+    fn remove(&mut self, _id: u64) -> Result<(), HostError> {
+        unsupported("entity:remove")
+    }
+
+    /// `entity:wander`: lets the entity stroll about for this tick.
+    fn wander(&mut self, _id: u64) -> Result<(), HostError> {
+        unsupported("entity:wander")
+    }
+
+    /// `entity:moveTo`: sends the entity walking toward a point.
+    fn move_to(&mut self, _id: u64, _target: Vec3) -> Result<(), HostError> {
+        unsupported("entity:moveTo")
+    }
+
+    /// `entity:damage`.
+    fn damage(&mut self, _hit: Hit) -> Result<(), HostError> {
+        unsupported("entity:damage")
+    }
+
+    /// `world.near`: the other entities within `radius` blocks of this one, nearest first.
+    fn near(&mut self, _id: u64, _radius: f32) -> Result<Vec<u64>, HostError> {
+        unsupported("world.near")
+    }
+
+    /// `world.shoot`.
+    fn shoot(&mut self, _shot: &Shot) -> Result<Option<Hit>, HostError> {
+        unsupported("world.shoot")
+    }
+
+    /// `world.getBlock`: a block's id and facing, or `None` for air.
+    fn block(&self, _at: IVec3) -> Result<Option<(Id, Side)>, HostError> {
+        unsupported("world.getBlock")
+    }
+
+    /// `world.setBlock`. No `block` clears the place, and no `facing` takes the block's default.
+    fn set_block(&mut self, _at: IVec3, _block: Option<&Id>, _facing: Option<Side>) -> Result<(), HostError> {
+        unsupported("world.setBlock")
+    }
+
+    /// `world.command`: runs a console command, and gives its reply.
+    fn command(&mut self, _text: &str) -> Result<String, HostError> {
+        unsupported("world.command")
+    }
+}

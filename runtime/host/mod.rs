@@ -1,0 +1,9 @@
+//! What a host tells the runtime, and what scripts may ask of it.
+
+mod access;
+mod module;
+mod state;
+
+pub use access::{Hit, Host, HostError, Shot};
+pub use module::HostModule;
+pub use state::{EntityState, PlayingClip};

@@ -1,0 +1,109 @@
+//! Text to [`Json`].
+
+use super::{Json, JsonKind, Member};
+use crate::diagnostic::{Diagnostic, SourceFile, Span};
+use crate::limits::{Limits, show_bytes};
+use jsonc_parser::common::{Range, Ranged};
+use jsonc_parser::{CollectOptions, ParseOptions, ast};
+use std::sync::Arc;
+
+const COMMENTS_AND_TRAILING_COMMAS: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_trailing_commas: true,
+    allow_loose_object_property_names: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+impl Json {
+    pub fn parse(file: &Arc<SourceFile>, limits: &Limits) -> Result<Json, Diagnostic> {
+        if file.text.len() > limits.json_bytes {
+            let limit = show_bytes(limits.json_bytes as u64);
+            return Err(Diagnostic::error(format!("this file is past the limit of {limit} for one JSON file"))
+                .in_file(&file.pack, &file.path));
+        }
+        if let Some(at) = too_deep(&file.text, limits.json_depth) {
+            let message = format!("this JSON is nested past the limit of {} levels", limits.json_depth);
+            return Err(Diagnostic::error(message).at(&Span::new(file, at..at + 1)));
+        }
+        match jsonc_parser::parse_to_ast(&file.text, &CollectOptions::default(), &COMMENTS_AND_TRAILING_COMMAS) {
+            Ok(parsed) => match parsed.value {
+                Some(value) => convert(value, file),
+                None => Err(Diagnostic::error("this file holds no JSON value").at(&Span::new(file, 0..0))),
+            },
+            Err(error) => {
+                Err(Diagnostic::error(format!("invalid JSON: {}", error.kind())).at(&span_of(file, error.range())))
+            }
+        }
+    }
+}
+
+fn span_of(file: &Arc<SourceFile>, range: Range) -> Span {
+    Span::new(file, range.start..range.end)
+}
+
+/// The offset of the first bracket past `limit`. The parser recurses, so this runs before it.
+fn too_deep(text: &str, limit: usize) -> Option<usize> {
+    let (bytes, mut at, mut depth) = (text.as_bytes(), 0, 0usize);
+    let past = |from: usize, end: &str| text[from..].find(end).map(|found| from + found + end.len() - 1);
+    while at < bytes.len() {
+        match (bytes[at], bytes.get(at + 1)) {
+            (b'[' | b'{', _) if depth == limit => return Some(at),
+            (b'[' | b'{', _) => depth += 1,
+            (b']' | b'}', _) => depth = depth.saturating_sub(1),
+            (b'/', Some(b'/')) => at += text[at..].find(['\n', '\r'])?,
+            (b'/', Some(b'*')) => at = past(at + 2, "*/")?,
+            (b'"', _) => {
+                at += 1;
+                while *bytes.get(at)? != b'"' {
+                    at += if bytes[at] == b'\\' { 2 } else { 1 };
+                }
+            }
+            _ => {}
+        }
+        at += 1;
+    }
+    None
+}
+
+fn convert(value: ast::Value, file: &Arc<SourceFile>) -> Result<Json, Diagnostic> {
+    let span = span_of(file, value.range());
+    let kind = match value {
+        ast::Value::NullKeyword(_) => JsonKind::Null,
+        ast::Value::BooleanLit(flag) => JsonKind::Bool(flag.value),
+        ast::Value::StringLit(text) => JsonKind::String(text.value.into_owned()),
+        ast::Value::NumberLit(number) => match number.value.parse::<f64>() {
+            Ok(number) if number.is_finite() => JsonKind::Number(number),
+            _ => return Err(Diagnostic::error("this number is too large").at(&span)),
+        },
+        ast::Value::Array(array) => {
+            JsonKind::Array(array.elements.into_iter().map(|item| convert(item, file)).collect::<Result<_, _>>()?)
+        }
+        ast::Value::Object(object) => {
+            let mut members = Vec::with_capacity(object.properties.len());
+            for property in object.properties {
+                let key_span = span_of(file, property.name.range());
+                members.push(Member {
+                    key: property.name.into_string(),
+                    key_span,
+                    value: convert(property.value, file)?,
+                });
+            }
+            JsonKind::Object(without_duplicates(members))
+        }
+    };
+    Ok(Json { kind, span })
+}
+
+fn without_duplicates(members: Vec<Member>) -> Vec<Member> {
+    let last: foldhash::HashMap<&str, usize> = members.iter().enumerate().map(|(i, m)| (m.key.as_str(), i)).collect();
+    if last.len() == members.len() {
+        return members;
+    }
+    members.iter().enumerate().filter(|(i, m)| last[m.key.as_str()] == *i).map(|(_, m)| m.clone()).collect()
+}

@@ -1,0 +1,51 @@
+//! [`Json`] to serde types, with errors at the value that does not fit.
+
+use super::{Json, JsonKind};
+use crate::diagnostic::Diagnostic;
+use crate::id::did_you_mean;
+use serde::de::DeserializeOwned;
+use serde_path_to_error::Segment;
+
+impl Json {
+    /// Reads this value as a `T`. The error names the field at fault and points at it.
+    pub fn read<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
+        serde_path_to_error::deserialize(self.to_serde()).map_err(|error| {
+            let mut place = self;
+            for segment in error.path() {
+                let inner = match segment {
+                    Segment::Seq { index } => place.items().get(*index),
+                    Segment::Map { key } | Segment::Enum { variant: key } => place.get(key),
+                    Segment::Unknown => None,
+                };
+                place = inner.unwrap_or(place);
+            }
+            let reason = error.inner().to_string().replace("f32", "a number").replace("f64", "a number");
+            match error.path().iter().next() {
+                Some(_) => place.error(format!("`{}`: {reason}", error.path())),
+                None => place.error(reason),
+            }
+        })
+    }
+
+    /// A warning for each of an object's keys that is not in `known`.
+    pub fn warn_of_unknown_keys(&self, known: &[&str], out: &mut Vec<Diagnostic>) {
+        for member in self.members().iter().filter(|member| !known.contains(&member.key.as_str())) {
+            let warning = Diagnostic::warning(format!("unknown key `{}`", member.key)).at(&member.key_span);
+            out.push(warning.or_help(did_you_mean(&member.key, known.iter().copied())));
+        }
+    }
+
+    fn to_serde(&self) -> serde_json::Value {
+        const EXACT_INTEGERS: f64 = (1u64 << 53) as f64;
+        match &self.kind {
+            JsonKind::Null => serde_json::Value::Null,
+            JsonKind::Bool(flag) => (*flag).into(),
+            // `90.0` must be readable as an integer too.
+            JsonKind::Number(n) if n.fract() == 0.0 && n.abs() < EXACT_INTEGERS => (*n as i64).into(),
+            JsonKind::Number(n) => (*n).into(),
+            JsonKind::String(text) => text.as_str().into(),
+            JsonKind::Array(items) => items.iter().map(Self::to_serde).collect(),
+            JsonKind::Object(members) => members.iter().map(|m| (m.key.clone(), m.value.to_serde())).collect(),
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Every limit on pack content, in one place.
+
+use std::time::Duration;
+
+const KIB: usize = 1 << 10;
+const MIB: usize = 1 << 20;
+
+/// How much a pack may use. Start from [`Limits::default`] and change the fields that matter to you.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Script time for one pack's load.
+    pub load_time: Duration,
+    /// Script time for one batch of callbacks.
+    pub callback_time: Duration,
+    /// Bytes of Lua heap for one copy of a pack's VM, garbage included.
+    pub lua_heap: usize,
+    /// Bytes in one script.
+    pub script_bytes: usize,
+    /// Bytes in one JSON file.
+    pub json_bytes: usize,
+    /// Levels of nesting in a JSON file.
+    pub json_depth: usize,
+    /// Parts in one model.
+    pub parts: usize,
+    /// Levels of nesting among a model's parts.
+    pub part_depth: usize,
+    /// Cubes and polygons in one model.
+    pub cubes: usize,
+    /// Cubes and polygons in all the models that one pack's scripts register.
+    pub cubes_per_pack: usize,
+    /// Pixels along one side of a texture.
+    pub texture_side: u32,
+    /// Bytes of decoded textures in one pack.
+    pub texture_bytes: usize,
+    /// Bytes that one archive inflates to.
+    pub archive_bytes: u64,
+    /// Entries in one archive.
+    pub archive_entries: usize,
+    /// Bytes in one entity's `data`.
+    pub entity_data: usize,
+    /// Bytes that one pack may print in a second. The rest is dropped, with a note that says so.
+    pub printed_bytes: usize,
+    /// Steps in one evaluation of a Molang expression.
+    pub molang_steps: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            load_time: Duration::from_secs(5),
+            callback_time: Duration::from_millis(250),
+            lua_heap: 256 * MIB,
+            script_bytes: 2 * MIB,
+            json_bytes: 64 * MIB,
+            json_depth: 128,
+            parts: 4096,
+            part_depth: 256,
+            cubes: 65_536,
+            cubes_per_pack: 524_288,
+            texture_side: 8192,
+            texture_bytes: 1024 * MIB,
+            archive_bytes: 1 << 30,
+            archive_entries: 100_000,
+            entity_data: 64 * KIB,
+            printed_bytes: 64 * KIB,
+            molang_steps: 100_000,
+        }
+    }
+}
+
+/// A size as a message should give it: `64 KiB`, `11.4 MiB`.
+pub(crate) fn show_bytes(bytes: u64) -> String {
+    let (unit, name) = [(1 << 30, "GiB"), (1 << 20, "MiB"), (1 << 10, "KiB")]
+        .into_iter()
+        .find(|u| bytes >= u.0)
+        .unwrap_or((1, "bytes"));
+    if bytes.is_multiple_of(unit) {
+        format!("{} {name}", bytes / unit)
+    } else {
+        format!("{:.1} {name}", bytes as f64 / unit as f64)
+    }
+}

@@ -1,0 +1,5 @@
+//! The `mobsmith` command.
+
+fn main() -> std::process::ExitCode {
+    mobsmith::cli::main()
+}

@@ -1,0 +1,88 @@
+//! A baked model: flat arrays with parents first, which never change.
+
+use super::{Mesh, ModelDef, PartPose, Placement, Quad};
+use crate::diagnostic::Span;
+use crate::id::did_you_mean;
+use glam::Vec3;
+use std::sync::Arc;
+
+#[derive(Debug)]
+pub(crate) struct Model {
+    /// What it was baked from, with its parts in the order of [`Model::parts`].
+    pub def: ModelDef,
+    pub parts: Vec<Part>,
+    /// One pose for each part, then the root's.
+    pub rest: Vec<PartPose>,
+    /// One for each of [`ModelDef::slots`].
+    pub meshes: Vec<Arc<Mesh>>,
+    pub baby: Baby,
+    /// Lower-case paths, and lower-case names that only one part has.
+    pub(super) lookup: foldhash::HashMap<String, usize>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Part {
+    /// Unique in its model, such as `head.beak`.
+    pub path: Arc<str>,
+    /// Always less than this part's own index.
+    pub parent: Option<usize>,
+    pub never_render: bool,
+    /// A top-level part that takes a baby's head proportions.
+    pub is_head: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Baby {
+    pub head_scale: f32,
+    /// Pixels, added before `head_scale` multiplies.
+    pub head_offset: Vec3,
+}
+
+impl Baby {
+    pub const BODY_SCALE: f32 = 0.5;
+}
+
+impl Model {
+    /// The root's index in a row of poses.
+    pub fn root(&self) -> usize {
+        self.parts.len()
+    }
+
+    /// A part by its path, or by a name that only it has, in any letter case. The empty path is [`Model::root`].
+    pub fn find(&self, name_or_path: &str) -> Option<usize> {
+        if name_or_path.is_empty() {
+            return Some(self.root());
+        }
+        self.lookup.get(name_or_path).copied().or_else(|| {
+            let exact = self.parts.iter().position(|part| *part.path == *name_or_path);
+            exact.or_else(|| self.lookup.get(&name_or_path.to_lowercase()).copied())
+        })
+    }
+
+    pub fn suggest_part(&self, name_or_path: &str) -> Option<String> {
+        let names = self.def.parts.iter().map(|part| part.name.as_str());
+        did_you_mean(name_or_path, self.parts.iter().map(|part| &*part.path).chain(names))
+    }
+
+    /// Every quad, with its slot.
+    pub fn quads(&self) -> impl Iterator<Item = (usize, &Quad)> {
+        self.meshes.iter().enumerate().flat_map(|(slot, mesh)| mesh.quads().iter().map(move |quad| (slot, quad)))
+    }
+
+    /// The Lua line or JSON value that made a quad.
+    pub fn span_of(&self, quad: &Quad) -> Option<&Span> {
+        let part = &self.def.parts[quad.part];
+        let own = if quad.face.is_some() { &part.cubes[quad.shape].span } else { &part.polygons[quad.shape].span };
+        own.as_ref().or(part.span.as_ref())
+    }
+
+    /// The least and greatest corner of the rest pose, in blocks from the feet. `None` when nothing shows.
+    pub fn rest_bounds(&self) -> Option<(Vec3, Vec3)> {
+        let placed = self.matrices(&self.rest, &Placement::default());
+        self.quads()
+            .filter(|(_, quad)| placed[quad.part].1 && !self.rest[quad.part].skip_draw())
+            .flat_map(|(_, quad)| quad.corners.map(|corner| placed[quad.part].0.transform_point3(corner)))
+            .map(|point| (point, point))
+            .reduce(|(low, high), (point, _)| (low.min(point), high.max(point)))
+    }
+}

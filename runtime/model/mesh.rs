@@ -1,0 +1,74 @@
+//! Baked quads, as a renderer takes them.
+
+use super::Face;
+use crate::value::next_revision;
+use glam::{Vec2, Vec3};
+
+/// The quads of a model that share a texture. It never changes: a reload makes a new mesh with a new key.
+#[derive(Debug)]
+pub struct Mesh {
+    key: u64,
+    quads: Vec<Quad>,
+    part_count: usize,
+}
+
+/// One face, in the space of its part.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Quad {
+    /// Which of an instance's matrices moves it.
+    pub part: usize,
+    /// Counter-clockwise seen from outside. A triangle repeats a corner.
+    pub corners: [Vec3; 4],
+    /// In 0..1 of the texture, v down. Values outside wrap.
+    pub uvs: [Vec2; 4],
+    /// Unit length, outward.
+    pub normal: Vec3,
+    /// What its back needs.
+    pub sides: Sides,
+    /// An index into its part's cubes when `face` is set, else into its polygons.
+    pub(crate) shape: usize,
+    pub(crate) face: Option<Face>,
+}
+
+/// How the back of a [`Quad`] is to be drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Sides {
+    /// As the material says.
+    Solid,
+    /// One of two faces in the same place. Lift it a hair along its normal, so that each shows from its own side.
+    Plane,
+    /// Part of an inside-out box, used for outlines. Its back is never drawn.
+    FrontOnly,
+}
+
+impl Quad {
+    /// `None` for a face of no area.
+    pub(crate) fn new(part: usize, corners: [Vec3; 4], uvs: [Vec2; 4], sides: Sides) -> Option<Self> {
+        let across = (corners[2] - corners[0]).cross(corners[3] - corners[1]);
+        let normal = across.try_normalize().filter(|_| across.length() > 1e-7)?;
+        Some(Self { part, corners, uvs, normal, sides, shape: 0, face: None })
+    }
+}
+
+impl Mesh {
+    pub(crate) fn new(quads: Vec<Quad>, part_count: usize) -> Self {
+        Self { key: next_revision(), quads, part_count }
+    }
+
+    /// Unique within the process. Cache uploads by it.
+    pub fn key(&self) -> u64 {
+        self.key
+    }
+
+    /// Its faces, part by part.
+    pub fn quads(&self) -> &[Quad] {
+        &self.quads
+    }
+
+    /// How many matrices each instance of it has.
+    pub fn part_count(&self) -> usize {
+        self.part_count
+    }
+}

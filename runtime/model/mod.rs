@@ -1,0 +1,17 @@
+//! The one model type. Lua, Bedrock and Blockbench each fill a [`ModelDef`], which is baked once into a [`Model`].
+//!
+//! Everything here is in model space: pixels, +X the entity's left, +Y down, -Z forward, the ground at y = 24.
+
+mod bake;
+mod baked;
+mod cube;
+mod def;
+mod mesh;
+mod pose;
+
+pub(crate) use baked::{Baby, Model, Part};
+pub(crate) use cube::{CubeDef, CubeUv, Face, FaceUv};
+pub(crate) use def::{BabyDef, LocatorDef, ModelDef, PartDef, PolygonDef, SlotDef};
+pub use mesh::{Mesh, Quad, Sides};
+pub use pose::PartPose;
+pub(crate) use pose::{FIELD_COUNT, FIELD_NAMES, GROUND, Placement, rotation_matrix};

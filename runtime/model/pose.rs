@@ -1,0 +1,120 @@
+//! A part's pose, and the plain way from poses to matrices, one entity at a time.
+
+use super::{Baby, Model};
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Mat3, Vec3};
+
+pub(crate) const FIELD_COUNT: usize = 11;
+/// The Lua names of a pose's fields, in the order of [`PartPose::fields`].
+pub(crate) const FIELD_NAMES: [&str; FIELD_COUNT] =
+    ["x", "y", "z", "xRot", "yRot", "zRot", "xScale", "yScale", "zScale", "visible", "skipDraw"];
+/// Where the feet are, in model space.
+pub(crate) const GROUND: Vec3 = Vec3::new(0.0, 24.0, 0.0);
+
+/// One part's pose relative to its parent.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+#[non_exhaustive]
+pub struct PartPose {
+    /// Pixels. +X is the entity's left, +Y down and -Z forward.
+    pub position: Vec3,
+    /// Radians. A vertex turns about X first, then Y, then Z.
+    pub rotation: Vec3,
+    /// 1 leaves the size alone.
+    pub scale: Vec3,
+    /// 1 or 0, so that a pose is a plain row of numbers.
+    pub(crate) visible: f32,
+    pub(crate) skip_draw: f32,
+}
+
+impl Default for PartPose {
+    fn default() -> Self {
+        Self { position: Vec3::ZERO, rotation: Vec3::ZERO, scale: Vec3::ONE, visible: 1.0, skip_draw: 0.0 }
+    }
+}
+
+impl PartPose {
+    pub(crate) const POSITION: usize = 0;
+    pub(crate) const ROTATION: usize = 3;
+    pub(crate) const SCALE: usize = 6;
+    pub(crate) const VISIBLE: usize = 9;
+    pub(crate) const SKIP_DRAW: usize = 10;
+
+    /// False hides the part and all below it.
+    pub fn visible(&self) -> bool {
+        self.visible != 0.0
+    }
+
+    /// True hides the part's own cubes alone.
+    pub fn skip_draw(&self) -> bool {
+        self.skip_draw != 0.0
+    }
+
+    pub(crate) fn fields(&self) -> &[f32; FIELD_COUNT] {
+        bytemuck::cast_ref(self)
+    }
+
+    pub(crate) fn fields_mut(&mut self) -> &mut [f32; FIELD_COUNT] {
+        bytemuck::cast_mut(self)
+    }
+
+    pub(crate) fn matrix(&self) -> Affine3A {
+        Affine3A::from_mat3_translation(rotation_matrix(self.rotation) * Mat3::from_diagonal(self.scale), self.position)
+    }
+}
+
+/// `Rz * Ry * Rx`.
+pub(crate) fn rotation_matrix(radians: Vec3) -> Mat3 {
+    Mat3::from_rotation_z(radians.z) * Mat3::from_rotation_y(radians.y) * Mat3::from_rotation_x(radians.x)
+}
+
+/// Where a whole model stands in the world.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Placement {
+    /// The feet, in blocks.
+    pub position: Vec3,
+    /// Radians. 0 faces +Z, and a quarter turn faces -X.
+    pub yaw: f32,
+    /// Radians about the feet, onto the entity's side.
+    pub roll: f32,
+    pub scale: f32,
+    pub young: bool,
+}
+
+impl Default for Placement {
+    fn default() -> Self {
+        Self { position: Vec3::ZERO, yaw: 0.0, roll: 0.0, scale: 1.0, young: false }
+    }
+}
+
+impl Model {
+    /// The matrices that top-level parts hang from: the body's, then the head's, which differs only for a baby.
+    pub fn root_matrices(&self, root: &PartPose, placement: &Placement) -> [Affine3A; 2] {
+        let placed = Affine3A::from_translation(placement.position)
+            * Affine3A::from_rotation_y(-placement.yaw)
+            * Affine3A::from_rotation_z(placement.roll)
+            * Affine3A::from_scale(Vec3::new(1.0, -1.0, -1.0) * placement.scale / 16.0)
+            * root.matrix()
+            * Affine3A::from_translation(-GROUND);
+        let grown =
+            |scale, offset| placed * Affine3A::from_scale(Vec3::splat(scale)) * Affine3A::from_translation(offset);
+        if placement.young {
+            [grown(Baby::BODY_SCALE, GROUND), grown(self.baby.head_scale, self.baby.head_offset)]
+        } else {
+            [placed; 2]
+        }
+    }
+
+    /// For each part, the matrix from its pixels to world blocks, and whether it and all above it are visible.
+    /// `poses` is shaped like [`Model::rest`].
+    pub fn matrices(&self, poses: &[PartPose], placement: &Placement) -> Vec<(Affine3A, bool)> {
+        let root = &poses[self.root()];
+        let roots = self.root_matrices(root, placement);
+        let mut placed: Vec<(Affine3A, bool)> = Vec::with_capacity(self.parts.len());
+        for (part, pose) in self.parts.iter().zip(poses) {
+            let (above, shown) = part.parent.map_or((roots[usize::from(part.is_head)], root.visible()), |p| placed[p]);
+            placed.push((above * pose.matrix(), shown && pose.visible() && !part.never_render));
+        }
+        placed
+    }
+}

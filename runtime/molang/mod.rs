@@ -1,0 +1,1 @@
+//! Molang expressions, compiled once and evaluated under a step budget.

@@ -1,0 +1,1 @@
+//! Draws a [`DrawList`](crate::DrawList) with wgpu.

@@ -1,0 +1,1 @@
+//! Paints a texture by part and face.

@@ -1,0 +1,113 @@
+//! Textures by name and by stable handle.
+
+use super::Image;
+use crate::id::Id;
+use crate::value::next_revision;
+use bytemuck::{Pod, Zeroable};
+use std::sync::{Arc, LazyLock};
+
+/// A handle that means the same texture name for the life of a runtime, through every reload.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct TextureId(pub(crate) u32);
+
+impl TextureId {
+    /// The pattern that stands in for a texture that is absent.
+    pub const MISSING: Self = Self(0);
+
+    /// A small number, for use in a table of uploads.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+type MakeImage = Box<dyn FnOnce() -> Image + Send>;
+
+/// A named image.
+pub struct Texture {
+    name: Id,
+    revision: u64,
+    image: LazyLock<Image, MakeImage>,
+}
+
+impl Texture {
+    /// `make` runs when the pixels are first needed.
+    pub(crate) fn lazy(name: Id, make: impl FnOnce() -> Image + Send + 'static) -> Arc<Self> {
+        Arc::new(Self { name, revision: next_revision(), image: LazyLock::new(Box::new(make)) })
+    }
+
+    pub(crate) fn new(name: Id, image: Image) -> Arc<Self> {
+        Self::lazy(name, move || image)
+    }
+
+    /// Its id, such as `demo:entity/bird`.
+    pub fn name(&self) -> &Id {
+        &self.name
+    }
+
+    /// Changes whenever the pixels do, and is unique within the process.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The pixels.
+    pub fn image(&self) -> &Image {
+        &self.image
+    }
+}
+
+/// Every texture of the loaded packs.
+#[derive(Clone)]
+pub struct Textures {
+    /// `None` where a name that once had a texture has none now.
+    slots: Vec<Option<Arc<Texture>>>,
+    handles: foldhash::HashMap<Id, TextureId>,
+}
+
+static MISSING: LazyLock<Arc<Texture>> = LazyLock::new(|| Texture::new(Id::new("std:missing"), Image::missing()));
+
+impl Default for Textures {
+    fn default() -> Self {
+        let mut table = Self { slots: Vec::new(), handles: Default::default() };
+        table.insert(MISSING.clone());
+        table
+    }
+}
+
+impl Textures {
+    /// The texture behind a handle, or the missing-texture pattern when it is gone.
+    pub fn get(&self, id: TextureId) -> &Texture {
+        self.slots.get(id.index()).and_then(Option::as_ref).unwrap_or(&MISSING)
+    }
+
+    /// The handle of a texture that exists.
+    pub fn find(&self, name: &str) -> Option<TextureId> {
+        self.handles.get(name).copied().filter(|id| self.slots[id.index()].is_some())
+    }
+
+    /// Every texture that exists.
+    pub fn iter(&self) -> impl Iterator<Item = (TextureId, &Texture)> {
+        (0..).zip(&self.slots).filter_map(|(index, slot)| Some((TextureId(index), &**slot.as_ref()?)))
+    }
+
+    /// The handle that `name` has, or will have once a texture takes that name.
+    pub(crate) fn handle(&mut self, name: &Id) -> TextureId {
+        *self.handles.entry(name.clone()).or_insert_with(|| {
+            self.slots.push(None);
+            TextureId(self.slots.len() as u32 - 1)
+        })
+    }
+
+    pub(crate) fn insert(&mut self, texture: Arc<Texture>) -> TextureId {
+        let id = self.handle(&texture.name);
+        self.slots[id.index()] = Some(texture);
+        id
+    }
+
+    /// A table with the same handles and no textures, for the next load to fill.
+    pub(crate) fn emptied(&self) -> Self {
+        let mut slots = vec![None; self.slots.len()];
+        slots[TextureId::MISSING.index()] = Some(MISSING.clone());
+        Self { slots, handles: self.handles.clone() }
+    }
+}

@@ -1,0 +1,50 @@
+//! The UV template: a picture of where a model's faces lie on its sheet.
+
+use super::Image;
+use crate::model::{Face, Model};
+use glam::{Vec2, Vec3};
+
+/// A sheet's declared size is only a divisor, so it may be far larger than any image.
+const LONGEST_SIDE: f32 = 4096.0;
+
+/// Opaque on the faces of `slot` and clear elsewhere. Each part has its own hue, and each side its own shade.
+pub(crate) fn uv_template(model: &Model, slot: usize) -> Image {
+    let size = model.def.slots[slot].sheet.ceil().clamp(Vec2::ONE, Vec2::splat(LONGEST_SIDE));
+    let mut image = Image::clear(size.x as u32, size.y as u32);
+    let mut drawn = foldhash::HashSet::default();
+    // Faces may overlap without end; this much paints any real sheet many times over.
+    let mut texels_left = 16 * size.element_product() as i64 + (1 << 20);
+    for quad in model.meshes[slot].quads() {
+        let texels = quad.uvs.map(|uv| uv * size);
+        let low = (texels.into_iter().fold(Vec2::MAX, Vec2::min) + 1e-3).floor().clamp(-size * 64.0, size * 64.0);
+        let high = (texels.into_iter().fold(Vec2::MIN, Vec2::max) - 1e-3).ceil().clamp(low + 1.0, low + size);
+        let (low, high) = (low.as_ivec2(), high.as_ivec2());
+        if !drawn.insert((low, high)) || texels_left < 0 {
+            continue;
+        }
+        texels_left -= i64::from((high - low).element_product());
+        let colour = face_colour(quad.part, quad.face);
+        let has_inside = (high - low).min_element() > 2;
+        for (x, y) in (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| (x, y))) {
+            let on_edge = x == low.x || y == low.y || x == high.x - 1 || y == high.y - 1;
+            let [r, g, b] = (colour * if on_edge && has_inside { 215.0 } else { 255.0 }).to_array().map(|c| c as u8);
+            let (x, y) = (x.rem_euclid(size.x as i32) as u32, y.rem_euclid(size.y as i32) as u32);
+            *image.pixel_mut(x, y) = [r, g, b, 255];
+        }
+    }
+    image
+}
+
+fn face_colour(part: usize, face: Option<Face>) -> Vec3 {
+    const GOLDEN_RATIO: f32 = 0.618_034;
+    let hue = (part as f32 * GOLDEN_RATIO + 0.08).fract() * 6.0;
+    let pure = Vec3::new((hue - 3.0).abs() - 1.0, 2.0 - (hue - 2.0).abs(), 2.0 - (hue - 4.0).abs());
+    let (saturation, value) = match face {
+        Some(Face::Front) => (0.3, 1.0),
+        Some(Face::Top) => (0.42, 0.98),
+        Some(Face::Back) => (0.6, 0.8),
+        Some(Face::Bottom) => (0.55, 0.68),
+        Some(Face::Left | Face::Right) | None => (0.52, 0.9),
+    };
+    Vec3::ONE.lerp(pure.clamp(Vec3::ZERO, Vec3::ONE), saturation) * value
+}

@@ -1,0 +1,175 @@
+//! Plain data: all that crosses between Lua VMs, hosts and saves.
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, LazyLock};
+
+/// A value that Lua, JSON and Rust can all hold.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Value {
+    /// Lua's `nil`, JSON's `null`.
+    #[default]
+    Nil,
+    /// True or false.
+    Bool(bool),
+    /// A finite number.
+    Number(f64),
+    /// Text.
+    String(String),
+    /// A table with the keys 1 to n.
+    List(Vec<Value>),
+    /// A table with string keys.
+    Map(BTreeMap<String, Value>),
+}
+
+impl Value {
+    /// The number, when this is one.
+    pub fn as_number(&self) -> Option<f64> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
+    /// The boolean, when this is one.
+    pub fn as_bool(&self) -> Option<bool> {
+        if let Self::Bool(flag) = self { Some(*flag) } else { None }
+    }
+
+    /// The text, when this is a string.
+    pub fn as_str(&self) -> Option<&str> {
+        if let Self::String(text) = self { Some(text) } else { None }
+    }
+
+    /// Bytes as [`Limits::entity_data`](crate::Limits::entity_data) counts them: 8 a value, plus text and keys.
+    pub(crate) fn size(&self) -> usize {
+        8 + match self {
+            Self::Nil | Self::Bool(_) | Self::Number(_) => 0,
+            Self::String(text) => text.len(),
+            Self::List(items) => items.iter().map(Self::size).sum(),
+            Self::Map(entries) => entries_size(entries),
+        }
+    }
+}
+
+fn entries_size(entries: &BTreeMap<String, Value>) -> usize {
+    entries.iter().map(|(key, value)| key.len() + value.size()).sum()
+}
+
+impl From<bool> for Value {
+    fn from(flag: bool) -> Self {
+        Self::Bool(flag)
+    }
+}
+
+impl From<f64> for Value {
+    fn from(number: f64) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::String(text.into())
+    }
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Self {
+        Self::String(text)
+    }
+}
+
+/// What scripts see as `entity.data`. Clones share their storage until one of them changes.
+#[derive(Clone, Debug)]
+pub struct EntityData {
+    entries: Arc<BTreeMap<String, Value>>,
+    /// Unique to these contents within the process, so a VM can keep the table that it built from them.
+    revision: u64,
+}
+
+/// A number that this process has not given out before. Never 0.
+pub(crate) fn next_revision() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
+impl EntityData {
+    /// The value under `key`.
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.entries.get(key)
+    }
+
+    /// Stores `value` under `key`. [`Value::Nil`] removes the key.
+    pub fn set(&mut self, key: &str, value: impl Into<Value>) {
+        let value = value.into();
+        if *self.get(key).unwrap_or(&Value::Nil) == value {
+            return;
+        }
+        let entries = Arc::make_mut(&mut self.entries);
+        if value == Value::Nil {
+            entries.remove(key);
+        } else if let Some(slot) = entries.get_mut(key) {
+            *slot = value;
+        } else {
+            entries.insert(key.into(), value);
+        }
+        self.revision = next_revision();
+    }
+
+    /// Every key and value, in key order.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.entries.iter().map(|(key, value)| (key.as_str(), value))
+    }
+
+    /// Copies the keys of `defaults` that are missing here. Call it at spawn and after a reload.
+    pub fn fill_from(&mut self, defaults: &Self) {
+        if self.entries.is_empty() {
+            return self.clone_from(defaults);
+        }
+        for (key, value) in defaults.iter() {
+            if self.get(key).is_none() {
+                self.set(key, value.clone());
+            }
+        }
+    }
+
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub(crate) fn size(&self) -> usize {
+        entries_size(&self.entries)
+    }
+}
+
+impl Default for EntityData {
+    fn default() -> Self {
+        static EMPTY: LazyLock<EntityData> = LazyLock::new(|| BTreeMap::new().into());
+        EMPTY.clone()
+    }
+}
+
+impl From<BTreeMap<String, Value>> for EntityData {
+    fn from(entries: BTreeMap<String, Value>) -> Self {
+        Self { entries: Arc::new(entries), revision: next_revision() }
+    }
+}
+
+impl PartialEq for EntityData {
+    fn eq(&self, other: &Self) -> bool {
+        self.revision == other.revision || self.entries == other.entries
+    }
+}
+
+impl Serialize for EntityData {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.entries.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for EntityData {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        BTreeMap::deserialize(deserializer).map(Self::from)
+    }
+}

@@ -1,0 +1,1 @@
+//! The bundled world: a host like any other.

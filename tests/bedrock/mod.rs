@@ -1,0 +1,1 @@
+//! Bedrock and Blockbench content.

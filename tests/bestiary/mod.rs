@@ -1,0 +1,1 @@
+//! The bundled packs, the painter and the Lua libraries.

@@ -1,0 +1,1 @@
+//! Blocks, rigs and the bundled world.

@@ -1,0 +1,1 @@
+//! Scripts, posing, reloading and the sandbox.

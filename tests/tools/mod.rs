@@ -1,0 +1,1 @@
+//! Packs on disk, the command line and the test runner.
