@@ -1,1 +1,21 @@
-//! Draws a [`DrawList`](crate::DrawList) with wgpu.
+//! Draws a [`DrawList`](crate::DrawList) into a wgpu pass that the host owns.
+//!
+//! Make a [`Renderer`] for your [`Target`]. Each frame, call [`Renderer::prepare`] before the pass and
+//! [`Renderer::draw`] inside it.
+
+mod blended;
+mod frame;
+mod geometry;
+#[cfg(feature = "app")]
+pub(crate) mod gpu;
+#[cfg(feature = "app")]
+pub(crate) mod headless;
+mod heap;
+mod images;
+mod pipelines;
+mod renderer;
+mod settings;
+mod terrain;
+
+pub use renderer::Renderer;
+pub use settings::{Scene, Target};

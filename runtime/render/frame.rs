@@ -1,0 +1,123 @@
+//! One frame's data on the device, and the draw calls that read it.
+
+use super::geometry::PackedQuad;
+use super::heap::{Heap, Layout, Uploader};
+use super::pipelines::{Pipeline, QUADS_PER_INSTANCE};
+use crate::defs::{AlphaUse, Blend, Material};
+use bytemuck::{Pod, Zeroable};
+use std::ops::Range;
+
+/// The flags of `quad.wgsl`.
+pub(super) const TERRAIN: u32 = 64;
+pub(super) const SOLID_TEXELS: u32 = 128;
+
+pub(super) fn flags(material: Material) -> u32 {
+    let blend = match material.blend {
+        Blend::Opaque => 0,
+        Blend::Cutout => 1,
+        Blend::Translucent => 2,
+        Blend::Additive => 3,
+    };
+    let alpha = match material.alpha {
+        AlphaUse::Opacity => 0,
+        AlphaUse::Presence => 1,
+        AlphaUse::Glow => 2,
+        AlphaUse::TintMask => 3,
+    };
+    blend | alpha << 2 | u32::from(material.emissive) << 4 | u32::from(material.cull) << 5
+}
+
+/// Addresses of a quad, an instance and its matrices, with how to shade them.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Job {
+    pub quad: u32,
+    pub instance: u32,
+    pub matrices: u32,
+    pub flags: u32,
+}
+
+/// `Draw` in `common.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct DrawUniform {
+    first: Job,
+    stride: u32,
+    entries: u32,
+    padding: [u32; 2],
+}
+
+pub(super) struct Call {
+    pub pipeline: Pipeline,
+    pub uniform: DrawUniform,
+    pub quads: u32,
+    pub instances: u32,
+}
+
+pub(super) struct Frame {
+    pub heap: Heap,
+    pub calls: Vec<Call>,
+    /// Small pieces are gathered here, since each write to the device has a fixed cost.
+    gathered: Vec<u8>,
+    gathered_at: u32,
+}
+
+impl Frame {
+    /// Bytes from which a piece is written where it lies, to save a copy.
+    const LARGE: usize = 128 << 10;
+
+    pub fn new(device: &wgpu::Device) -> Self {
+        Self { heap: Heap::new(device, Layout::DATA), calls: Vec::new(), gathered: Vec::new(), gathered_at: 0 }
+    }
+
+    pub fn begin(&mut self) {
+        self.heap.free_all();
+        self.calls.clear();
+        self.gathered_at = 0;
+    }
+
+    /// The address that the next piece will have.
+    pub fn end(&self) -> u32 {
+        self.gathered_at + (self.gathered.len() / 16) as u32
+    }
+
+    /// Appends whole texels. `None` when the device can hold no more.
+    pub fn push<T: Pod>(&mut self, gpu: Uploader, items: &[T]) -> Option<()> {
+        let bytes: &[u8] = bytemuck::cast_slice(items);
+        let range = self.heap.allocate(gpu, bytes.len() / 16)?;
+        if bytes.len() < Self::LARGE {
+            self.gathered.extend_from_slice(bytes);
+        } else {
+            self.flush(gpu);
+            self.heap.write(gpu.queue, range.start, bytes);
+            self.gathered_at = range.end;
+        }
+        Some(())
+    }
+
+    pub fn flush(&mut self, gpu: Uploader) {
+        self.heap.write(gpu.queue, self.gathered_at, &self.gathered);
+        self.gathered_at = self.end();
+        self.gathered.clear();
+    }
+
+    /// Draws `instances` copies of the quads at `quads`, each with `stride` texels of matrices.
+    pub fn draw_instances(&mut self, pipeline: Pipeline, quads: Range<u32>, job: Job, stride: u32, instances: u32) {
+        for quad in quads.clone().step_by((QUADS_PER_INSTANCE * PackedQuad::TEXELS) as usize) {
+            let uniform = DrawUniform { first: Job { quad, ..job }, stride, entries: 0, padding: [0; 2] };
+            let quads = ((quads.end - quad) / PackedQuad::TEXELS).min(QUADS_PER_INSTANCE);
+            self.calls.push(Call { pipeline, uniform, quads, instances });
+        }
+    }
+
+    /// Draws a quad for each entry of the list at `first`, in order and in one call.
+    pub fn draw_list(&mut self, pipeline: Pipeline, first: u32, entries: u32, flags: u32) {
+        if entries > 0 {
+            let instances = entries.div_ceil(QUADS_PER_INSTANCE);
+            let stride = entries.div_ceil(instances);
+            let uniform =
+                DrawUniform { first: Job { quad: first, flags, ..Job::default() }, stride, entries, padding: [0; 2] };
+            self.calls.push(Call { pipeline, uniform, quads: stride, instances });
+        }
+    }
+}

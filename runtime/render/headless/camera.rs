@@ -1,0 +1,147 @@
+//! Cameras that fit a subject.
+
+use crate::dispatch::DrawList;
+use glam::camera::rh::{proj::directx, view};
+use glam::{BVec3, Mat4, Vec3};
+
+/// The side of a subject that is shown. An entity's front is +Z and its left is +X.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum ViewName {
+    Front,
+    Back,
+    Left,
+    Right,
+    Top,
+    Bottom,
+    /// From the front left, and above.
+    #[default]
+    Iso,
+    /// From the back right, and above: a block's front left.
+    IsoBehind,
+}
+
+impl ViewName {
+    /// Those that a user can name.
+    pub const ALL: [Self; 7] = [Self::Front, Self::Back, Self::Left, Self::Right, Self::Top, Self::Bottom, Self::Iso];
+
+    pub fn name(self) -> &'static str {
+        ["front", "back", "left", "right", "top", "bottom", "iso", "iso"][self as usize]
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|view| view.name() == name)
+    }
+
+    /// The same side of a block, whose front is north: -Z.
+    pub fn for_block(self) -> Self {
+        match self {
+            Self::Front => Self::Back,
+            Self::Back => Self::Front,
+            Self::Left => Self::Right,
+            Self::Right => Self::Left,
+            Self::Iso => Self::IsoBehind,
+            other => other,
+        }
+    }
+
+    /// The way that the camera looks, and what is up in its picture.
+    fn axes(self) -> (Vec3, Vec3) {
+        match self {
+            Self::Front => (Vec3::NEG_Z, Vec3::Y),
+            Self::Back => (Vec3::Z, Vec3::Y),
+            Self::Left => (Vec3::NEG_X, Vec3::Y),
+            Self::Right => (Vec3::X, Vec3::Y),
+            Self::Top => (Vec3::NEG_Y, Vec3::NEG_Z),
+            Self::Bottom => (Vec3::Y, Vec3::Z),
+            Self::Iso => (Vec3::new(-0.75, -0.6, -1.0).normalize(), Vec3::Y),
+            Self::IsoBehind => (Vec3::new(0.75, -0.6, 1.0).normalize(), Vec3::Y),
+        }
+    }
+
+    fn rotation(self) -> Mat4 {
+        let (forward, up) = self.axes();
+        view::look_to_mat4(Vec3::ZERO, forward, up)
+    }
+}
+
+/// A box in world blocks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Bounds {
+    pub low: Vec3,
+    pub high: Vec3,
+}
+
+impl Bounds {
+    /// One block, for when nothing shows.
+    pub const UNIT: Self = Self { low: Vec3::new(-0.5, 0.0, -0.5), high: Vec3::new(0.5, 1.0, 0.5) };
+
+    /// Around every quad that shows.
+    pub fn of(list: &DrawList) -> Option<Self> {
+        Self::around(list.batches().flat_map(|batch| batch.world_quads()).flat_map(|(.., corners)| corners))
+    }
+
+    fn around(points: impl Iterator<Item = Vec3>) -> Option<Self> {
+        points.filter(|point| point.is_finite()).map(|point| Self { low: point, high: point }).reduce(Self::union)
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+
+    pub fn centre(&self) -> Vec3 {
+        self.low.midpoint(self.high)
+    }
+
+    /// Bits 0, 1 and 2 of a corner's index choose the high end of x, y and z.
+    pub fn corners(&self) -> [Vec3; 8] {
+        std::array::from_fn(|at| Vec3::select(BVec3::new(at & 1 != 0, at & 2 != 0, at & 4 != 0), self.high, self.low))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Camera {
+    /// Orthographic, with the box centred and a margin round it.
+    Fitted(ViewName, Bounds),
+    /// In perspective.
+    Looking { from: Vec3, at: Vec3 },
+    /// Orthographic, round a box in the camera's own axes.
+    Framed(ViewName, Bounds),
+}
+
+impl Camera {
+    /// How much of the picture's tighter side the subject takes.
+    const FILL: f32 = 0.88;
+
+    /// Fits the quads themselves, which is tighter than fitting their box.
+    pub fn fitted(view: ViewName, list: &DrawList) -> Self {
+        let corners = list.batches().flat_map(|batch| batch.world_quads()).flat_map(|(.., corners)| corners);
+        let rotation = view.rotation();
+        Bounds::around(corners.map(|corner| rotation.transform_point3(corner)))
+            .map_or(Self::Fitted(view, Bounds::UNIT), |seen| Self::Framed(view, seen))
+    }
+
+    /// The view, and a projection with reversed depth.
+    pub fn matrices(&self, aspect: f32) -> (Mat4, Mat4) {
+        match *self {
+            Self::Looking { from, at } => {
+                let forward = (at - from).normalize_or(Vec3::NEG_Z);
+                let up = if forward.y.abs() > 0.9999 { Vec3::Z * forward.y } else { Vec3::Y };
+                (
+                    view::look_to_mat4(from, forward, up),
+                    directx::perspective_infinite_reverse(45f32.to_radians(), aspect, 0.02),
+                )
+            }
+            Self::Fitted(view, bounds) => {
+                let seen = bounds.corners().map(|corner| view.rotation().transform_point3(corner));
+                Self::Framed(view, Bounds::around(seen.into_iter()).unwrap_or(Bounds::UNIT)).matrices(aspect)
+            }
+            Self::Framed(view, seen) => {
+                let half = (seen.high - seen.low) / 2.0;
+                let height = half.y.max(half.x / aspect).max(1e-3) / Self::FILL;
+                let reach = 2.0 * half.length() + 0.1;
+                let view = Mat4::from_translation(-seen.centre() - Vec3::Z * reach) * view.rotation();
+                (view, directx::orthographic(-height * aspect, height * aspect, -height, height, 2.0 * reach, 0.0))
+            }
+        }
+    }
+}
