@@ -1,1 +1,48 @@
 //! Where a pack's bytes come from, its manifest, the order of packs, and watching them.
+//!
+//! Nothing here knows what a file means, beyond which folders and extensions a loader can use.
+
+mod archive;
+mod disk;
+mod file;
+mod layout;
+mod manifest;
+mod order;
+mod overrides;
+mod scan;
+mod source;
+mod watch;
+
+pub(crate) use file::PackFile;
+pub(crate) use layout::{id_from_name, is_junk, key_of, stem};
+pub(crate) use manifest::{Manifest, PackJson};
+pub(crate) use order::arrange;
+pub(crate) use overrides::with_overrides;
+pub(crate) use scan::{Found, Scanner};
+pub use source::{MemoryFiles, PackSource};
+pub(crate) use watch::Watcher;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// The id of the standard library, which every pack depends on.
+pub(crate) const STANDARD: &str = "std";
+/// The id of the pack that single files make up.
+pub(crate) const LOCAL: &str = "local";
+
+/// One pack as it was when it was scanned. It holds its bytes, so later saves do not change it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Pack {
+    pub manifest: Manifest,
+    /// Where it was found, for messages.
+    pub location: String,
+    /// Its folder, when it is a folder on disk.
+    pub root: Option<PathBuf>,
+    /// Loaded only as a dependency: it has no tests, and its warnings are not shown.
+    pub quiet: bool,
+    /// Made of single files, presented as `scripts/x.lua`, `models/entity/x.geo.json` and `textures/entity/x.png`.
+    pub single_file: bool,
+    /// The manifest and every file that a loader may use, by the key that [`key_of`] gives.
+    pub files: BTreeMap<Arc<str>, PackFile>,
+}

@@ -1,0 +1,117 @@
+//! The places that a host can take packs from.
+
+use super::STANDARD;
+use super::file::Contents;
+use parking_lot::Mutex;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+type Table = &'static [(&'static str, &'static [u8])];
+
+static STANDARD_FILES: Table = include!(concat!(env!("OUT_DIR"), "/scripts.rs"));
+static BUNDLED_FILES: Table = include!(concat!(env!("OUT_DIR"), "/packs.rs"));
+
+/// Where one pack, or several, come from. A path converts to one.
+#[derive(Clone)]
+pub struct PackSource {
+    pub(super) origin: Origin,
+    pub(super) quiet: bool,
+}
+
+#[derive(Clone)]
+pub(super) enum Origin {
+    Path(PathBuf),
+    Memory(String, MemoryFiles),
+    Embedded(String, Table),
+    Standard(Table),
+}
+
+impl PackSource {
+    /// A pack folder, a `.zip` or `.mcpack`, a folder of packs, or one `.lua`, `.geo.json` or `.bbmodel` file.
+    pub fn path(path: impl Into<PathBuf>) -> Self {
+        Self { origin: Origin::Path(path.into()), quiet: false }
+    }
+
+    /// A pack, or a folder of packs, held in memory. `name` is its id when it has no `pack.json`.
+    pub fn memory(name: impl Into<String>, files: MemoryFiles) -> Self {
+        Self { origin: Origin::Memory(name.into(), files), quiet: false }
+    }
+
+    /// A pack, or a folder of packs, compiled into the program as pairs of path and contents.
+    pub fn embedded(name: impl Into<String>, files: &'static [(&'static str, &'static [u8])]) -> Self {
+        Self { origin: Origin::Embedded(name.into(), files), quiet: false }
+    }
+
+    /// The packs that come with mobsmith.
+    pub fn bundled() -> Self {
+        Self::embedded("bundled", BUNDLED_FILES)
+    }
+
+    pub(crate) fn standard() -> Self {
+        Self { origin: Origin::Standard(STANDARD_FILES), quiet: true }
+    }
+
+    /// Loads it without its tests or warnings.
+    #[must_use]
+    pub fn as_dependency(mut self) -> Self {
+        self.quiet = true;
+        self
+    }
+
+    /// Its path, when it is on disk.
+    pub(crate) fn on_disk(&self) -> Option<&Path> {
+        if let Origin::Path(path) = &self.origin { Some(path) } else { None }
+    }
+}
+
+impl fmt::Debug for PackSource {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.origin {
+            Origin::Path(path) => write!(f, "PackSource::path({path:?})"),
+            Origin::Memory(name, _) => write!(f, "PackSource::memory({name:?})"),
+            Origin::Embedded(name, _) => write!(f, "PackSource::embedded({name:?})"),
+            Origin::Standard(_) => write!(f, "PackSource::embedded({STANDARD:?})"),
+        }
+    }
+}
+
+macro_rules! from_paths {
+    ($($path:ty),*) => {
+        $(impl From<$path> for PackSource {
+            fn from(path: $path) -> Self {
+                Self::path(path)
+            }
+        })*
+    };
+}
+
+from_paths!(&str, String, &Path, PathBuf, &PathBuf);
+
+/// The files of a pack in memory. Clones share them, so keep one to edit; the next reload sees the edits.
+#[derive(Clone, Debug, Default)]
+pub struct MemoryFiles(Arc<Mutex<BTreeMap<String, Contents>>>);
+
+impl MemoryFiles {
+    /// No files yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds or replaces a file. `path` is relative to the pack, such as `scripts/crab.lua`.
+    pub fn write(&self, path: impl AsRef<str>, bytes: impl AsRef<[u8]>) -> &Self {
+        self.0.lock().insert(path.as_ref().replace('\\', "/"), Contents::new(bytes.as_ref()));
+        self
+    }
+
+    /// Removes a file, if it is there.
+    pub fn remove(&self, path: impl AsRef<str>) -> &Self {
+        self.0.lock().remove(&path.as_ref().replace('\\', "/"));
+        self
+    }
+
+    pub(super) fn snapshot(&self) -> BTreeMap<String, Contents> {
+        self.0.lock().clone()
+    }
+}

@@ -1,0 +1,206 @@
+//! Noticing that packs on disk may have changed. What changed, if anything, is for the scanner to find out.
+
+use super::source::PackSource;
+use super::{disk, layout};
+use notify::event::CreateKind;
+use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+/// A save is over when nothing has happened for this long.
+const QUIET: Duration = Duration::from_millis(10);
+/// Files that never stop changing, or that stay empty or gone, are reported after this long.
+const CEILING: Duration = Duration::from_millis(200);
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
+
+enum Message {
+    Event(notify::Result<Event>),
+    Stop,
+}
+
+/// Calls back, from a thread of its own, until it is dropped.
+pub(crate) struct Watcher {
+    sender: Sender<Message>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Watcher {
+    /// Start it before the first scan, so that no save falls between them. When it polls, it calls back four times a
+    /// second whether or not anything has changed.
+    pub fn start(sources: &[PackSource], poll: bool, on_change: impl Fn() + Send + Sync + 'static) -> Self {
+        let (sender, receiver) = mpsc::channel();
+        let paths = sources.iter().filter_map(|source| std::path::absolute(source.on_disk()?).ok()).collect();
+        let mut state = State { paths, roots: Vec::new(), events: None, sender: sender.clone(), receiver };
+        if state.paths.is_empty() {
+            return Self { sender, thread: None };
+        }
+        if !poll {
+            state.subscribe();
+        }
+        let thread = std::thread::Builder::new().name("pack watcher".into()).spawn(move || state.run(&on_change));
+        Self { sender, thread: thread.inspect_err(|error| tracing::error!("cannot watch packs: {error}")).ok() }
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        let _ = self.sender.send(Message::Stop);
+        if let Some(thread) = self.thread.take().filter(|thread| thread.thread().id() != std::thread::current().id()) {
+            let _ = thread.join();
+        }
+    }
+}
+
+struct State {
+    /// As the host gave them.
+    paths: Vec<PathBuf>,
+    /// `paths`, and where the links among them lead.
+    roots: Vec<PathBuf>,
+    /// `None` while polling.
+    events: Option<RecommendedWatcher>,
+    sender: Sender<Message>,
+    receiver: Receiver<Message>,
+}
+
+/// The events of one save.
+#[derive(Default)]
+struct Burst {
+    started: Option<Instant>,
+    touched: BTreeSet<PathBuf>,
+    /// A watched folder was itself made, moved or deleted, which ends its watch.
+    roots_changed: bool,
+    /// Files that are made in a new folder before its watch begins send nothing.
+    new_folder: bool,
+}
+
+impl State {
+    fn run(mut self, on_change: &dyn Fn()) {
+        let (mut burst, mut due) = (Burst::default(), None);
+        loop {
+            if self.events.is_none() {
+                due = due.or(Some(Instant::now() + POLL_INTERVAL));
+            }
+            let message = match due {
+                Some(due) => self.receiver.recv_timeout(due.saturating_duration_since(Instant::now())),
+                None => self.receiver.recv().map_err(RecvTimeoutError::from),
+            };
+            let overdue = burst.started.is_some_and(|started| started.elapsed() >= CEILING);
+            match message {
+                Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return,
+                Ok(Message::Event(event)) => {
+                    if self.note(event, &mut burst) {
+                        burst.started.get_or_insert_with(Instant::now);
+                        due = Some(Instant::now() + QUIET);
+                    }
+                    if !overdue {
+                        continue;
+                    }
+                }
+                Err(RecvTimeoutError::Timeout) if !overdue && burst.touched.iter().any(|path| is_mid_save(path)) => {
+                    due = Some(Instant::now() + QUIET);
+                    continue;
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+            let ended = std::mem::take(&mut burst);
+            if ended.roots_changed {
+                self.subscribe();
+            }
+            on_change();
+            due = (ended.new_folder || ended.roots_changed).then(|| Instant::now() + POLL_INTERVAL);
+        }
+    }
+
+    /// Adds an event to the burst, unless it has nothing to do with any pack.
+    fn note(&self, event: notify::Result<Event>, burst: &mut Burst) -> bool {
+        let Some(event) = event.ok().filter(|event| !event.need_rescan() && !event.paths.is_empty()) else {
+            burst.roots_changed = true;
+            return true;
+        };
+        let is_write =
+            matches!(event.kind, EventKind::Modify(kind) if !matches!(kind, notify::event::ModifyKind::Name(_)));
+        let mut matters = false;
+        for path in event.paths.iter().filter(|path| self.roots.iter().any(|root| concerns(root, path))) {
+            matters = true;
+            burst.new_folder |= event.kind == EventKind::Create(CreateKind::Folder) || !is_write && path.is_dir();
+            let is_root = self.roots.iter().any(|root| root.starts_with(path) && !root.is_file());
+            burst.roots_changed |= !is_write && (is_root || path.is_symlink());
+            if path
+                .extension()
+                .is_some_and(|extension| ["lua", "json", "png", "bbmodel"].iter().any(|e| extension == *e))
+            {
+                burst.touched.insert(path.clone());
+            }
+        }
+        matters
+    }
+
+    fn subscribe(&mut self) {
+        self.roots = self.paths.iter().flat_map(|path| roots_of(path)).collect();
+        self.events = self
+            .watch_roots()
+            .inspect_err(|error| tracing::warn!("polling for changes, because files cannot be watched: {error}"))
+            .ok();
+    }
+
+    fn watch_roots(&self) -> notify::Result<RecommendedWatcher> {
+        // The default mask reports files being opened, so each reload would set off the next.
+        let config = Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
+        let sender = self.sender.clone();
+        let mut watcher = RecommendedWatcher::new(move |event| drop(sender.send(Message::Event(event))), config)?;
+        let mut folders = BTreeMap::new();
+        for root in &self.roots {
+            if let Some(parent) = root.ancestors().skip(1).find(|parent| parent.is_dir()) {
+                folders.entry(parent).or_insert(RecursiveMode::NonRecursive);
+            }
+            if root.is_dir() && !root.is_symlink() {
+                folders.insert(root, RecursiveMode::Recursive);
+            }
+        }
+        for (folder, mode) in &folders {
+            if !folder.ancestors().skip(1).any(|above| folders.get(above) == Some(&RecursiveMode::Recursive)) {
+                watcher.watch(folder, *mode)?;
+            }
+        }
+        Ok(watcher)
+    }
+}
+
+/// A source's real path; itself too when it is a link; and where the linked packs in a folder of packs are.
+fn roots_of(path: &Path) -> Vec<PathBuf> {
+    let path = if layout::is_manifest(&name_of(path)) { path.parent().unwrap_or(path) } else { path };
+    // One folder under two names would share one watch, and its events would carry only one of the names.
+    let in_real_folder = path.parent().and_then(|parent| Some(parent.canonicalize().ok()?.join(path.file_name()?)));
+    let mut roots = vec![in_real_folder.or_else(|| path.canonicalize().ok()).unwrap_or_else(|| path.into())];
+    roots.extend(path.canonicalize());
+    let list = |prefix: &str| disk::children(&path.join(prefix));
+    if !layout::is_pack(&list, "") {
+        let links = list("").into_iter().map(|child| path.join(child.name)).filter(|child| child.is_symlink());
+        roots.extend(links.filter_map(|link| link.canonicalize().ok()));
+    }
+    roots.dedup();
+    roots
+}
+
+fn name_of(path: &Path) -> std::borrow::Cow<'_, str> {
+    path.file_name().unwrap_or_default().to_string_lossy()
+}
+
+fn concerns(root: &Path, path: &Path) -> bool {
+    match path.strip_prefix(root) {
+        Ok(inside) => !inside.iter().any(|step| layout::is_junk(&step.to_string_lossy())),
+        // A folder above it, or the texture beside a single file.
+        Err(_) => {
+            root.starts_with(path)
+                || path.parent() == root.parent() && layout::stem(&name_of(path)) == layout::stem(&name_of(root))
+        }
+    }
+}
+
+/// Editors empty a file, or move it aside, and then write it. Loading it in between would make its mobs blink.
+fn is_mid_save(path: &Path) -> bool {
+    path.metadata().map_or(true, |metadata| metadata.is_file() && metadata.len() == 0)
+}
