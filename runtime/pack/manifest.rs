@@ -198,7 +198,7 @@ fn under_its_id(json: Json, limits: &Limits) -> Json {
     id.and_then(|id| Json::parse(&SourceFile::new(id, file.path.clone(), &*file.text), limits).ok()).unwrap_or(json)
 }
 
-fn is_reserved(id: &str) -> bool {
+pub(crate) fn is_reserved(id: &str) -> bool {
     id == STANDARD || id == "host"
 }
 

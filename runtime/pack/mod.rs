@@ -15,10 +15,14 @@ mod watch;
 
 pub(crate) use file::PackFile;
 pub(crate) use layout::{id_from_name, is_junk, key_of, stem};
-pub(crate) use manifest::{Manifest, PackJson};
+pub(crate) use manifest::Manifest;
+#[cfg(feature = "cli")]
+pub(crate) use manifest::{PackJson, is_reserved};
 pub(crate) use order::arrange;
 pub(crate) use overrides::with_overrides;
 pub(crate) use scan::{Found, Scanner};
+#[cfg(feature = "cli")]
+pub(crate) use source::STANDARD_FILES;
 pub use source::{MemoryFiles, PackSource};
 pub(crate) use watch::Watcher;
 

@@ -107,6 +107,7 @@ struct Scan<'a> {
 impl Scan<'_> {
     fn source(&mut self, source: &PackSource) {
         self.quiet = source.quiet;
+        let before = self.candidates.len();
         match &source.origin {
             Origin::Path(path) => self.path(path),
             Origin::Memory(name, files) => {
@@ -115,11 +116,11 @@ impl Scan<'_> {
             }
             Origin::Embedded(name, table) => self.embedded(name, table),
             Origin::Standard(table) => {
-                let before = self.candidates.len();
                 self.embedded(STANDARD, table);
                 self.candidates[before..].iter_mut().for_each(|candidate| candidate.standard = true);
             }
         }
+        self.candidates.extract_if(before.., |candidate| source.left_out.contains(&candidate.name)).for_each(drop);
     }
 
     fn embedded(&mut self, name: &str, table: &[(&str, &[u8])]) {

@@ -10,7 +10,8 @@ use std::sync::Arc;
 
 type Table = &'static [(&'static str, &'static [u8])];
 
-static STANDARD_FILES: Table = include!(concat!(env!("OUT_DIR"), "/scripts.rs"));
+/// Everything under `scripts/`.
+pub(crate) static STANDARD_FILES: Table = include!(concat!(env!("OUT_DIR"), "/scripts.rs"));
 static BUNDLED_FILES: Table = include!(concat!(env!("OUT_DIR"), "/packs.rs"));
 
 /// Where one pack, or several, come from. A path converts to one.
@@ -18,6 +19,8 @@ static BUNDLED_FILES: Table = include!(concat!(env!("OUT_DIR"), "/packs.rs"));
 pub struct PackSource {
     pub(super) origin: Origin,
     pub(super) quiet: bool,
+    /// Names of packs in it that are passed over.
+    pub(super) left_out: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -29,19 +32,23 @@ pub(super) enum Origin {
 }
 
 impl PackSource {
+    fn new(origin: Origin) -> Self {
+        Self { origin, quiet: false, left_out: Vec::new() }
+    }
+
     /// A pack folder, a `.zip` or `.mcpack`, a folder of packs, or one `.lua`, `.geo.json` or `.bbmodel` file.
     pub fn path(path: impl Into<PathBuf>) -> Self {
-        Self { origin: Origin::Path(path.into()), quiet: false }
+        Self::new(Origin::Path(path.into()))
     }
 
     /// A pack, or a folder of packs, held in memory. `name` is its id when it has no `pack.json`.
     pub fn memory(name: impl Into<String>, files: MemoryFiles) -> Self {
-        Self { origin: Origin::Memory(name.into(), files), quiet: false }
+        Self::new(Origin::Memory(name.into(), files))
     }
 
     /// A pack, or a folder of packs, compiled into the program as pairs of path and contents.
     pub fn embedded(name: impl Into<String>, files: &'static [(&'static str, &'static [u8])]) -> Self {
-        Self { origin: Origin::Embedded(name.into(), files), quiet: false }
+        Self::new(Origin::Embedded(name.into(), files))
     }
 
     /// The packs that come with mobsmith.
@@ -50,7 +57,7 @@ impl PackSource {
     }
 
     pub(crate) fn standard() -> Self {
-        Self { origin: Origin::Standard(STANDARD_FILES), quiet: true }
+        Self::new(Origin::Standard(STANDARD_FILES)).as_dependency()
     }
 
     /// Loads it without its tests or warnings.
@@ -58,6 +65,12 @@ impl PackSource {
     pub fn as_dependency(mut self) -> Self {
         self.quiet = true;
         self
+    }
+
+    /// Passes over the packs in it whose folders have these names.
+    #[cfg(feature = "cli")]
+    pub(crate) fn without(self, names: &[&str]) -> Self {
+        Self { left_out: names.iter().map(|&name| name.into()).collect(), ..self }
     }
 
     /// Its path, when it is on disk.

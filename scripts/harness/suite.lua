@@ -1,0 +1,121 @@
+-- `test`, `describe` and the hooks. A test file is run once to list its tests, and then afresh for each of them.
+
+---@type table<string, any>
+local api = ...
+
+---@class TestScope
+---@field parent? TestScope
+---@field prefix string
+---@field skipped boolean
+---@field before function[]
+---@field after function[]
+
+---@class DeclaredTest
+---@field name string
+---@field skipped boolean
+---@field body? function
+---@field scope TestScope
+
+---@type TestScope? Nil while a test runs.
+local scope
+---@type DeclaredTest[]
+local declared = {}
+
+---@param call string
+---@return TestScope
+local function current(call)
+  return scope or error("`" .. call .. "` cannot be called inside a test", 0)
+end
+
+---@param call string
+---@param name any
+---@param body any
+---@param skipped boolean
+local function checkArguments(call, name, body, skipped)
+  if type(name) ~= "string" or type(body) ~= "function" and not (skipped and body == nil) then
+    error("`" .. call .. "` takes a name and a function", 0)
+  end
+end
+
+---@param name string
+---@param body? function
+---@param skipped boolean
+local function addTest(name, body, skipped)
+  local within = current("test")
+  checkArguments("test", name, body, skipped)
+  declared[#declared + 1] =
+    { name = within.prefix .. name, skipped = skipped or within.skipped, body = body, scope = within }
+end
+
+---@param name string
+---@param body function
+---@param skipped boolean
+local function addGroup(name, body, skipped)
+  local parent = current("describe")
+  checkArguments("describe", name, body, false)
+  local prefix = parent.prefix .. name .. " > "
+  scope = { parent = parent, prefix = prefix, skipped = skipped or parent.skipped, before = {}, after = {} }
+  body()
+  scope = parent
+end
+
+---A function that has a `skip` beside it.
+---@param add fun(name: string, body: function, skipped: boolean)
+---@return table
+local function skippable(add)
+  local function skip(name, body)
+    add(name, body, true)
+  end
+  local function call(_, name, body)
+    add(name, body, false)
+  end
+  return setmetatable({ skip = skip }, { __call = call, __metatable = "function" })
+end
+
+---@param call string
+---@param list "before"|"after"
+---@return fun(body: function)
+local function hook(call, list)
+  return function(body)
+    if type(body) ~= "function" then
+      error("`" .. call .. "` takes a function", 0)
+    end
+    table.insert(current(call)[list], body)
+  end
+end
+
+api.test, api.describe = skippable(addTest), skippable(addGroup)
+api.beforeEach, api.afterEach = hook("beforeEach", "before"), hook("afterEach", "after")
+
+---Runs `body` between the hooks of a scope and of those around it.
+---@param within? TestScope
+---@param body function
+local function runWithin(within, body)
+  if not within then
+    return body()
+  end
+  runWithin(within.parent, function()
+    for _, before in ipairs(within.before) do
+      before()
+    end
+    body()
+    for _, after in ipairs(within.after) do
+      after()
+    end
+  end)
+end
+
+---Runs a test file, and then the test at `index` when one is given.
+---@param file function
+---@param index? integer
+---@return DeclaredTest[]
+return function(file, index)
+  declared, scope = {}, { prefix = "", skipped = false, before = {}, after = {} }
+  file()
+  scope = nil
+  if index then
+    local chosen = declared[index] or error("this file declares different tests each time that it runs", 0)
+    runWithin(chosen.scope, assert(chosen.body))
+  end
+  return declared
+end
