@@ -1,5 +1,6 @@
 //! Packs in a flat list of paths: a zip archive, an embedded table, or files in memory.
 
+use super::SNAPSHOTS;
 use super::file::Contents;
 use super::layout::{self, Child, WRAPPER_DEPTH, is_junk};
 use super::scan::Listing;
@@ -32,7 +33,9 @@ pub(super) fn split(paths: &[impl AsRef<str>], mut read: impl FnMut(usize, &str)
         let mut listing = Listing::default();
         let first = inside.partition_point(|(path, _)| *path < prefix);
         for (name, index) in inside[first..].iter().map_while(|(path, i)| Some((path.strip_prefix(&prefix)?, *i))) {
-            match layout::key_of(name) {
+            // The test runner reads a folder's snapshots from disk, so that updating them is no change to the pack.
+            let snapshot = || (name.starts_with(SNAPSHOTS) && name.ends_with(".png")).then(|| name.into());
+            match layout::key_of(name).or_else(snapshot) {
                 Some(key) => {
                     let contents = read(index, &key);
                     listing.add(name.into(), key, contents);

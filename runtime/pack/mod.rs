@@ -34,6 +34,7 @@ use std::sync::Arc;
 pub(crate) const STANDARD: &str = "std";
 /// The id of the pack that single files make up.
 pub(crate) const LOCAL: &str = "local";
+pub(crate) const SNAPSHOTS: &str = "tests/snapshots/";
 
 /// One pack as it was when it was scanned. It holds its bytes, so later saves do not change it.
 #[derive(Clone, Debug, PartialEq)]
