@@ -1,5 +1,8 @@
 -- Values as text, and the differences between two of them.
 
+---@type table<string, any>
+local core = ...
+
 local DEEPEST, MOST_ENTRIES, LONGEST_TEXT = 3, 12, 200
 
 local compare = {}
@@ -99,4 +102,4 @@ function compare.differences(expected, actual, tolerance)
 end
 
 compare.isPlain = isPlain
-return compare
+core.compare = compare

@@ -1,8 +1,9 @@
 -- `expect` and its matchers.
 
----@type table<string, any>, table<string, any>, table<string, any>
-local api, native, compare = ...
+---@type table<string, any>, table<string, any>
+local core, native = ...
 
+local api, compare = core.api, core.compare
 local show, differences, isPlain = compare.show, compare.differences, compare.isPlain
 local CLOSE, MOST_DIFFERENCES = 0.005, 20
 

@@ -1,7 +1,9 @@
 -- `test`, `describe` and the hooks. A test file is run once to list its tests, and then afresh for each of them.
 
 ---@type table<string, any>
-local api = ...
+local core = ...
+
+local api = core.api
 
 ---@class TestScope
 ---@field parent? TestScope
@@ -17,7 +19,7 @@ local api = ...
 ---@field scope TestScope
 
 ---@type TestScope? Nil while a test runs.
-local scope
+local scope = { prefix = "", skipped = false, before = {}, after = {} }
 ---@type DeclaredTest[]
 local declared = {}
 
@@ -105,17 +107,18 @@ local function runWithin(within, body)
   end)
 end
 
----Runs a test file, and then the test at `index` when one is given.
----@param file function
----@param index? integer
----@return DeclaredTest[]
-return function(file, index)
-  declared, scope = {}, { prefix = "", skipped = false, before = {}, after = {} }
-  file()
-  scope = nil
-  if index then
-    local chosen = declared[index] or error("this file declares different tests each time that it runs", 0)
-    runWithin(chosen.scope, assert(chosen.body))
+---@return { name: string, skipped: boolean }[]
+function core.listTests()
+  local list = {}
+  for index, found in ipairs(declared) do
+    list[index] = { name = found.name, skipped = found.skipped }
   end
-  return declared
+  return list
+end
+
+---@param index integer
+function core.runTest(index)
+  scope = nil
+  local chosen = declared[index] or error("this file declares different tests each time that it runs", 0)
+  runWithin(chosen.scope, assert(chosen.body))
 end
