@@ -13,17 +13,6 @@ impl Colour {
         Self(rgba.clamp(Vec4::ZERO, Vec4::ONE))
     }
 
-    /// `#rgb`, `#rgba`, `#rrggbb` or `#rrggbbaa`.
-    pub fn parse(text: &str) -> Option<Self> {
-        let digits = text.strip_prefix('#').filter(|digits| matches!(digits.len(), 3 | 4 | 6 | 8))?;
-        let digits: Vec<u32> = digits.chars().map(|digit| digit.to_digit(16)).collect::<Option<_>>()?;
-        let mut bytes = [255; 4];
-        for (byte, pair) in bytes.iter_mut().zip(digits.chunks(if digits.len() > 4 { 2 } else { 1 })) {
-            *byte = (pair[0] * 16 + pair[pair.len() - 1]) as u8;
-        }
-        Some(Self::from_bytes(bytes))
-    }
-
     pub fn from_bytes(bytes: [u8; 4]) -> Self {
         Self(Vec4::from_array(bytes.map(f32::from)) / 255.0)
     }

@@ -12,9 +12,9 @@ mod surface;
 
 pub(crate) use brush::{Brush, Pick};
 pub(crate) use colour::Colour;
-pub(crate) use stamp::Stamp;
+pub(crate) use stamp::{EYE_STYLES, Stamp};
 pub(crate) use stroke::{Pattern, Stroke};
-pub(crate) use surface::{Surface, face_named};
+pub(crate) use surface::Surface;
 
 use super::Image;
 use std::sync::Arc;
@@ -23,7 +23,7 @@ use std::sync::Arc;
 pub(crate) struct Budget(u64);
 
 impl Budget {
-    /// About a second of work, or a hundred and twenty strokes over the whole of a 512x512 sheet.
+    /// A few seconds of work, or a hundred and twenty strokes over the whole of a 512x512 sheet.
     const TEXELS: u64 = 1 << 25;
     /// What holding a brush, or one face in a brush, counts as.
     const OVERHEAD: u64 = 16;

@@ -3,11 +3,10 @@
 use super::Colour;
 use super::brush::anchored;
 use super::surface::Texel;
-use crate::id::did_you_mean;
 use glam::IVec2;
 
 /// Each is drawn for the left of the face, with `o` the iris, `k` a lid or pupil, and `w` a white or glint.
-const EYES: [(&str, &str); 5] =
+pub(crate) const EYE_STYLES: [(&str, &str); 5] =
     [("round", "wo\noo"), ("dot", "o"), ("wide", "wo\nwo"), ("sleepy", "kk\nwo"), ("angry", "kk.\nwok")];
 
 pub(crate) struct Stamp {
@@ -21,7 +20,7 @@ pub(crate) struct Stamp {
 }
 
 impl Stamp {
-    const LONGEST: usize = 1 << 16;
+    pub const LONGEST: usize = 1 << 16;
 
     /// One row a line, less its indent. `.` leaves a texel as it is.
     pub fn parse(art: &str, palette: impl Fn(char) -> Option<Colour>) -> Result<Self, String> {
@@ -40,20 +39,16 @@ impl Stamp {
         Ok(Self { size: IVec2::new(width as i32, rows.len() as i32), rows, x: None, y: None, mirror: false })
     }
 
-    pub fn eyes(style: &str, iris: Option<Colour>) -> Result<Self, String> {
-        let Some((_, art)) = EYES.into_iter().find(|(name, _)| *name == style) else {
-            let names = EYES.map(|(name, _)| name);
-            let help = did_you_mean(style, names).unwrap_or_else(|| format!("they are {}", names.join(", ")));
-            return Err(format!("there is no style of eyes `{style}`; {help}"));
-        };
+    /// `style` is an index into [`EYE_STYLES`].
+    pub fn eyes(style: usize, iris: Option<Colour>) -> Self {
         let dark = Colour::from_bytes([36, 26, 44, 255]);
-        let stamp = Self::parse(art, |letter| match letter {
+        let stamp = Self::parse(EYE_STYLES[style].1, |letter| match letter {
             'o' => Some(iris.unwrap_or(dark)),
             'k' => Some(dark),
             'w' => Some(Colour::from_bytes([255, 253, 245, 255])),
             _ => None,
-        })?;
-        Ok(Self { x: Some(1), mirror: true, ..stamp })
+        });
+        Self { x: Some(1), mirror: true, ..stamp.expect("the palette covers every style") }
     }
 
     pub(super) fn texel_count(&self) -> u64 {
@@ -67,7 +62,7 @@ impl Stamp {
         };
         let corner = IVec2::new(start(self.x, self.size.x, face.x), start(self.y, self.size.y, face.y));
         let row = self.rows.get(usize::try_from(texel.cell.y - corner.y).ok()?)?;
-        let at = |column: i32| *row.get(usize::try_from(column - corner.x).ok()?)?;
+        let at = |column: i32| usize::try_from(column - corner.x).ok().and_then(|column| *row.get(column)?);
         at(texel.cell.x).or_else(|| at(face.x - 1 - texel.cell.x).filter(|_| self.mirror))
     }
 }

@@ -3,7 +3,6 @@
 //! Places are in the model's squared-up rest pose: only whole quarter turns count. So a body that is built upright and
 //! laid flat has its `top` on top, while a tilted ear keeps its own sides, and stripes run straight across both.
 
-use crate::id::did_you_mean;
 use crate::model::{Face, Model, Quad, rotation_matrix};
 use glam::{Affine3A, IVec2, Mat3, Vec2, Vec3};
 use std::f32::consts::FRAC_PI_2;
@@ -66,14 +65,6 @@ fn reading_order(face: Face) -> (Vec3, Vec3) {
         Face::Front => (Vec3::X, Vec3::Y),
         Face::Back => (Vec3::NEG_X, Vec3::Y),
     }
-}
-
-pub(crate) fn face_named(name: &str) -> Result<Face, String> {
-    Face::ALL.into_iter().find(|face| face.name() == name).ok_or_else(|| {
-        let names = Face::ALL.map(Face::name);
-        let help = did_you_mean(name, names).unwrap_or_else(|| format!("they are {}", names.join(", ")));
-        format!("there is no side `{name}`; {help}")
-    })
 }
 
 /// The rotation when it is whole quarter turns, else none.
