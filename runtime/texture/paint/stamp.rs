@@ -57,7 +57,7 @@ impl Stamp {
 
     pub(super) fn colour_at(&self, texel: &Texel) -> Option<Colour> {
         let face = texel.patch.size;
-        let start = |place: Option<i32>, size, face: i32| {
+        let start = |place: Option<i32>, size: i32, face: i32| {
             place.map_or((face - size).div_euclid(2), |place| anchored(place, size, face))
         };
         let corner = IVec2::new(start(self.x, self.size.x, face.x), start(self.y, self.size.y, face.y));
