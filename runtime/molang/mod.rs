@@ -1,1 +1,27 @@
 //! Molang expressions, compiled once and evaluated under a step budget.
+//!
+//! Text is parsed once per file into an `Expression`, with constants folded. A `Compiler` lowers all the expressions
+//! that share variables into one `Program` of register operations, and a `Machine` runs it without allocating.
+
+mod calculator;
+mod compile;
+mod ease;
+mod inputs;
+mod lex;
+mod machine;
+mod math;
+mod names;
+mod parse;
+mod program;
+mod symbols;
+mod tree;
+
+pub use calculator::{Calculator, Slot};
+pub(crate) use compile::{Arrays, Compiler};
+pub(crate) use ease::Ease;
+pub(crate) use inputs::{Context, Input};
+pub(crate) use machine::{Machine, Run};
+pub(crate) use math::min_angle;
+pub(crate) use parse::{Dialect, Slip};
+pub(crate) use program::{Code, Program};
+pub(crate) use tree::Expression;

@@ -1,1 +1,87 @@
 //! Reads Bedrock and Blockbench files.
+//!
+//! [`read`] takes one file by itself, so its result can be kept for as long as the file's bytes stay the same.
+//! [`link`] then joins what all the packs' files say.
+
+mod animation;
+mod geometry;
+mod link;
+mod project;
+mod reader;
+mod script;
+
+pub(crate) use link::{Geometry, Imports, PackImports, link};
+
+use crate::anim::Clip;
+use crate::diagnostic::{Diagnostic, SourceFile};
+use crate::id::Id;
+use crate::json::Json;
+use crate::limits::Limits;
+use crate::texture::Texture;
+use reader::Reader;
+use std::sync::Arc;
+
+/// What one file holds.
+#[derive(Default)]
+pub(crate) struct Imported {
+    /// The id of the pack that it serves.
+    namespace: Arc<str>,
+    /// `<namespace>:<stem>`.
+    alias: Option<Id>,
+    /// Decides between two files of one pack that define the same id.
+    format: [u32; 3],
+    geometries: Vec<Arc<geometry::Source>>,
+    project: Option<project::Project>,
+    textures: Vec<Arc<Texture>>,
+    clips: Vec<Arc<Clip>>,
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Geometry,
+    Project,
+    Animations,
+}
+
+fn kind_of(key: &str) -> Option<Kind> {
+    let (folder, rest) = key.split_once('/')?;
+    let is_java_model = (rest.starts_with("block/") || rest.starts_with("item/")) && !key.ends_with(".geo.json");
+    match (folder, key.rsplit_once('.')?.1) {
+        ("models" | "geo", "bbmodel") => Some(Kind::Project),
+        ("models", "json") if is_java_model => None,
+        ("models" | "geo", "json") => Some(Kind::Geometry),
+        ("animations", "json") => Some(Kind::Animations),
+        _ => None,
+    }
+}
+
+/// Whether [`read`] takes the file with this key.
+pub(crate) fn reads(key: &str) -> bool {
+    kind_of(key).is_some()
+}
+
+/// Reads the file that the pack `namespace` knows by `key`. A file with an error gives nothing.
+pub(crate) fn read(
+    file: &Arc<SourceFile>,
+    key: &str,
+    namespace: &str,
+    engine_version: Option<[u32; 3]>,
+    limits: &Limits,
+) -> (Imported, Vec<Diagnostic>) {
+    let json = match Json::parse(file, limits) {
+        Ok(json) => json,
+        Err(error) => return (Imported::default(), vec![error]),
+    };
+    let alias = Id::new(format!("{namespace}:{}", crate::pack::stem(key)));
+    let mut reader = Reader::new(alias.clone(), engine_version, limits);
+    reader.format = json.get("format_version").and_then(reader::version).unwrap_or_default();
+    let mut found =
+        Imported { namespace: namespace.into(), alias: Some(alias), format: reader.format, ..Imported::default() };
+    match kind_of(key).filter(|_| reader.object(&json, "this file")) {
+        Some(Kind::Geometry) => found.geometries = geometry::read(&json, &mut reader),
+        Some(Kind::Project) => project::read(&json, &mut reader, &mut found),
+        Some(Kind::Animations) => found.clips = animation::read(&json, &mut reader),
+        None => {}
+    }
+    (if reader.failed() { Imported::default() } else { found }, reader.diagnostics)
+}

@@ -1,0 +1,158 @@
+//! A clip as its file describes it, in Bedrock's units and signs: pixels with y up, and degrees.
+
+use super::{AnimationEvent, EventKind, Key};
+use crate::diagnostic::Span;
+use crate::id::Id;
+use crate::molang::Expression;
+use std::sync::Arc;
+
+#[derive(Debug)]
+pub(crate) struct Clip {
+    pub id: Id,
+    pub span: Span,
+    pub looping: Looping,
+    /// Seconds. 0 for a clip that is all expressions, which neither wraps nor ends.
+    pub length: f32,
+    /// Whether it puts its bones back to rest before it moves them.
+    pub overrides: bool,
+    /// Gives the clip's new time each frame. `None` follows the clock.
+    pub time_update: Option<Expression>,
+    pub blend_weight: Option<Expression>,
+    pub start_delay: Option<Expression>,
+    pub loop_delay: Option<Expression>,
+    pub bones: Vec<Bone>,
+    /// In time order.
+    pub cues: Vec<Cue>,
+    /// What each [`Scalar::Molang`] refers to.
+    pub expressions: Vec<Expression>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Looping {
+    Once,
+    Loop,
+    Hold,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Bone {
+    pub name: String,
+    /// Tells apart the groups of a Blockbench project that share a name.
+    pub path: Option<Arc<str>>,
+    /// Position, rotation and scale.
+    pub channels: [Option<Channel>; 3],
+    /// Whether its rotation is relative to the entity rather than to its parent.
+    pub turns_with_entity: bool,
+}
+
+#[derive(Debug)]
+pub(crate) enum Channel {
+    Fixed([Scalar; 3]),
+    /// At least one, in time order.
+    Keys(Vec<Key>),
+    /// Rotations about one axis each, the first outermost.
+    Turns(Vec<(usize, Scalar)>),
+}
+
+impl Channel {
+    /// Takes keys in any order. A lone key that does not jump is the same at every time.
+    pub fn from_keys(mut keys: Vec<Key>) -> Option<Self> {
+        keys.sort_by(|a, b| a.time.total_cmp(&b.time));
+        match &keys[..] {
+            [] => None,
+            [only] if only.pre == only.post && only.time <= 0.0 => Some(Self::Fixed(only.post)),
+            _ => Some(Self::Keys(keys)),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Scalar {
+    Number(f32),
+    /// An index into [`Clip::expressions`].
+    Molang(u32),
+}
+
+/// Something that happens at one moment of a clip, or on entering or leaving a state.
+#[derive(Clone, Debug)]
+pub(crate) struct Cue {
+    /// Seconds into the clip.
+    pub time: f32,
+    pub kind: EventKind,
+    pub name: Arc<str>,
+    pub locator: Option<Arc<str>>,
+    pub script: Option<Expression>,
+}
+
+impl Cue {
+    pub fn event(&self, entity: u64, source: &Id) -> AnimationEvent {
+        let (name, locator) = (self.name.clone(), self.locator.clone());
+        AnimationEvent { entity, kind: self.kind, effect: name.clone(), name, locator, source: source.clone() }
+    }
+}
+
+impl Clip {
+    pub fn new(id: Id, span: Span) -> Self {
+        Self {
+            id,
+            span,
+            looping: Looping::Once,
+            length: 0.0,
+            overrides: false,
+            time_update: None,
+            blend_weight: None,
+            start_delay: None,
+            loop_delay: None,
+            bones: Vec::new(),
+            cues: Vec::new(),
+            expressions: Vec::new(),
+        }
+    }
+
+    pub fn scalar(&mut self, expression: Expression) -> Scalar {
+        expression.constant().map(Scalar::Number).unwrap_or_else(|| {
+            self.expressions.push(expression);
+            Scalar::Molang(self.expressions.len() as u32 - 1)
+        })
+    }
+
+    /// Sorts its cues, and takes its length from its last keyframe or cue when none is `given`.
+    pub fn finish(&mut self, given: Option<f32>) {
+        self.cues.sort_by(|a, b| a.time.total_cmp(&b.time));
+        let channels = self.bones.iter().flat_map(|bone| bone.channels.iter().flatten());
+        let keys = channels.filter_map(|channel| if let Channel::Keys(keys) = channel { keys.last() } else { None });
+        let last = keys.map(|key| key.time).chain(self.cues.last().map(|cue| cue.time)).fold(0.0, f32::max);
+        self.length = given.filter(|length| *length > 0.0).unwrap_or(last);
+    }
+
+    pub fn wraps(&self) -> bool {
+        self.looping == Looping::Loop && self.length > 0.0
+    }
+
+    /// Where in the clip it is, `seconds` after its start. `None` once it has stopped.
+    #[inline]
+    pub fn time_at(&self, seconds: f32) -> Option<f32> {
+        match self.looping {
+            _ if self.length == 0.0 || (0.0..self.length).contains(&seconds) => Some(seconds),
+            Looping::Loop => Some(seconds.rem_euclid(self.length)),
+            Looping::Once if seconds > self.length => None,
+            Looping::Once | Looping::Hold => Some(seconds.min(self.length)),
+        }
+    }
+
+    /// The indices of the cues after `from` and up to `to`, in order, across any wraps. `first` includes `from` itself.
+    pub fn cues_between(&self, from: f32, to: f32, first: bool) -> impl Iterator<Item = usize> {
+        /// A pause of the host must not become a burst of sounds.
+        const MOST_LAPS: u32 = 8;
+        let length = if self.wraps() { self.length } else { 0.0 };
+        let start = if self.wraps() { (from / length).floor() * length } else { 0.0 };
+        let (from, to) = (from - start, to - start);
+        let laps = if self.wraps() { ((to / length) as u32).min(MOST_LAPS) } else { 0 };
+        (0..=laps).flat_map(move |lap| {
+            let passed = move |cue: &Cue| lap > 0 || cue.time > from || first && cue.time == from;
+            let reached =
+                move |cue: &Cue| cue.time <= to - lap as f32 * length && (length == 0.0 || cue.time <= length);
+            self.cues.iter().enumerate().filter(move |(_, cue)| passed(cue) && reached(cue)).map(|(index, _)| index)
+        })
+    }
+}

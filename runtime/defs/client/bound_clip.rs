@@ -1,0 +1,65 @@
+//! One clip played on one model at a time that the caller gives: `applyClip`, a host's clips, and export.
+
+use super::inputs;
+use crate::anim::{Binding, Clip, ClipCode, Driven};
+use crate::host::EntityState;
+use crate::limits::Limits;
+use crate::model::{Model, PartPose};
+use crate::molang::{Compiler, Machine, Program};
+use std::sync::Arc;
+
+#[derive(Debug)]
+pub(crate) struct BoundClip {
+    model: Arc<Model>,
+    program: Program,
+    code: ClipCode,
+    binding: Binding,
+    driven: Vec<(usize, usize)>,
+}
+
+impl BoundClip {
+    pub fn new(clip: &Arc<Clip>, model: &Arc<Model>, limits: &Limits) -> Self {
+        let (mut compiler, mut driven) = (Compiler::new(limits), Driven::new());
+        let code = ClipCode::new(clip, &mut compiler);
+        let binding = Binding::new(&code, model, &mut driven);
+        Self { model: model.clone(), program: compiler.finish().0, code, binding, driven: driven.into_iter().collect() }
+    }
+
+    pub fn clip(&self) -> &Arc<Clip> {
+        &self.code.clip
+    }
+
+    /// Each part and field of its pose that [`BoundClip::apply`] may change, sorted.
+    pub fn driven(&self) -> &[(usize, usize)] {
+        &self.driven
+    }
+
+    /// False when the model has none of the clip's bones.
+    pub fn fits(&self) -> bool {
+        self.binding.bones_found > 0
+    }
+
+    /// Adds the clip to `poses`, which is shaped like [`Model::rest`]. `seconds` is its whole clock, so its delays and
+    /// its `anim_time_update` play no part.
+    #[inline]
+    pub fn apply(
+        &self,
+        seconds: f32,
+        weight: f32,
+        entity: &EntityState,
+        machine: &mut Machine,
+        poses: &mut [PartPose],
+    ) {
+        let mut run = if self.code.has_molang() {
+            let mut run = inputs::start(machine, &self.program, entity);
+            run.restore(self.program.initial_variables());
+            run.give(entity.variables());
+            run
+        } else {
+            machine.start(&self.program, 0)
+        };
+        if self.binding.apply(&self.code, &self.model, seconds, weight, &mut run, poses) {
+            self.binding.finish(&self.model, poses);
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Animation files, Bedrock's and GeckoLib's.
+
+use super::reader::{Reader, as_number, field, one_or_many};
+use crate::anim::{Bone, Channel, Clip, EventKind, Key, Looping, Scalar, Shape};
+use crate::diagnostic::Diagnostic;
+use crate::id::Id;
+use crate::json::{Json, Member};
+use crate::molang::Ease;
+use std::sync::Arc;
+
+pub(super) const CHANNELS: [&str; 3] = ["position", "rotation", "scale"];
+pub(super) const AXES: [&str; 3] = ["x", "y", "z"];
+const CLIP_KEYS: [&str; 11] = [
+    "loop",
+    "animation_length",
+    "anim_time_update",
+    "blend_weight",
+    "start_delay",
+    "loop_delay",
+    "override_previous_animation",
+    "bones",
+    "timeline",
+    "sound_effects",
+    "particle_effects",
+];
+
+pub(super) fn read(json: &Json, reader: &mut Reader) -> Vec<Arc<Clip>> {
+    reader.section(json, "animations").iter().filter_map(|member| clip(member, reader)).map(Arc::new).collect()
+}
+
+/// A clip with the fields that animation files and Blockbench projects spell alike.
+pub(super) fn start_clip(name: &str, at: &crate::diagnostic::Span, json: &Json, reader: &mut Reader) -> Clip {
+    let id = if name.starts_with("animation.") { Id::new(name) } else { Id::new(format!("{}.{name}", reader.alias)) };
+    Clip {
+        looping: field(json, "loop").map_or(Looping::Once, |value| looping(value, reader)),
+        time_update: reader.molang_at(json, "anim_time_update"),
+        blend_weight: reader.molang_at(json, "blend_weight"),
+        start_delay: reader.molang_at(json, "start_delay"),
+        loop_delay: reader.molang_at(json, "loop_delay"),
+        ..Clip::new(id, at.clone())
+    }
+}
+
+fn looping(json: &Json, reader: &mut Reader) -> Looping {
+    match (json.as_bool(), json.as_str()) {
+        (Some(true), _) | (_, Some("true" | "loop")) => Looping::Loop,
+        (Some(false), _) | (_, Some("false" | "once" | "play_once")) => Looping::Once,
+        (_, Some("hold" | "hold_on_last_frame")) => Looping::Hold,
+        _ => {
+            let warning = json.warning("unknown `loop`, so the clip plays once");
+            reader.report(warning.with_help("use true, false or \"hold_on_last_frame\""));
+            Looping::Once
+        }
+    }
+}
+
+fn clip(Member { key, key_span, value: json }: &Member, reader: &mut Reader) -> Option<Clip> {
+    reader.object(json, "an animation").then_some(())?;
+    reader.known_keys(json, &CLIP_KEYS);
+    let mut clip = start_clip(key, key_span, json, reader);
+    clip.overrides = reader.flag(json, "override_previous_animation").unwrap_or(false);
+    for Member { key: name, value: json, .. } in reader.members(json, "bones") {
+        reader.object(json, "an animated bone");
+        reader.known_keys(json, &["position", "rotation", "scale", "relative_to"]);
+        let channels = CHANNELS.map(|key| channel(field(json, key)?, key, &mut clip, reader));
+        let turns_with_entity = json.get("relative_to").and_then(|to| to.get("rotation")?.as_str()) == Some("entity");
+        clip.bones.push(Bone { name: name.clone(), path: None, channels, turns_with_entity });
+    }
+    let lists = [
+        ("timeline", EventKind::Timeline),
+        ("sound_effects", EventKind::Sound),
+        ("particle_effects", EventKind::Particle),
+    ];
+    for (key, kind) in lists {
+        for moment in reader.members(json, key) {
+            let time = time_of(moment, reader);
+            clip.cues.extend(one_or_many(&moment.value).iter().filter_map(|entry| match kind {
+                EventKind::Timeline => reader.instruction(entry, time),
+                _ => reader.effect(entry, kind, time),
+            }));
+        }
+    }
+    clip.finish(reader.number(json, "animation_length"));
+    Some(clip)
+}
+
+pub(super) fn time_of(member: &Member, reader: &mut Reader) -> f32 {
+    member.key.trim().parse().ok().filter(|time: &f32| time.is_finite()).unwrap_or_else(|| {
+        let error = Diagnostic::error(format!("`{}` is not a number of seconds", member.key)).at(&member.key_span);
+        reader.report(error.or_help(member.key.contains(',').then(|| "write decimals with a point".into())));
+        0.0
+    })
+}
+
+fn channel(json: &Json, name: &str, clip: &mut Clip, reader: &mut Reader) -> Option<Channel> {
+    if name == "rotation" && json.items().first().is_some_and(Json::is_object) {
+        let turns = json.items().iter().flat_map(Json::members).filter_map(|turn| {
+            let axis = AXES.iter().position(|axis| axis.eq_ignore_ascii_case(&turn.key))?;
+            Some((axis, clip.scalar(reader.molang(&turn.value))))
+        });
+        return Some(Channel::Turns(turns.collect()));
+    }
+    if !json.is_object() || json.get("vector").is_some() {
+        return Some(Channel::Fixed(vector(json, clip, reader)));
+    }
+    if json.get("post").or(json.get("pre")).is_some() {
+        return Some(Channel::Fixed(key(json, 0.0, clip, reader).post));
+    }
+    // GeckoLib's exporter may leave a whole channel's easing beside its times.
+    let timed = json.members().iter().filter(|member| !matches!(&*member.key, "easing" | "easingArgs" | "lerp_mode"));
+    Channel::from_keys(timed.map(|member| key(&member.value, time_of(member, reader), clip, reader)).collect())
+}
+
+fn vector(json: &Json, clip: &mut Clip, reader: &mut Reader) -> [Scalar; 3] {
+    match one_or_many(json.get("vector").unwrap_or(json)) {
+        [all] => [clip.scalar(reader.molang(all)); 3],
+        [x, y, z] => [x, y, z].map(|axis| clip.scalar(reader.molang(axis))),
+        items => {
+            reader.report(json.error(format!("expected 1 or 3 values, found {}", items.len())));
+            [Scalar::Number(0.0); 3]
+        }
+    }
+}
+
+fn key(json: &Json, time: f32, clip: &mut Clip, reader: &mut Reader) -> Key {
+    reader.known_keys(json, &["pre", "post", "lerp_mode", "vector", "easing", "easingArgs"]);
+    let [pre, post] = ["pre", "post"].map(|side| field(json, side).map(|value| vector(value, clip, reader)));
+    let post = post.or(pre).unwrap_or_else(|| vector(json, clip, reader));
+    let shaped = [Some(json), json.get("post"), json.get("pre")].into_iter().flatten();
+    let shape = shaped.filter_map(|json| shape(json, reader)).next().unwrap_or(Shape::Linear);
+    Key { time, pre: pre.unwrap_or(post), post, shape, handles: None }
+}
+
+/// What a key's `easing`, or else its `lerp_mode`, asks for.
+pub(super) fn shape(json: &Json, reader: &mut Reader) -> Option<Shape> {
+    let name = field(json, "easing").filter(|easing| easing.as_str() != Some("linear")).or(field(json, "lerp_mode"))?;
+    let amount = json.get("easingArgs").and_then(|arguments| as_number(arguments.items().first()?));
+    Some(match name.as_str().unwrap_or_default().to_lowercase().as_str() {
+        "linear" | "none" => Shape::Linear,
+        "catmullrom" => Shape::CatmullRom,
+        "step" if json.get("easing").is_some() => Shape::Stairs(amount.unwrap_or(2.0).floor().max(1.0)),
+        "step" => Shape::Step,
+        other => Ease::named(other).map(|ease| Shape::Eased(ease, amount)).unwrap_or_else(|| {
+            reader.unsupported(&name.span, &format!("the interpolation `{other}`"), "it is linear");
+            Shape::Linear
+        }),
+    })
+}

@@ -1,0 +1,155 @@
+//! Geometry files, legacy and modern. The shape of a file decides how it is read, never its version.
+
+mod build;
+mod cube;
+mod poly_mesh;
+mod repair;
+
+pub(super) use build::Skeleton;
+pub(super) use cube::{SIDES, face_uv, quarter_turns};
+
+use super::reader::{Reader, as_numbers, field};
+use crate::diagnostic::Span;
+use crate::id::Id;
+use crate::json::{Json, Member};
+use crate::model::{LocatorDef, PolygonDef};
+use cube::Cube;
+use glam::Vec3;
+use std::sync::Arc;
+
+/// One geometry as its file states it, before inheritance.
+pub(super) struct Source {
+    pub id: Id,
+    pub parent: Option<Id>,
+    pub span: Span,
+    sheet: [Option<f32>; 2],
+    bones: Vec<Bone>,
+}
+
+/// Positions are absolute, in the file's space, and angles are degrees. `None` keeps what is inherited.
+#[derive(Clone)]
+struct Bone {
+    name: String,
+    span: Span,
+    parent: Option<String>,
+    pivot: Option<Vec3>,
+    rotation: Option<Vec3>,
+    bind_pose: Option<Vec3>,
+    inflate: Option<f32>,
+    mirror: Option<bool>,
+    never_render: Option<bool>,
+    /// Drops the inherited cubes.
+    reset: bool,
+    cubes: Vec<Cube>,
+    /// In model space, with v running up. Their UVs are in 0..1 when the flag is set.
+    polygons: Vec<(PolygonDef, bool)>,
+    /// In model space.
+    locators: Vec<LocatorDef>,
+}
+
+const BONE_KEYS: [&str; 17] = [
+    "name",
+    "parent",
+    "pivot",
+    "rotation",
+    "bind_pose_rotation",
+    "inflate",
+    "mirror",
+    "neverRender",
+    "reset",
+    "cubes",
+    "locators",
+    "poly_mesh",
+    "texture_meshes",
+    "binding",
+    "debug",
+    "render_group_id",
+    "material",
+];
+
+/// A point of the file's space, where y is up from the feet, in model space.
+fn to_model(point: Vec3) -> Vec3 {
+    Vec3::new(point.x, crate::model::GROUND.y - point.y, point.z)
+}
+
+pub(super) fn radians(degrees: Vec3) -> Vec3 {
+    degrees.map(f32::to_radians)
+}
+
+pub(super) fn read(json: &Json, reader: &mut Reader) -> Vec<Arc<Source>> {
+    let mut found: Vec<_> =
+        reader.list(json, "minecraft:geometry").iter().filter_map(|json| modern(json, reader)).collect();
+    let legacy_members = json.members().iter().filter(|member| member.key.starts_with("geometry."));
+    found.extend(legacy_members.filter_map(|member| legacy(member, reader)));
+    if found.is_empty() && !reader.failed() {
+        let help = match json.get("elements").or(json.get("parent")) {
+            Some(_) => "this looks like a block model; those go in models/block/",
+            None => "it needs a list `minecraft:geometry`, or a key that starts with `geometry.`",
+        };
+        reader.report(json.warning("this file holds no geometry").with_help(help));
+    }
+    found.into_iter().map(Arc::new).collect()
+}
+
+fn modern(json: &Json, reader: &mut Reader) -> Option<Source> {
+    reader.object(json, "a geometry").then_some(())?;
+    reader.known_keys(json, &["description", "bones", "cape", "item_display_transforms"]);
+    let description = json.get("description").unwrap_or(json);
+    let id = reader.required_text(description, "identifier", "a geometry's `description`")?;
+    let sheet = ["texture_width", "texture_height"].map(|key| reader.number(description, key));
+    Some(source(id, &description.get("identifier")?.span, sheet, json, reader))
+}
+
+fn legacy(Member { key, key_span, value: json }: &Member, reader: &mut Reader) -> Option<Source> {
+    reader.object(json, "a geometry").then_some(())?;
+    let sheet = ["texturewidth", "textureheight"].map(|key| reader.number(json, key));
+    Some(source(key, key_span, sheet, json, reader))
+}
+
+fn source(name: &str, span: &Span, sheet: [Option<f32>; 2], json: &Json, reader: &mut Reader) -> Source {
+    let (id, parent) = match name.split_once(":geometry.") {
+        Some((id, parent)) => (id, Some(Id::new(format!("geometry.{parent}")))),
+        None => (name, None),
+    };
+    let bones = reader.list(json, "bones").iter().filter_map(|json| bone(json, reader)).collect();
+    let sheet = sheet.map(|side| side.filter(|side| *side != 0.0));
+    Source { id: Id::new(id), parent, span: span.clone(), sheet, bones }
+}
+
+fn bone(json: &Json, reader: &mut Reader) -> Option<Bone> {
+    reader.object(json, "a bone").then_some(())?;
+    reader.known_keys(json, &BONE_KEYS);
+    for (key, instead) in [("texture_meshes", "they are not drawn"), ("binding", "the bone follows its own parent")] {
+        if let Some(value) = field(json, key) {
+            reader.unsupported(&value.span, &format!("`{key}`"), instead);
+        }
+    }
+    Some(Bone {
+        parent: reader.text(json, "parent").map(Into::into),
+        pivot: reader.numbers(json, "pivot"),
+        rotation: reader.numbers(json, "rotation"),
+        bind_pose: reader.numbers(json, "bind_pose_rotation"),
+        inflate: reader.number(json, "inflate"),
+        mirror: reader.flag(json, "mirror"),
+        never_render: reader.flag(json, "neverRender"),
+        reset: reader.flag(json, "reset").unwrap_or(false),
+        cubes: reader.list(json, "cubes").iter().filter_map(|json| Cube::read(json, reader)).collect(),
+        polygons: field(json, "poly_mesh").map(|mesh| poly_mesh::read(mesh, reader)).unwrap_or_default(),
+        locators: reader.members(json, "locators").iter().map(|member| locator(member, reader)).collect(),
+        name: reader.required_text(json, "name", "a bone")?.into(),
+        span: json.get("name")?.span.clone(),
+    })
+}
+
+fn locator(Member { key, value: json, .. }: &Member, reader: &mut Reader) -> LocatorDef {
+    let offset = as_numbers(json).map(Vec3::from).or_else(|| reader.numbers(json, "offset"));
+    if offset.is_none() && !json.is_object() {
+        reader.report(json.error("a locator must be a list of 3 numbers, or an object with `offset`"));
+    }
+    LocatorDef {
+        name: key.clone(),
+        offset: to_model(offset.unwrap_or_default()),
+        rotation: radians(reader.numbers(json, "rotation").unwrap_or_default()),
+        inherits_scale: !reader.flag(json, "ignore_inherited_scale").unwrap_or(false),
+    }
+}

@@ -1,0 +1,129 @@
+//! Resolves inheritance, bakes each geometry, and gives it its ids.
+
+use super::super::geometry::{Skeleton, Source};
+use super::table::Table;
+use super::{Geometry, Imported};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::id::Id;
+use crate::limits::Limits;
+use crate::model::Model;
+use crate::texture::Textures;
+use foldhash::HashMap;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+const LONGEST_LINEAGE: usize = 32;
+
+/// Models, by the addresses of the sources that they were made from.
+#[derive(Default)]
+pub(super) struct Baked(HashMap<Vec<usize>, Outcome>);
+
+#[derive(Clone)]
+struct Outcome {
+    /// Held so that no other source can take their addresses.
+    _lineage: Vec<Arc<Source>>,
+    model: Option<Arc<Model>>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+/// A geometry by its file and its place in it. A project has no source.
+type Defined<'a> = (&'a Imported, Option<&'a Arc<Source>>);
+
+fn own_ids<'a>(file: &'a Imported) -> impl Iterator<Item = (&'a Id, &'a Span, Defined<'a>)> {
+    let project = file
+        .project
+        .as_ref()
+        .and_then(|project| Some((project.id.as_ref()?, project.model.def.span.as_ref()?, (file, None))));
+    file.geometries.iter().map(move |source| (&source.id, &source.span, (file, Some(source)))).chain(project)
+}
+
+fn alias<'a>(file: &'a Imported) -> Option<(&'a Id, &'a Span, Defined<'a>)> {
+    let first = file.geometries.first();
+    let span = first.map(|source| &source.span).or_else(|| file.project.as_ref()?.model.def.span.as_ref())?;
+    Some((file.alias.as_ref()?, span, (file, first)))
+}
+
+pub(super) fn link(
+    files: &[&Imported],
+    previous: &Baked,
+    textures: &Textures,
+    repair: bool,
+    limits: &Limits,
+    out: &mut Vec<Diagnostic>,
+) -> (BTreeMap<Id, Geometry>, Baked) {
+    let named = Table::gather("geometry", files, own_ids, out);
+    // Files such as `cow.geo.json` and `cow.v2.geo.json` share a stem as a matter of course.
+    let aliases = Table::gather("geometry", files, |file| alias(file).into_iter(), &mut Vec::new());
+    let mut baked = Baked::default();
+    let mut by_place: HashMap<(*const Imported, Option<*const Source>), Option<Geometry>> = HashMap::default();
+    let mut geometries = BTreeMap::new();
+    for (id, &(file, source)) in named.iter().chain(aliases.iter()) {
+        let geometry = by_place.entry((file, source.map(Arc::as_ptr))).or_insert_with(|| {
+            let model = match source {
+                Some(source) => baked.model(lineage(source, &named, out)?, previous, repair, limits, out)?,
+                None => file.project.as_ref()?.model.clone(),
+            };
+            Some(Geometry { id: id.clone(), model, texture: texture_beside(file, textures) })
+        });
+        geometries.extend(geometry.clone().map(|geometry| (id.clone(), geometry)));
+    }
+    (geometries, baked)
+}
+
+fn texture_beside(file: &Imported, textures: &Textures) -> Option<Id> {
+    let alias = file.alias.as_ref()?;
+    let folders = ["entity/", "block/", "blocks/", "item/", "items/", "item/armor/", "armor/", ""];
+    let mut names = folders.iter().map(|folder| format!("{}:{folder}{}", alias.namespace(), alias.path()));
+    names.find(|name| textures.find(name).is_some()).map(Id::from)
+}
+
+/// A geometry, then its parent, and so on up.
+fn lineage(source: &Arc<Source>, named: &Table<Defined>, out: &mut Vec<Diagnostic>) -> Option<Vec<Arc<Source>>> {
+    let (mut lineage, mut child) = (vec![source.clone()], source);
+    while let Some(id) = &child.parent {
+        let Some(parent) = named.get(id).and_then(|defined| defined.1) else {
+            if lineage.len() == 1 {
+                let message = format!("`{}` inherits from `{id}`, which no geometry file defines", source.id);
+                out.push(Diagnostic::warning(message).at(&source.span).or_help(named.suggest(id)));
+            }
+            break;
+        };
+        let is_cycle = lineage.iter().any(|seen| Arc::ptr_eq(seen, parent));
+        if is_cycle || lineage.len() > LONGEST_LINEAGE {
+            let fault = if is_cycle {
+                format!("in a circle, through `{id}`")
+            } else {
+                format!("through more than {LONGEST_LINEAGE} geometries")
+            };
+            out.push(Diagnostic::error(format!("`{}` inherits {fault}", source.id)).at(&source.span));
+            return None;
+        }
+        lineage.push(parent.clone());
+        child = parent;
+    }
+    Some(lineage)
+}
+
+impl Baked {
+    fn model(
+        &mut self,
+        lineage: Vec<Arc<Source>>,
+        previous: &Self,
+        repair: bool,
+        limits: &Limits,
+        out: &mut Vec<Diagnostic>,
+    ) -> Option<Arc<Model>> {
+        let key: Vec<_> = lineage.iter().map(|source| Arc::as_ptr(source).addr()).collect();
+        let outcome = previous.0.get(&key).cloned().unwrap_or_else(|| {
+            let (mut skeleton, mut diagnostics) = (Skeleton::default(), Vec::new());
+            for source in lineage.iter().rev() {
+                diagnostics = skeleton.add(source, repair); // An ancestor reports its own repairs.
+            }
+            let model = skeleton.build(&lineage[0], &mut diagnostics).bake(limits);
+            let model = model.map(Arc::new).map_err(|error| diagnostics.push(error)).ok();
+            Outcome { _lineage: lineage, model, diagnostics }
+        });
+        out.extend_from_slice(&outcome.diagnostics);
+        self.0.entry(key).or_insert(outcome).model.clone()
+    }
+}

@@ -1,0 +1,63 @@
+//! Joins what the files of all the packs say.
+
+mod geometries;
+mod table;
+
+use super::Imported;
+use crate::anim::Clip;
+use crate::diagnostic::Diagnostic;
+use crate::id::Id;
+use crate::limits::Limits;
+use crate::model::Model;
+use crate::texture::Textures;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use table::Table;
+
+/// One geometry, under any of its ids.
+#[derive(Clone, Debug)]
+pub(crate) struct Geometry {
+    /// The same for every id of this geometry.
+    pub id: Id,
+    /// The same `Arc` from link to link, while its file and its ancestors' files are unchanged.
+    pub model: Arc<Model>,
+    /// What to wear on a slot that came with no texture: one named after its file, or one that an entity gives it.
+    pub texture: Option<Id>,
+}
+
+/// All the Bedrock and Blockbench content of a set of packs.
+#[derive(Default)]
+pub(crate) struct Imports {
+    /// A geometry may be here under two ids.
+    pub geometries: BTreeMap<Id, Geometry>,
+    pub clips: BTreeMap<Id, Arc<Clip>>,
+    baked: geometries::Baked,
+}
+
+/// The files of one pack, in path order.
+pub(crate) struct PackImports<'a> {
+    pub engine_version: Option<[u32; 3]>,
+    pub files: Vec<&'a Imported>,
+}
+
+/// Links `packs`, lowest rank first. `textures` must already hold their image files, and gains the embedded ones.
+/// `previous` is the last link made with the same `repair` and `limits`, whose models are used again.
+pub(crate) fn link(
+    packs: &[PackImports],
+    previous: &Imports,
+    textures: &mut Textures,
+    repair: bool,
+    limits: &Limits,
+    out: &mut Vec<Diagnostic>,
+) -> Imports {
+    let files: Vec<&Imported> = packs.iter().flat_map(|pack| pack.files.iter().copied()).collect();
+    for texture in files.iter().flat_map(|file| &file.textures) {
+        // An image file of the same name wins, so that a texture can be replaced without opening the project.
+        if textures.find(texture.name()).is_none() {
+            textures.insert(texture.clone());
+        }
+    }
+    let (geometries, baked) = geometries::link(&files, &previous.baked, textures, repair, limits, out);
+    let clips = Table::gather("clip", &files, |file| file.clips.iter().map(|clip| (&clip.id, &clip.span, clip)), out);
+    Imports { geometries, clips: clips.iter().map(|(id, clip)| (id.clone(), Arc::clone(clip))).collect(), baked }
+}

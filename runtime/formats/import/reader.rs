@@ -1,0 +1,165 @@
+//! Takes typed values out of JSON. A value that does not fit is an error, and reading goes on to find the others.
+
+use crate::diagnostic::{Diagnostic, Span};
+use crate::id::{Id, did_you_mean};
+use crate::json::{Json, JsonKind, Member};
+use crate::limits::Limits;
+use foldhash::HashSet;
+
+/// Past this many, more of one file's problems help nobody.
+const MOST_DIAGNOSTICS: usize = 100;
+
+pub(super) struct Reader<'a> {
+    pub limits: &'a Limits,
+    /// `<namespace>:<stem>`.
+    pub alias: Id,
+    /// The pack's `min_engine_version`.
+    pub engine: Option<[u32; 3]>,
+    /// The file's `format_version`.
+    pub format: [u32; 3],
+    pub diagnostics: Vec<Diagnostic>,
+    failed: bool,
+    said: HashSet<String>,
+}
+
+/// A version as `"1.10"` or `[1, 10, 0]`.
+pub(super) fn version(json: &Json) -> Option<[u32; 3]> {
+    let numbers: Option<Vec<u32>> = match json.as_str() {
+        Some(text) => text.split('.').map(|number| number.trim().parse().ok()).collect(),
+        None => json.items().iter().map(|number| number.as_f32().map(|number| number as u32)).collect(),
+    };
+    let numbers = numbers.filter(|numbers| !numbers.is_empty())?;
+    Some([0, 1, 2].map(|at| numbers.get(at).copied().unwrap_or(0)))
+}
+
+/// A member that is there and is not null.
+pub(super) fn field<'j>(json: &'j Json, key: &str) -> Option<&'j Json> {
+    json.get(key).filter(|value| !matches!(value.kind, JsonKind::Null))
+}
+
+/// The items of a list, or a single value as a list of one.
+pub(super) fn one_or_many(json: &Json) -> &[Json] {
+    if json.is_array() { json.items() } else { std::slice::from_ref(json) }
+}
+
+/// Editors write some numbers in quotes.
+pub(super) fn as_number(json: &Json) -> Option<f32> {
+    json.as_f32().or_else(|| json.as_str()?.trim().parse().ok().filter(|number: &f32| number.is_finite()))
+}
+
+fn as_flag(json: &Json) -> Option<bool> {
+    json.as_bool().or_else(|| json.as_str()?.parse().ok()).or_else(|| json.as_f32().map(|number| number != 0.0))
+}
+
+pub(super) fn as_numbers<const N: usize>(json: &Json) -> Option<[f32; N]> {
+    let items: &[Json; N] = json.items().try_into().ok()?;
+    let numbers = items.each_ref().map(as_number);
+    numbers.iter().all(Option::is_some).then(|| numbers.map(Option::unwrap_or_default))
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(alias: Id, engine: Option<[u32; 3]>, limits: &'a Limits) -> Self {
+        Self { limits, alias, engine, format: [0; 3], diagnostics: Vec::new(), failed: false, said: HashSet::default() }
+    }
+
+    pub fn failed(&self) -> bool {
+        self.failed
+    }
+
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        let is_first_error = diagnostic.is_error() && !std::mem::replace(&mut self.failed, true);
+        if is_first_error || self.diagnostics.len() < MOST_DIAGNOSTICS {
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    /// Reports it unless this file has already had the same message.
+    pub fn report_once(&mut self, diagnostic: Diagnostic) {
+        if self.said.insert(diagnostic.message().into()) {
+            self.report(diagnostic);
+        }
+    }
+
+    /// One warning a file for something that is read past. `instead` completes "..., so ".
+    pub fn unsupported(&mut self, at: &Span, what: &str, instead: &str) {
+        self.report_once(Diagnostic::warning(format!("{what} is not supported, so {instead}")).at(at));
+    }
+
+    pub fn known_keys(&mut self, json: &Json, known: &[&str]) {
+        for Member { key, key_span, .. } in json.members().iter().filter(|member| !known.contains(&&*member.key)) {
+            if self.diagnostics.len() < MOST_DIAGNOSTICS {
+                let warning = Diagnostic::warning(format!("unknown key `{key}` is ignored")).at(key_span);
+                self.report_once(warning.or_help(did_you_mean(key, known.iter().copied())));
+            }
+        }
+    }
+
+    /// Whether it is an object. `what` names it in the error when it is not.
+    pub fn object(&mut self, json: &Json, what: &str) -> bool {
+        if !json.is_object() {
+            self.report(json.error(format!("{what} must be an object, in `{{ }}`")));
+        }
+        json.is_object()
+    }
+
+    fn typed<'j, T>(
+        &mut self,
+        json: &'j Json,
+        key: &str,
+        wanted: &str,
+        read: impl Fn(&'j Json) -> Option<T>,
+    ) -> Option<T> {
+        let value = field(json, key)?;
+        let typed = read(value);
+        if typed.is_none() {
+            self.report(value.error(format!("`{key}` must be {wanted}")));
+        }
+        typed
+    }
+
+    pub fn number(&mut self, json: &Json, key: &str) -> Option<f32> {
+        self.typed(json, key, "a number", as_number)
+    }
+
+    pub fn numbers<const N: usize, T: From<[f32; N]>>(&mut self, json: &Json, key: &str) -> Option<T> {
+        let wanted = ["a list of 2 numbers", "a list of 3 numbers", "a list of 4 numbers"][N - 2];
+        self.typed(json, key, wanted, as_numbers::<N>).map(T::from)
+    }
+
+    pub fn flag(&mut self, json: &Json, key: &str) -> Option<bool> {
+        self.typed(json, key, "true or false", as_flag)
+    }
+
+    pub fn text<'j>(&mut self, json: &'j Json, key: &str) -> Option<&'j str> {
+        self.typed(json, key, "a string", Json::as_str)
+    }
+
+    /// A string that `owner` cannot do without.
+    pub fn required_text<'j>(&mut self, json: &'j Json, key: &str, owner: &str) -> Option<&'j str> {
+        if field(json, key).is_none() {
+            self.report(json.error(format!("{owner} needs `{key}`")));
+        }
+        self.text(json, key)
+    }
+
+    pub fn list<'j>(&mut self, json: &'j Json, key: &str) -> &'j [Json] {
+        self.typed(json, key, "a list, in `[ ]`", |value| value.is_array().then(|| value.items())).unwrap_or_default()
+    }
+
+    /// The members of the object under `key`. Some tools write an empty one as `[]`.
+    pub fn members<'j>(&mut self, json: &'j Json, key: &str) -> &'j [Member] {
+        let read = |value: &'j Json| {
+            (value.is_object() || value.is_array() && value.items().is_empty()).then(|| value.members())
+        };
+        self.typed(json, key, "an object, in `{ }`", read).unwrap_or_default()
+    }
+
+    /// The members of a file's one section, with a warning when it has no such section.
+    pub fn section<'j>(&mut self, json: &'j Json, key: &str) -> &'j [Member] {
+        if json.get(key).is_none() {
+            let near = json.members().iter().find_map(|member| did_you_mean(&member.key, [key]));
+            self.report(json.warning(format!("this file has no `{key}`, so nothing is read from it")).or_help(near));
+        }
+        self.members(json, key)
+    }
+}
