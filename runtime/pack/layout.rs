@@ -5,7 +5,7 @@ use crate::limits::Limits;
 pub(super) const MANIFESTS: [&str; 3] = ["pack.json", "manifest.json", "pack.mcmeta"];
 
 /// Each content folder, and the extensions that are read from it.
-const CONTENT: [(&str, &[&str]); 12] = [
+const CONTENT: [(&str, &[&str]); 13] = [
     ("scripts", &["lua"]),
     ("lib", &["lua"]),
     ("tests", &["lua"]),
@@ -17,6 +17,7 @@ const CONTENT: [(&str, &[&str]); 12] = [
     ("render_controllers", &["json"]),
     ("entity", &["json"]),
     ("attachables", &["json"]),
+    ("materials", &["material"]),
     ("data", &["json"]),
 ];
 
