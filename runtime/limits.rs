@@ -13,7 +13,8 @@ pub struct Limits {
     pub load_time: Duration,
     /// Script time for one batch of callbacks.
     pub callback_time: Duration,
-    /// Bytes of Lua heap for one copy of a pack's VM, garbage included.
+    /// Bytes of Lua heap for one copy of a pack's VM, garbage included. The models and definitions that its
+    /// scripts make may take as much again.
     pub lua_heap: usize,
     /// Bytes in one script.
     pub script_bytes: usize,
@@ -27,8 +28,6 @@ pub struct Limits {
     pub part_depth: usize,
     /// Cubes and polygons in one model.
     pub cubes: usize,
-    /// Cubes and polygons in all the models that one pack's scripts register.
-    pub cubes_per_pack: usize,
     /// Pixels along one side of a texture.
     pub texture_side: u32,
     /// Bytes of decoded textures in one pack.
@@ -57,7 +56,6 @@ impl Default for Limits {
             parts: 4096,
             part_depth: 256,
             cubes: 65_536,
-            cubes_per_pack: 524_288,
             texture_side: 8192,
             texture_bytes: 1024 * MIB,
             archive_bytes: 1 << 30,

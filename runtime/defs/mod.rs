@@ -1,6 +1,19 @@
-//! Entity types and their renderers, as data.
+//! Assets, entity types and their renderers, as data.
 
+mod assets;
 pub(crate) mod client;
+mod clip_player;
+mod entity;
+mod entity_type;
+mod look;
 mod material;
+mod renderer;
 
+pub(crate) use assets::{Assets, BlockLook, NO_NAME};
+pub(crate) use clip_player::ClipPlayer;
+pub(crate) use entity::{CommandDef, EntityDef};
+pub(crate) use entity_type::Appearance;
+pub use entity_type::EntityType;
+pub(crate) use look::{Anchor, Look, LookProgram, Paint, Pass, PassShape};
 pub use material::{AlphaUse, Blend, Material};
+pub(crate) use renderer::{ARMOR_LAYERS, Dynamic, LayerDef, LayerShape, MaterialDef, Mount, ProgramDef, RendererDef};

@@ -7,6 +7,7 @@ pub(crate) use display::printable;
 pub(crate) use source::{SourceFile, Span};
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 /// How bad a [`Diagnostic`] is.
@@ -88,6 +89,12 @@ impl Diagnostic {
     pub(crate) fn into_warning(mut self) -> Self {
         self.0.severity = Severity::Warning;
         self
+    }
+
+    /// Equal for two reports of one problem, whichever calls led to each.
+    pub(crate) fn identity(&self) -> u64 {
+        let place = self.span().map(|span| span.bytes().start);
+        foldhash::quality::FixedState::default().hash_one((self.pack(), self.file(), place, self.message()))
     }
 
     pub(crate) fn span(&self) -> Option<&Span> {

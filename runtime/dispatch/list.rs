@@ -15,6 +15,19 @@ pub struct DrawList {
     pub(crate) shadows: Vec<Shadow>,
     pub(crate) name_tags: Vec<NameTag>,
     pub(crate) textures: Arc<Textures>,
+    /// The revision of the content that its batches were made for.
+    pub(super) revision: u64,
+}
+
+/// What tells one batch from another, and the order that they stand in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct BatchKey {
+    /// The index of an entity type.
+    pub kind: usize,
+    /// Which of that type's draws it is. Draws that differ in material must differ in this.
+    pub pass: usize,
+    pub mesh: u64,
+    pub worker: usize,
 }
 
 /// Instances of one mesh with one material.
@@ -22,6 +35,7 @@ pub struct DrawList {
 /// With several posing threads, each makes its own batch. Those stand side by side in the list, and can be drawn as one.
 #[derive(Clone)]
 pub struct Batch {
+    pub(super) key: BatchKey,
     pub(crate) mesh: Arc<Mesh>,
     /// The model that the mesh belongs to. `None` for a block.
     pub(crate) model: Option<Arc<Model>>,
@@ -81,6 +95,13 @@ pub struct NameTag {
 }
 
 impl DrawList {
+    /// Empties it, and keeps its memory.
+    pub fn clear(&mut self) {
+        self.batches.iter_mut().for_each(|batch| batch.instances.clear());
+        self.shadows.clear();
+        self.name_tags.clear();
+    }
+
     /// The batches that have something in them. Each type's layers are in order.
     pub fn batches(&self) -> impl Iterator<Item = &Batch> {
         self.batches.iter().filter(|batch| !batch.instances.is_empty())
@@ -108,6 +129,17 @@ impl DrawList {
 }
 
 impl Batch {
+    /// Room for the matrices of the next `count` instances.
+    #[inline]
+    pub(super) fn next_matrices(&mut self, count: usize) -> &mut [PartMatrix] {
+        let parts = self.mesh.part_count();
+        let range = self.instances.len() * parts..(self.instances.len() + count) * parts;
+        if self.matrices.len() < range.end {
+            self.matrices.resize(range.end, PartMatrix::default());
+        }
+        &mut self.matrices[range]
+    }
+
     /// The quads that each instance draws.
     pub fn mesh(&self) -> &Arc<Mesh> {
         &self.mesh

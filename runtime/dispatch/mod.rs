@@ -1,5 +1,15 @@
 //! Entity states to a [`DrawList`], through the registered renderers.
 
+mod dispatcher;
+mod inspect;
 mod list;
+mod output;
+mod passes;
+mod poser;
+mod view;
+mod worker;
 
+pub(crate) use dispatcher::Dispatcher;
+pub use inspect::{Posed, PosedPart};
 pub use list::{Batch, DrawList, Instance, NameTag, PartMatrix, Shadow};
+pub use view::View;

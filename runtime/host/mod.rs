@@ -1,9 +1,11 @@
 //! What a host tells the runtime, and what scripts may ask of it.
 
 mod access;
+mod crowd;
 mod module;
 mod state;
 
 pub use access::{Hit, Host, HostError, Shot};
+pub(crate) use crowd::Crowd;
 pub use module::HostModule;
 pub use state::{EntityState, PlayingClip};

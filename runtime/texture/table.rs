@@ -1,7 +1,8 @@
 //! Textures by name and by stable handle.
 
 use super::Image;
-use crate::id::Id;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::id::{Id, did_you_mean};
 use crate::value::next_revision;
 use bytemuck::{Pod, Zeroable};
 use std::sync::{Arc, LazyLock};
@@ -37,7 +38,14 @@ impl Texture {
     }
 
     pub(crate) fn new(name: Id, image: Image) -> Arc<Self> {
-        Self::lazy(name, move || image)
+        let texture = Self::lazy(name, move || image);
+        LazyLock::force(&texture.image);
+        texture
+    }
+
+    /// Its width and height, unless its pixels have yet to be made.
+    pub(crate) fn size(&self) -> Option<(u32, u32)> {
+        LazyLock::get(&self.image).map(|image| (image.width(), image.height()))
     }
 
     /// Its id, such as `demo:entity/bird`.
@@ -62,13 +70,15 @@ pub struct Textures {
     /// `None` where a name that once had a texture has none now.
     slots: Vec<Option<Arc<Texture>>>,
     handles: foldhash::HashMap<Id, TextureId>,
+    /// The textures with capitals in their names, by those names in lower case.
+    folded: foldhash::HashMap<String, TextureId>,
 }
 
 static MISSING: LazyLock<Arc<Texture>> = LazyLock::new(|| Texture::new(Id::new("std:missing"), Image::missing()));
 
 impl Default for Textures {
     fn default() -> Self {
-        let mut table = Self { slots: Vec::new(), handles: Default::default() };
+        let mut table = Self { slots: Vec::new(), handles: Default::default(), folded: Default::default() };
         table.insert(MISSING.clone());
         table
     }
@@ -80,9 +90,28 @@ impl Textures {
         self.slots.get(id.index()).and_then(Option::as_ref).unwrap_or(&MISSING)
     }
 
-    /// The handle of a texture that exists.
+    /// The handle of a texture that exists. A name in another letter case serves too, as it would on Windows.
     pub fn find(&self, name: &str) -> Option<TextureId> {
-        self.handles.get(name).copied().filter(|id| self.slots[id.index()].is_some())
+        let exact = |name: &str| self.handles.get(name).copied().filter(|id| self.slots[id.index()].is_some());
+        exact(name).or_else(|| {
+            let name = name.to_lowercase();
+            exact(&name).or_else(|| self.folded.get(&name).copied())
+        })
+    }
+
+    /// The same, or the missing-texture pattern and a warning at `span`.
+    pub(crate) fn find_or_warn(&self, name: &Id, span: Option<&Span>, warnings: &mut Vec<Diagnostic>) -> TextureId {
+        self.find(name).unwrap_or_else(|| {
+            let bare = name.trim_end_matches(".png").replacen(":textures/", ":", 1);
+            let near = match self.find(&bare) {
+                Some(_) => Some(format!("did you mean `{bare}`?")),
+                None => did_you_mean(name, self.iter().map(|(_, texture)| texture.name.as_str())),
+            };
+            let warning = Diagnostic::warning(format!("the texture `{name}` does not exist")).in_pack(name.namespace());
+            let help = format!("it would be textures/{}.png in the pack `{}`", name.path(), name.namespace());
+            warnings.push(warning.at(span).or_help(near).with_help(help));
+            TextureId::MISSING
+        })
     }
 
     /// Every texture that exists.
@@ -92,6 +121,10 @@ impl Textures {
 
     /// The handle that `name` has, or will have once a texture takes that name.
     pub(crate) fn handle(&mut self, name: &Id) -> TextureId {
+        self.find(name).unwrap_or_else(|| self.exact_handle(name))
+    }
+
+    fn exact_handle(&mut self, name: &Id) -> TextureId {
         *self.handles.entry(name.clone()).or_insert_with(|| {
             self.slots.push(None);
             TextureId(self.slots.len() as u32 - 1)
@@ -99,7 +132,10 @@ impl Textures {
     }
 
     pub(crate) fn insert(&mut self, texture: Arc<Texture>) -> TextureId {
-        let id = self.handle(&texture.name);
+        let id = self.exact_handle(&texture.name);
+        if texture.name.contains(char::is_uppercase) {
+            self.folded.insert(texture.name.to_lowercase(), id);
+        }
         self.slots[id.index()] = Some(texture);
         id
     }
@@ -108,6 +144,6 @@ impl Textures {
     pub(crate) fn emptied(&self) -> Self {
         let mut slots = vec![None; self.slots.len()];
         slots[TextureId::MISSING.index()] = Some(MISSING.clone());
-        Self { slots, handles: self.handles.clone() }
+        Self { slots, handles: self.handles.clone(), folded: Default::default() }
     }
 }

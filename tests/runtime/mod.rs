@@ -1,1 +1,4 @@
 //! Scripts, posing, reloading and the sandbox.
+
+mod fixture;
+mod posing;

@@ -1,0 +1,124 @@
+//! Joins what every pack's files and scripts gave into one [`Content`].
+
+use super::data::Parsed;
+use super::looks::LookLinker;
+use super::version::{Files, Version};
+use super::{Content, Options, PackInfo, types};
+use crate::block::Blocks;
+use crate::defs::{Assets, Dynamic, LayerShape};
+use crate::diagnostic::Diagnostic;
+use crate::formats::import::{self, Imports, PackImports};
+use crate::stature::Catalog;
+use crate::texture::Textures;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// Links Bedrock and Blockbench files, which scripts need before they run. `textures` holds the image files.
+pub(super) fn imports(
+    packs: &[Files],
+    previous: &Imports,
+    textures: &mut Textures,
+    options: &Options,
+    out: &mut Vec<Diagnostic>,
+) -> Imports {
+    let of_pack = |files| {
+        let Files { pack, data, .. }: &Files = files;
+        let imported =
+            data.parsed().filter_map(|parsed| if let Parsed::Imported(file) = parsed { Some(&**file) } else { None });
+        PackImports { engine_version: pack.manifest.engine_version, files: imported.collect() }
+    };
+    import::link(
+        &packs.iter().map(of_pack).collect::<Vec<_>>(),
+        previous,
+        textures,
+        options.repair,
+        &options.settings.limits,
+        out,
+    )
+}
+
+pub(super) fn content(
+    versions: &[Version],
+    imports: &Imports,
+    mut textures: Textures,
+    options: &Options,
+    out: &mut Vec<Diagnostic>,
+) -> Content {
+    let journals = || versions.iter().map(|version| version.scripts.journal());
+    let parsed = || versions.iter().flat_map(|version| version.files.data.parsed());
+
+    // An image file wins over a painted texture of its name, so that one can be finished in an editor.
+    let painted: Vec<_> = journals()
+        .flat_map(|journal| &journal.textures)
+        .filter(|painted| textures.find(painted.name()).is_none())
+        .collect();
+    painted.into_iter().for_each(|texture| _ = textures.insert(texture.clone()));
+    let blocks = Blocks::link(
+        parsed().filter_map(|parsed| if let Parsed::BlockModel(model) = parsed { Some(model) } else { None }),
+        journals().flat_map(|journal| &journal.blocks),
+        journals().flat_map(|journal| &journal.tints).map(|(id, colour)| (id, *colour)),
+        &mut textures,
+        out,
+    );
+    let stature = Catalog::link(
+        parsed().filter_map(|parsed| if let Parsed::Stature(file) = parsed { Some(file) } else { None }),
+        journals().flat_map(|journal| &journal.channels).map(|(id, exponent)| (id, *exponent)),
+        out,
+    );
+
+    let mut linker = LookLinker { textures: &mut textures, out, program_count: 0 };
+    let mut types = types::entities(versions, imports, &mut linker);
+    let entity_count = types.len();
+    let geometries = types::add_geometries(&mut types, imports, &mut linker);
+    types.push(types::placeholder(&mut linker));
+    let program_count = linker.program_count;
+
+    let assets = Assets::new(textures, blocks, imports.clips.clone(), stature, options.settings.limits.clone());
+    for kind in &types[..entity_count] {
+        out.extend(kind.model().and_then(|model| assets.stature.check_model(kind.id(), kind.tags(), model)));
+    }
+    for layer in journals().flat_map(|journal| &journal.renderers).flat_map(|def| &def.layers) {
+        if let LayerShape::Block(Dynamic::Fixed(id)) = &layer.shape {
+            assets.block_index(id, layer.material.span.as_ref(), out);
+        }
+    }
+    let mut commands = BTreeMap::new();
+    for (pack, command) in
+        journals().enumerate().flat_map(|(pack, journal)| journal.commands.iter().map(move |c| (pack, c)))
+    {
+        if commands.insert(command.name.clone(), (pack, command.clone())).is_some() {
+            out.push(
+                Diagnostic::warning(format!("this replaces an earlier command `{}`", command.name)).at(&command.span),
+            );
+        }
+    }
+    let info = |Version { files: Files { pack, .. }, .. }: &Version| PackInfo {
+        id: pack.manifest.id.to_string(),
+        version: pack.manifest.version.to_string(),
+        pack: pack.clone(),
+    };
+    Content {
+        packs: versions.iter().map(info).collect(),
+        assets: Arc::new(assets),
+        kinds: types[..types.len() - 1].iter().enumerate().map(|(index, kind)| (kind.id().clone(), index)).collect(),
+        types,
+        entity_count,
+        geometries,
+        commands,
+        program_count,
+    }
+}
+
+impl Content {
+    /// False for a warning about a pack that is loaded only as a dependency.
+    pub(crate) fn shows(&self, diagnostic: &Diagnostic) -> bool {
+        diagnostic.is_error() || !self.packs.iter().any(|info| info.pack.quiet && info.id == diagnostic.pack())
+    }
+
+    /// Each problem once: a broken library, for one, is met by every script that requires it.
+    pub(super) fn worth_showing(&self, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        let mut seen = foldhash::HashSet::default();
+        diagnostics.retain(|diagnostic| self.shows(diagnostic) && seen.insert(diagnostic.identity()));
+        diagnostics
+    }
+}

@@ -1,0 +1,112 @@
+//! Everything that the packs gave, at one moment.
+
+use crate::block::Blocks;
+use crate::defs::{Assets, CommandDef, EntityType};
+use crate::host::EntityState;
+use crate::id::{Id, did_you_mean};
+use crate::pack::Pack;
+use crate::stature::Catalog;
+use crate::texture::Textures;
+use foldhash::HashMap;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// What the loaded packs define. It never changes: a reload makes a new one.
+pub struct Content {
+    pub(super) packs: Vec<PackInfo>,
+    pub(crate) assets: Arc<Assets>,
+    /// The entity types in id order, then a type for each geometry, then the placeholder.
+    pub(crate) types: Vec<EntityType>,
+    pub(super) entity_count: usize,
+    pub(super) kinds: HashMap<Id, usize>,
+    /// From each id of each geometry to the index of its type.
+    pub(super) geometries: BTreeMap<Id, usize>,
+    /// Each with the index of its pack.
+    pub(crate) commands: BTreeMap<String, (usize, CommandDef)>,
+    /// How many programs the types have between them.
+    pub(crate) program_count: usize,
+}
+
+/// A pack that is running.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PackInfo {
+    /// Its id, which is also its namespace.
+    pub id: String,
+    /// Its version, such as `1.2.0`.
+    pub version: String,
+    pub(crate) pack: Arc<Pack>,
+}
+
+impl Content {
+    /// The running packs, lowest rank first. The standard library, `std`, leads.
+    pub fn packs(&self) -> impl Iterator<Item = &PackInfo> {
+        self.packs.iter()
+    }
+
+    /// Every texture.
+    pub fn textures(&self) -> &Arc<Textures> {
+        &self.assets.textures
+    }
+
+    /// Every block.
+    pub fn blocks(&self) -> &Blocks {
+        &self.assets.blocks
+    }
+
+    /// Rigs, frames and channels.
+    pub fn stature(&self) -> &Catalog {
+        &self.assets.stature
+    }
+
+    /// The ids of the entity types, sorted.
+    pub fn entity_ids(&self) -> impl Iterator<Item = &Id> {
+        self.types[..self.entity_count].iter().map(EntityType::id)
+    }
+
+    /// The ids of the geometries, sorted. One geometry may have several.
+    pub fn geometry_ids(&self) -> impl Iterator<Item = &Id> {
+        self.geometries.keys()
+    }
+
+    /// The ids of the clips, sorted.
+    pub fn clip_ids(&self) -> impl Iterator<Item = &Id> {
+        self.assets.clips.keys()
+    }
+
+    /// The type with this id.
+    pub fn entity_type(&self, id: &str) -> Option<&EntityType> {
+        self.kinds.get(id).map(|&index| &self.types[index])
+    }
+
+    /// A kind for an [`EntityState`] that draws this geometry by itself. All of a geometry's ids give the same kind.
+    pub fn geometry_kind(&self, geometry: &str) -> Option<&Id> {
+        self.geometries.get(geometry).map(|&index| self.types[index].id())
+    }
+
+    /// A new entity of this type, with the type's health and data, and the frame that claims it.
+    pub fn spawn(&self, id: u64, kind: &str) -> Option<EntityState> {
+        let kind = self.entity_type(kind)?;
+        let mut entity = EntityState::new(id, kind.id().clone());
+        (entity.health, entity.data) = (kind.health(), kind.data().clone());
+        if self.stature().claim(kind.id(), kind.tags()).is_some() {
+            entity.stature_mut().refresh(self.stature(), kind.id(), kind.tags());
+        }
+        Some(entity)
+    }
+
+    /// The name and help of each command that a pack registered, sorted.
+    pub fn commands(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.commands.iter().map(|(name, (_, command))| (name.as_str(), command.help.as_str()))
+    }
+
+    pub(crate) fn suggest_entity(&self, id: &str) -> Option<String> {
+        did_you_mean(id, self.entity_ids().map(Id::as_str))
+    }
+
+    /// The index of a kind's type, or of the placeholder.
+    #[inline]
+    pub(crate) fn index_of(&self, kind: &Id) -> usize {
+        self.kinds.get(kind).copied().unwrap_or(self.types.len() - 1)
+    }
+}

@@ -1,0 +1,13 @@
+//! Packs to content: reads data files, runs scripts against them, links the results, and decides what a reload keeps.
+
+mod data;
+mod link;
+mod load;
+mod loaded;
+mod looks;
+mod textures;
+mod types;
+mod version;
+
+pub(crate) use load::{Load, Options};
+pub use loaded::{Content, PackInfo};

@@ -1,0 +1,161 @@
+//! Entity types: each one's definition and look, from whichever packs gave them.
+
+use super::looks::LookLinker;
+use super::textures::name_of;
+use super::version::Version;
+use crate::defs::{Appearance, EntityDef, EntityType, RendererDef};
+use crate::diagnostic::Diagnostic;
+use crate::formats::import::{Geometry, Imports};
+use crate::id::{Id, did_you_mean};
+use crate::limits::Limits;
+use crate::model::{CubeDef, GROUND, Model, ModelDef, PartDef, SlotDef};
+use crate::pack::{Pack, STANDARD, stem};
+use crate::texture::{TextureId, Textures};
+use glam::{Vec2, Vec3};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, LazyLock};
+
+/// Blocks. A box thinner than this could not be hit.
+const THINNEST: f32 = 0.1;
+
+/// What the packs said of one id. Each entry has the index of its pack.
+#[derive(Default)]
+struct Said<'a> {
+    renderer: Option<(usize, &'a RendererDef)>,
+    additions: Vec<(usize, &'a RendererDef)>,
+    def: Option<(usize, &'a EntityDef)>,
+}
+
+fn gather<'a>(versions: &'a [Version], out: &mut Vec<Diagnostic>) -> BTreeMap<&'a Id, Said<'a>> {
+    let mut said: BTreeMap<&Id, Said> = BTreeMap::new();
+    for (pack, journal) in versions.iter().map(|version| version.scripts.journal()).enumerate() {
+        let mut warn_if_twice = |earlier: Option<usize>, what: &str, id: &Id, span| {
+            if earlier == Some(pack) {
+                out.push(
+                    Diagnostic::warning(format!("this replaces an earlier {what} of `{id}` in the same pack")).at(span),
+                );
+            }
+        };
+        for def in &journal.renderers {
+            let entry = said.entry(&def.entity).or_default();
+            match def.model {
+                Some(_) => warn_if_twice(
+                    entry.renderer.replace((pack, def)).map(|old| old.0),
+                    "renderer",
+                    &def.entity,
+                    &def.span,
+                ),
+                None => entry.additions.push((pack, def)),
+            }
+        }
+        for def in &journal.entities {
+            warn_if_twice(
+                said.entry(&def.id).or_default().def.replace((pack, def)).map(|old| old.0),
+                "definition",
+                &def.id,
+                &def.span,
+            );
+        }
+    }
+    said
+}
+
+/// In id order.
+pub(super) fn entities(versions: &[Version], imports: &Imports, linker: &mut LookLinker) -> Vec<EntityType> {
+    let said = gather(versions, linker.out);
+    let drawn: BTreeSet<&Id> = said.iter().filter(|(_, said)| said.renderer.is_some()).map(|(id, _)| *id).collect();
+    let mut types = Vec::new();
+    for (&id, Said { renderer, additions, def }) in &said {
+        let (pack, appearance, shadow) = match (renderer, def) {
+            (Some((pack, renderer @ RendererDef { model: Some(model), .. })), _) => {
+                let defs: Vec<_> = std::iter::once((*pack, *renderer)).chain(additions.iter().copied()).collect();
+                let look = linker.scripted(model, &defs, &default_textures(renderer, &versions[*pack].files.pack));
+                (*pack, Appearance::Passes(look), renderer.shadow)
+            }
+            (_, Some((pack, def))) => {
+                let warning = Diagnostic::warning(format!("`{id}` has no renderer, so it is drawn as a placeholder"));
+                let near = did_you_mean(id, drawn.iter().map(|id| id.as_str()));
+                linker.out.push(
+                    warning.at(&def.span).or_help(near).with_help("give it one with `EntityRenderDispatcher.register`"),
+                );
+                (*pack, placeholder(linker).appearance, None)
+            }
+            _ => continue,
+        };
+        let (behaviour_pack, def) =
+            def.map_or_else(|| (pack, EntityDef::new(id.clone())), |(pack, def)| (pack, def.clone()));
+        let pack = versions[pack].files.pack.manifest.id.clone();
+        types.push(EntityType { behaviour_pack, ..assemble(def, pack, appearance, shadow) });
+    }
+    types
+}
+
+/// The ids that a renderer's texture has when no script names one, best first.
+fn default_textures(renderer: &RendererDef, pack: &Pack) -> Vec<Id> {
+    let (own, entity) = (&*pack.manifest.id, &renderer.entity);
+    let mut names =
+        vec![format!("{own}:entity/{}", entity.path()), format!("{}:entity/{}", entity.namespace(), entity.path())];
+    if let Some(span) = renderer.span.as_ref().filter(|_| pack.single_file) {
+        let beside = format!("entity/{}", stem(&span.file.path));
+        names.extend(
+            pack.files
+                .keys()
+                .filter_map(|key| name_of(key))
+                .find(|name| *name == beside)
+                .map(|name| format!("{own}:{name}")),
+        );
+    }
+    names.into_iter().map(Id::from).collect()
+}
+
+fn assemble(def: EntityDef, pack: Arc<str>, appearance: Appearance, shadow: Option<f32>) -> EntityType {
+    let mut kind = EntityType { def, behaviour_pack: 0, pack, appearance, size: Vec3::ONE, shadow: 0.0, reach: 0.0 };
+    let (low, high) =
+        kind.model().and_then(|model| model.rest_bounds()).unwrap_or((Vec3::splat(-0.25), Vec3::splat(0.25)));
+    let extent = low.abs().max(high.abs());
+    let (width, depth) = kind.def.width.map_or((2.0 * extent.x, 2.0 * extent.z), |width| (width, width));
+    kind.size = Vec3::new(width, kind.def.height.unwrap_or(high.y), depth).max(Vec3::splat(THINNEST));
+    kind.shadow = shadow.unwrap_or((kind.size.x + kind.size.z) / 4.0);
+    // Limbs swing out, and layers and attachments stand off, so the rest pose is only a start.
+    kind.reach = extent.length().max(kind.size.length()) * 1.5 + 1.0;
+    kind
+}
+
+/// Adds a type for each geometry, and gives the index of that type for each of the geometry's ids.
+pub(super) fn add_geometries(
+    types: &mut Vec<EntityType>,
+    imports: &Imports,
+    linker: &mut LookLinker,
+) -> BTreeMap<Id, usize> {
+    let mut by_own_id = BTreeMap::new();
+    let mut index_of = |Geometry { id, model, texture }: &Geometry| {
+        *by_own_id.entry(id.clone()).or_insert_with(|| {
+            let pack = model.def.span.as_ref().map_or_else(|| id.namespace().into(), |span| span.file.pack.clone());
+            let guess = texture.clone().filter(|_| model.def.slots[0].texture.is_none());
+            let look = linker.bare(&Id::new(format!("{pack}:geometry/{}", id.path())), model, guess.as_slice());
+            let def = EntityDef { hidden: true, ..EntityDef::new(Id::new(format!("geometry/{id}"))) };
+            types.push(assemble(def, pack, Appearance::Passes(look), None));
+            types.len() - 1
+        })
+    };
+    imports.geometries.iter().map(|(id, geometry)| (id.clone(), index_of(geometry))).collect()
+}
+
+/// What an entity whose type is gone is drawn as.
+pub(super) fn placeholder(linker: &mut LookLinker) -> EntityType {
+    static MODEL: LazyLock<Arc<Model>> = LazyLock::new(|| {
+        let cube = CubeDef::new(GROUND - Vec3::new(6.0, 12.0, 6.0), Vec3::splat(12.0), Vec2::ZERO);
+        let texture = Some(Textures::default().get(TextureId::MISSING).name().clone());
+        let parts = vec![PartDef { name: "body".into(), cubes: vec![cube], ..PartDef::default() }];
+        let def = ModelDef {
+            name: "placeholder".into(),
+            slots: vec![SlotDef { sheet: Vec2::splat(12.0), texture }],
+            parts,
+            ..ModelDef::default()
+        };
+        Arc::new(def.bake(&Limits::default()).expect("one cube is a sound model"))
+    });
+    let id = Id::new("std:placeholder");
+    let look = linker.bare(&id, &MODEL, &[]);
+    assemble(EntityDef { hidden: true, ..EntityDef::new(id) }, STANDARD.into(), Appearance::Passes(look), None)
+}

@@ -1,0 +1,97 @@
+//! The loaded things that callbacks and renderers name by id.
+
+use super::{Blend, Material};
+use crate::anim::Clip;
+use crate::block::{Block, Blocks, RenderMode, Side};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::id::Id;
+use crate::limits::Limits;
+use crate::model::{Mesh, Quad, Sides};
+use crate::stature::Catalog;
+use crate::texture::{TextureId, Textures};
+use crate::value::next_revision;
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+/// In a column of texture handles or block indices: the function gave nil.
+pub(crate) const NO_NAME: f32 = -1.0;
+
+pub(crate) struct Assets {
+    /// Differs for every load.
+    pub revision: u64,
+    pub textures: Arc<Textures>,
+    pub blocks: Blocks,
+    /// The placeholder, then each block in id order.
+    pub block_looks: Vec<BlockLook>,
+    pub clips: BTreeMap<Id, Arc<Clip>>,
+    pub stature: Catalog,
+    pub limits: Limits,
+}
+
+/// A block as it is drawn outside a chunk: carried, held, or by itself.
+pub(crate) struct BlockLook {
+    pub block: Arc<Block>,
+    by_facing: [OnceLock<Vec<BlockPiece>>; 6],
+}
+
+/// The faces of a block that share a texture and a tint, in blocks from its least corner.
+pub(crate) struct BlockPiece {
+    pub mesh: Arc<Mesh>,
+    pub texture: TextureId,
+    pub tint: [u8; 3],
+}
+
+impl Assets {
+    pub fn new(
+        textures: Textures,
+        blocks: Blocks,
+        clips: BTreeMap<Id, Arc<Clip>>,
+        stature: Catalog,
+        limits: Limits,
+    ) -> Self {
+        let all = std::iter::once(Block::placeholder()).chain(blocks.ids().filter_map(|id| blocks.get(id)));
+        let block_looks = all.map(|block| BlockLook { block: block.clone(), by_facing: Default::default() }).collect();
+        Self { revision: next_revision(), textures: Arc::new(textures), blocks, block_looks, clips, stature, limits }
+    }
+
+    /// An index into [`Assets::block_looks`].
+    pub fn find_block(&self, id: &Id) -> Option<usize> {
+        self.block_looks[1..].binary_search_by(|look| look.block.id().cmp(id)).ok().map(|index| index + 1)
+    }
+
+    /// The same, or the placeholder's and a warning at `span`.
+    pub fn block_index(&self, id: &Id, span: Option<&Span>, warnings: &mut Vec<Diagnostic>) -> usize {
+        self.find_block(id).unwrap_or_else(|| {
+            let warning = Diagnostic::warning(format!("the block `{id}` does not exist")).in_pack(id.namespace());
+            warnings.push(warning.at(span).or_help(self.blocks.suggest(id)));
+            0
+        })
+    }
+}
+
+impl BlockLook {
+    pub fn material(&self) -> Material {
+        let blend = match self.block.render() {
+            RenderMode::Solid => Blend::Opaque,
+            RenderMode::Cutout => Blend::Cutout,
+            RenderMode::Translucent => Blend::Translucent,
+        };
+        Material { blend, cull: true, ..Material::default() }
+    }
+
+    pub fn pieces(&self, facing: Side) -> &[BlockPiece] {
+        self.by_facing[facing as usize].get_or_init(|| {
+            let mut groups: BTreeMap<_, Vec<Quad>> = BTreeMap::new();
+            for quad in self.block.shape(facing).quads() {
+                groups.entry((quad.texture, quad.tint)).or_default().extend(Quad::new(
+                    0,
+                    quad.corners,
+                    quad.uvs,
+                    Sides::Solid,
+                ));
+            }
+            let piece = |((texture, tint), quads)| BlockPiece { mesh: Arc::new(Mesh::new(quads, 1)), texture, tint };
+            groups.into_iter().map(piece).collect()
+        })
+    }
+}

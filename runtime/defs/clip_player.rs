@@ -1,0 +1,113 @@
+//! Plays clips on models by id, binding each pair once.
+
+use super::Assets;
+use super::client::BoundClip;
+use crate::diagnostic::Diagnostic;
+use crate::host::EntityState;
+use crate::id::{Id, did_you_mean};
+use crate::model::{Model, PartPose, PoseBlock};
+use crate::molang::Machine;
+use foldhash::HashMap;
+use std::sync::Arc;
+
+/// One for each thread or VM. Make a new one when the assets change.
+#[derive(Default)]
+pub(crate) struct ClipPlayer {
+    bound: Vec<(Arc<Model>, BoundClip)>,
+    /// By the key of a model's first mesh. `None` for a clip that does not exist.
+    handles: HashMap<u64, HashMap<Id, Option<usize>>>,
+    machine: Machine,
+    poses: Vec<PartPose>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Assets {
+    pub fn no_such_clip(&self, id: &str) -> Diagnostic {
+        Diagnostic::error(format!("there is no clip `{id}`"))
+            .or_help(did_you_mean(id, self.clips.keys().map(Id::as_str)))
+    }
+}
+
+impl ClipPlayer {
+    /// A handle to the clip on that model. `None` when there is no such clip.
+    pub fn bind(&mut self, model: &Arc<Model>, id: &Id, assets: &Assets) -> Option<usize> {
+        let handles = self.handles.entry(model.meshes[0].key()).or_default();
+        if let Some(handle) = handles.get(id) {
+            return *handle;
+        }
+        let handle = assets.clips.get(id).map(|clip| {
+            let bound = BoundClip::new(clip, model, &assets.limits);
+            if !bound.fits() && !clip.bones.is_empty() {
+                let message = format!("`{}` has none of the bones that the clip `{id}` moves", model.def.name);
+                self.warnings.push(Diagnostic::warning(message).at(&clip.span));
+            }
+            self.bound.push((model.clone(), bound));
+            self.bound.len() - 1
+        });
+        handles.insert(id.clone(), handle);
+        handle
+    }
+
+    /// The same for a clip that a host asked for. One that does not exist is a warning, once.
+    pub fn bind_for_host(&mut self, model: &Arc<Model>, id: &Id, assets: &Assets) -> Option<usize> {
+        let is_new = self.handles.get(&model.meshes[0].key()).is_none_or(|handles| !handles.contains_key(id));
+        let handle = self.bind(model, id, assets);
+        self.warnings
+            .extend((is_new && handle.is_none()).then(|| assets.no_such_clip(id).into_warning().at(&model.def.span)));
+        handle
+    }
+
+    /// Each part and field that the clip may change.
+    pub fn driven(&self, handle: usize) -> &[(usize, usize)] {
+        self.bound.get(handle).map_or(&[], |(_, clip)| clip.driven())
+    }
+
+    /// Adds a clip to a pose. `read` gives a field as it stands, and `write` takes it back, both by index into
+    /// [`ClipPlayer::driven`].
+    pub fn play<T>(
+        &mut self,
+        handle: usize,
+        (entity, seconds, weight): (&EntityState, f32, f32),
+        target: &mut T,
+        read: impl Fn(&T, usize, (usize, usize)) -> f32,
+        write: impl Fn(&mut T, usize, (usize, usize), f32),
+    ) {
+        let Some((model, clip)) = self.bound.get(handle) else { return };
+        self.poses.clone_from(&model.rest);
+        for (index, &(part, field)) in clip.driven().iter().enumerate() {
+            self.poses[part].fields_mut()[field] = read(target, index, (part, field));
+        }
+        clip.apply(seconds, weight, entity, &mut self.machine, &mut self.poses);
+        for (index, &(part, field)) in clip.driven().iter().enumerate() {
+            write(target, index, (part, field), self.poses[part].fields()[field]);
+        }
+    }
+
+    /// Adds the clips that the host plays on an entity to its lane of a block.
+    pub fn play_all(
+        &mut self,
+        model: &Arc<Model>,
+        entity: &EntityState,
+        assets: &Assets,
+        lane: usize,
+        block: &mut PoseBlock,
+    ) {
+        for playing in entity.clips() {
+            let Some(handle) = self.bind_for_host(model, &playing.clip, assets) else { continue };
+            self.play(
+                handle,
+                (entity, playing.seconds, playing.weight),
+                block,
+                |block, _, (part, field)| {
+                    block.column(part, field).map_or(model.rest[part].fields()[field], |column| column[lane])
+                },
+                |block, _, (part, field), value| block.column_mut(model, part, field)[lane] = value,
+            );
+        }
+    }
+
+    pub fn take_warnings(&mut self, out: &mut Vec<Diagnostic>) {
+        out.append(&mut self.warnings);
+        out.extend(self.machine.take_warnings());
+    }
+}

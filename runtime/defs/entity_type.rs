@@ -1,0 +1,94 @@
+//! One kind of entity, as the loaded packs describe it.
+
+use super::{EntityDef, Look};
+use crate::id::Id;
+use crate::model::Model;
+use crate::value::EntityData;
+use glam::Vec3;
+use std::sync::Arc;
+
+/// A kind of entity: what `Entities.define` said of it, and what its model implies.
+pub struct EntityType {
+    pub(crate) def: EntityDef,
+    /// The index, in rank order, of the pack whose VM holds its `tick`, `hurt` and `event`.
+    pub(crate) behaviour_pack: usize,
+    pub(crate) pack: Arc<str>,
+    pub(crate) appearance: Appearance,
+    pub(crate) size: Vec3,
+    /// Blocks. 0 casts none.
+    pub(crate) shadow: f32,
+    /// Blocks from its feet that it may reach while it moves, for culling.
+    pub(crate) reach: f32,
+}
+
+pub(crate) enum Appearance {
+    /// Registered from Lua, or a bare geometry.
+    Passes(Look),
+}
+
+impl EntityType {
+    /// Its id, such as `demo:bird`.
+    pub fn id(&self) -> &Id {
+        &self.def.id
+    }
+
+    /// The id of the pack that gave it its look.
+    pub fn pack(&self) -> &str {
+        &self.pack
+    }
+
+    /// The width, height and depth of its box, in blocks, before any frame or scale.
+    pub fn size(&self) -> Vec3 {
+        self.size
+    }
+
+    /// Hit points at spawn.
+    pub fn health(&self) -> f32 {
+        self.def.health
+    }
+
+    /// Blocks a tick when it walks.
+    pub fn speed(&self) -> f32 {
+        self.def.speed
+    }
+
+    /// Multiplies the world's gravity. 0 floats.
+    pub fn gravity(&self) -> f32 {
+        self.def.gravity
+    }
+
+    /// The tags that frames may claim it by.
+    pub fn tags(&self) -> &[String] {
+        &self.def.tags
+    }
+
+    /// The defaults of `entity.data`.
+    pub fn data(&self) -> &EntityData {
+        &self.def.data
+    }
+
+    /// Whether a script gives it a `tick`.
+    pub fn has_tick(&self) -> bool {
+        self.def.tick.is_some()
+    }
+
+    /// False for a type that asked to be left out of pickers, such as a player.
+    pub fn is_listed(&self) -> bool {
+        !self.def.hidden
+    }
+
+    /// Whether it has animation state that moves on with time.
+    #[inline]
+    pub(crate) fn advances(&self) -> bool {
+        match &self.appearance {
+            Appearance::Passes(look) => look.programs.first().is_some_and(|program| program.def.advances),
+        }
+    }
+
+    /// Its base model.
+    pub(crate) fn model(&self) -> Option<&Arc<Model>> {
+        match &self.appearance {
+            Appearance::Passes(look) => Some(&look.model),
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! Spreads a frame's work over the posing threads, and gathers what they made.
+
+use super::output::{Draw, Output};
+use super::worker::{Worker, owner};
+use super::{DrawList, Instance, Posed, View};
+use crate::anim::AnimationEvent;
+use crate::block::Side;
+use crate::content::Content;
+use crate::diagnostic::Diagnostic;
+use crate::host::{Crowd, EntityState};
+use crate::id::Id;
+use crate::script::Scripts;
+use crate::texture::TextureId;
+use glam::Affine3A;
+use rayon::ThreadPool;
+use rayon::iter::{IntoParallelRefMutIterator, ParallelIterator};
+use std::sync::atomic::AtomicBool;
+
+/// Below this many entities, waking other threads costs more than it saves.
+const FEWEST_FOR_THREADS: usize = 2048;
+
+/// What all threads read during a frame.
+pub(super) struct Scene<'a> {
+    pub(super) content: &'a Content,
+    /// By pack.
+    pub(super) scripts: &'a [Scripts],
+    /// By program: whether an error has stopped it.
+    pub(super) stopped: &'a [AtomicBool],
+    pub(super) workers: usize,
+}
+
+/// The loaded content, and each pack's scripts.
+pub(crate) type Loaded<'a> = (&'a Content, &'a [Scripts]);
+
+pub(crate) struct Dispatcher {
+    workers: Vec<Worker>,
+    /// Without one, the calling thread does each worker's share in turn.
+    pool: Option<ThreadPool>,
+    stopped: Vec<AtomicBool>,
+    /// Whether any type has state to advance.
+    advances: bool,
+    /// How many times time has moved on.
+    turn: u32,
+    /// The crowd that the VMs' caches are sized for.
+    expected_entities: usize,
+    pub events: Vec<AnimationEvent>,
+}
+
+impl Dispatcher {
+    pub fn new(threads: usize, content: &Content) -> Self {
+        let start_pool = || {
+            let pool =
+                rayon::ThreadPoolBuilder::new().num_threads(threads).thread_name(|n| format!("mobsmith posing {n}"));
+            pool.build().inspect_err(|error| tracing::warn!("posing on one thread: {error}")).ok()
+        };
+        let (workers, pool) = ((0..threads).map(Worker::new).collect(), (threads > 1).then(start_pool).flatten());
+        let mut dispatcher = Self {
+            workers,
+            pool,
+            stopped: Vec::new(),
+            advances: false,
+            turn: 0,
+            expected_entities: 0,
+            events: Vec::new(),
+        };
+        dispatcher.reload(content);
+        dispatcher
+    }
+
+    pub fn reload(&mut self, content: &Content) {
+        self.stopped = (0..content.program_count).map(|_| AtomicBool::new(false)).collect();
+        self.advances = content.types.iter().any(|kind| kind.advances());
+        self.expected_entities = 0;
+        self.workers.iter_mut().for_each(|worker| worker.reload(content));
+    }
+
+    /// The errors and warnings met since the last call.
+    pub fn take_problems(&mut self) -> impl Iterator<Item = Diagnostic> {
+        self.workers.iter_mut().flat_map(|worker| worker.problems.drain(..))
+    }
+
+    fn on_workers(&mut self, (content, scripts): Loaded, entities: usize, work: impl Fn(&mut Worker, &Scene) + Sync) {
+        let scene = Scene { content, scripts, stopped: &self.stopped, workers: self.workers.len() };
+        match self.pool.as_ref().filter(|_| entities >= FEWEST_FOR_THREADS) {
+            Some(pool) => pool.install(|| self.workers.par_iter_mut().for_each(|worker| work(worker, &scene))),
+            None => self.workers.iter_mut().for_each(|worker| work(worker, &scene)),
+        }
+        if entities > self.expected_entities {
+            self.expected_entities = entities.next_power_of_two();
+            scripts.iter().for_each(|scripts| scripts.expect_entities(self.expected_entities));
+        }
+    }
+
+    pub fn advance(&mut self, loaded: Loaded, seconds: f32, entities: &[EntityState]) {
+        self.events.clear();
+        self.turn = self.turn.wrapping_add(1);
+        if self.advances {
+            let turn = self.turn;
+            self.on_workers(loaded, entities.len(), |worker, scene| worker.advance(scene, entities, seconds, turn));
+            self.workers.iter_mut().for_each(|worker| self.events.append(&mut worker.events));
+        }
+    }
+
+    pub fn draw(&mut self, loaded: Loaded, entities: &[EntityState], view: &View, list: &mut DrawList) {
+        list.clear();
+        list.bind(loaded.0);
+        let last = self.workers.len() - 1;
+        for batch in list.batches.drain(..).filter(|batch| batch.key.worker <= last) {
+            self.workers[batch.key.worker].out.batches.push(batch);
+        }
+        // The first thread fills the list's own memory, so one thread copies nothing.
+        std::mem::swap(&mut self.workers[0].out.shadows, &mut list.shadows);
+        self.on_workers(loaded, entities.len(), |worker, scene| worker.draw(scene, entities, view));
+        std::mem::swap(&mut self.workers[0].out.shadows, &mut list.shadows);
+        for Worker { out, .. } in &mut self.workers {
+            list.batches.append(&mut out.batches);
+            list.shadows.append(&mut out.shadows);
+            list.name_tags.append(&mut out.name_tags);
+        }
+        list.batches.sort_unstable_by_key(|batch| batch.key);
+    }
+
+    pub fn pose(&mut self, (content, scripts): Loaded, entity: &EntityState, at_rest: bool) -> Option<Posed> {
+        let scene = Scene { content, scripts, stopped: &self.stopped, workers: self.workers.len() };
+        let worker = &mut self.workers[owner(entity, scene.workers)];
+        let model = worker.pose_only(&scene, Crowd::of_one(entity), content.entity_type(&entity.kind)?, at_rest)?;
+        Some(Posed::new(model.clone(), &worker.poser.block))
+    }
+}
+
+impl DrawList {
+    /// Drops the batches of older content, so that their meshes can go.
+    fn bind(&mut self, content: &Content) {
+        if std::mem::replace(&mut self.revision, content.assets.revision) != content.assets.revision {
+            self.batches.clear();
+            self.textures = content.assets.textures.clone();
+        }
+    }
+
+    /// False when there is no such block.
+    pub(crate) fn add_block(&mut self, content: &Content, id: &Id, facing: Side, transform: Affine3A) -> bool {
+        self.bind(content);
+        let Some(look) = content.assets.find_block(id).map(|index| &content.assets.block_looks[index]) else {
+            return false;
+        };
+        let mut out = Output { batches: std::mem::take(&mut self.batches), ..Output::default() };
+        let draw = Draw { kind: usize::MAX, pass: 0, layer: 0, material: look.material() };
+        out.add_block(draw, look, facing, transform.into(), Instance::plain(u32::MAX, TextureId::MISSING));
+        self.batches = out.batches;
+        true
+    }
+}

@@ -1,0 +1,61 @@
+//! One thread's share of a [`DrawList`](super::DrawList), while it is being filled.
+
+use super::list::BatchKey;
+use super::{Batch, Instance, NameTag, PartMatrix, Shadow};
+use crate::block::Side;
+use crate::defs::{BlockLook, Material};
+use crate::model::{Mesh, Model};
+use std::sync::Arc;
+
+#[derive(Default)]
+pub(super) struct Output {
+    pub worker: usize,
+    /// Sorted by key.
+    pub batches: Vec<Batch>,
+    pub shadows: Vec<Shadow>,
+    pub name_tags: Vec<NameTag>,
+}
+
+/// One draw of an entity type.
+#[derive(Clone, Copy)]
+pub(super) struct Draw {
+    /// The index of the type.
+    pub kind: usize,
+    /// Its place among that type's draws.
+    pub pass: usize,
+    /// As `dump` numbers it.
+    pub layer: u32,
+    pub material: Material,
+}
+
+impl Output {
+    /// The batch for one of a model's meshes.
+    pub fn batch(&mut self, draw: Draw, model: &Arc<Model>, slot: usize) -> &mut Batch {
+        self.batch_of(draw, &model.meshes[slot], Some(model))
+    }
+
+    fn batch_of(&mut self, draw: Draw, mesh: &Arc<Mesh>, model: Option<&Arc<Model>>) -> &mut Batch {
+        let Draw { kind, pass, layer, material } = draw;
+        let key = BatchKey { kind, pass, mesh: mesh.key(), worker: self.worker };
+        let index = self.batches.binary_search_by_key(&key, |batch| batch.key).unwrap_or_else(|index| {
+            let (mesh, model) = (mesh.clone(), model.cloned());
+            self.batches.insert(
+                index,
+                Batch { key, mesh, model, material, layer, instances: Vec::new(), matrices: Vec::new() },
+            );
+            index
+        });
+        &mut self.batches[index]
+    }
+
+    /// Adds a block. Its own textures replace the instance's, and its tints multiply it.
+    pub fn add_block(&mut self, draw: Draw, look: &BlockLook, facing: Side, matrix: PartMatrix, instance: Instance) {
+        for piece in look.pieces(facing) {
+            let batch = self.batch_of(draw, &piece.mesh, None);
+            let mut tint = instance.tint;
+            tint.iter_mut().zip(piece.tint).for_each(|(own, by)| *own = (u16::from(*own) * u16::from(by) / 255) as u8);
+            batch.next_matrices(1)[0] = matrix;
+            batch.instances.push(Instance { texture: piece.texture, tint, ..instance });
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! One posing thread's work: sort its entities into blocks by type, then advance or draw each block.
+
+use super::dispatcher::Scene;
+use super::output::Output;
+use super::passes::Passes;
+use super::poser::Poser;
+use super::{NameTag, Shadow, View};
+use crate::anim::AnimationEvent;
+use crate::content::Content;
+use crate::defs::{Appearance, ClipPlayer, EntityType, Look, LookProgram};
+use crate::diagnostic::Diagnostic;
+use crate::host::{Crowd, EntityState};
+use crate::model::{BLOCK, Column, Model};
+use crate::script::Vm;
+use glam::Vec3;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+/// Entities with neighbouring ids share a thread, so that a small world needs only one.
+const IDS_IN_A_RUN: u64 = 1024;
+/// Blocks between an entity's box and its name.
+const NAME_TAG_GAP: f32 = 0.3;
+
+/// The thread, and so the copy of each VM, that holds an entity's animation state.
+#[inline]
+pub(super) fn owner(entity: &EntityState, workers: usize) -> usize {
+    if workers == 1 { 0 } else { (entity.id / IDS_IN_A_RUN) as u32 as usize % workers }
+}
+
+#[derive(Default)]
+pub(super) struct Worker {
+    /// By type: the entities that wait for their block to fill.
+    waiting: Vec<Vec<u32>>,
+    pub poser: Poser,
+    columns: Vec<Column>,
+    clips: ClipPlayer,
+    pub out: Output,
+    pub events: Vec<AnimationEvent>,
+    pub problems: Vec<Diagnostic>,
+}
+
+impl Worker {
+    pub fn new(index: usize) -> Self {
+        Self { out: Output { worker: index, ..Output::default() }, ..Self::default() }
+    }
+
+    pub fn reload(&mut self, content: &Content) {
+        self.waiting.resize(content.types.len(), Vec::new());
+        self.poser.forget();
+        self.clips = ClipPlayer::default();
+    }
+
+    /// Calls `each` with blocks of this thread's entities, as soon as each fills and while its states are in cache.
+    #[inline]
+    fn in_blocks(
+        &mut self,
+        scene: &Scene,
+        entities: &[EntityState],
+        wanted: impl Fn(&EntityType, &EntityState) -> bool,
+        mut each: impl FnMut(&mut Self, usize, Crowd),
+    ) {
+        let (mut waiting, types, mut kind) = (std::mem::take(&mut self.waiting), &scene.content.types, 0);
+        for (index, entity) in (0..).zip(entities) {
+            if owner(entity, scene.workers) != self.out.worker {
+                continue;
+            }
+            if *types[kind].id() != entity.kind {
+                kind = scene.content.index_of(&entity.kind);
+            }
+            if wanted(&types[kind], entity) {
+                let picks = &mut waiting[kind];
+                picks.push(index);
+                if picks.len() == BLOCK {
+                    each(self, kind, Crowd { entities, picks });
+                    picks.clear();
+                }
+            }
+        }
+        for (kind, picks) in waiting.iter_mut().enumerate().filter(|(_, picks)| !picks.is_empty()) {
+            each(self, kind, Crowd { entities, picks });
+            picks.clear();
+        }
+        self.waiting = waiting;
+    }
+
+    /// Runs a program unless it has been stopped. An error stops it until the next reload, and is reported once.
+    fn run(
+        (scene, copy, problems): (&Scene, usize, &mut Vec<Diagnostic>),
+        program: &LookProgram,
+        work: impl FnOnce(&mut Vm, &mut Vec<Diagnostic>) -> Result<(), Diagnostic>,
+    ) -> bool {
+        let stopped = &scene.stopped[program.serial];
+        if stopped.load(Ordering::Relaxed) {
+            return false;
+        }
+        let Err(error) = scene.scripts[program.pack].enter(copy).and_then(|mut vm| work(&mut vm, problems)) else {
+            return true;
+        };
+        if !stopped.swap(true, Ordering::Relaxed) {
+            problems.push(error);
+        }
+        false
+    }
+
+    pub fn advance(&mut self, scene: &Scene, entities: &[EntityState], seconds: f32, turn: u32) {
+        self.in_blocks(
+            scene,
+            entities,
+            |kind, _| kind.advances(),
+            |worker, kind, crowd| match &scene.content.types[kind].appearance {
+                Appearance::Passes(look) => {
+                    for program in look.programs.iter().filter(|program| program.def.advances) {
+                        Self::run((scene, worker.out.worker, &mut worker.problems), program, |vm, _| {
+                            vm.advance(program.def.index, (crowd, &scene.content.assets), seconds, turn)
+                        });
+                    }
+                }
+            },
+        );
+    }
+
+    pub fn draw(&mut self, scene: &Scene, entities: &[EntityState], view: &View) {
+        let in_view = |kind: &EntityType, entity: &EntityState| {
+            !view.culls() || view.sees(entity.position, kind.reach * growth(entity))
+        };
+        self.in_blocks(scene, entities, in_view, |worker, kind, crowd| {
+            let entity_type = &scene.content.types[kind];
+            match &entity_type.appearance {
+                Appearance::Passes(look) => {
+                    worker.pose(scene, entity_type, look, crowd, view.at_rest);
+                    let passes = Passes { kind, look, crowd, columns: &worker.columns, assets: &scene.content.assets };
+                    passes.draw(&mut worker.poser, &mut worker.out);
+                }
+            }
+            worker.add_shadows_and_names(entity_type, crowd);
+        });
+    }
+
+    /// Leaves the crowd's final pose in the poser, and gives the model that it is a pose of.
+    pub fn pose_only<'a>(
+        &mut self,
+        scene: &'a Scene,
+        crowd: Crowd,
+        kind: &'a EntityType,
+        at_rest: bool,
+    ) -> Option<&'a Arc<Model>> {
+        match &kind.appearance {
+            Appearance::Passes(look) => {
+                self.pose(scene, kind, look, crowd, at_rest);
+                Some(&look.model)
+            }
+        }
+    }
+
+    fn pose(&mut self, scene: &Scene, kind: &EntityType, look: &Look, crowd: Crowd, at_rest: bool) {
+        let (model, assets) = (&look.model, &*scene.content.assets);
+        self.poser.begin(model, crowd);
+        self.columns.resize(self.columns.len().max(look.neutral_columns.len()), [0.0; BLOCK]);
+        for program in look.programs.iter().filter(|program| !at_rest || program.def.columns > 0) {
+            let range = program.first_column..program.first_column + program.def.columns;
+            let (columns, poses) = (&mut self.columns[range.clone()], program.poses && !at_rest);
+            let ran = Self::run((scene, self.out.worker, &mut self.problems), program, |vm, warnings| {
+                vm.pose(
+                    program.def.index,
+                    (crowd, assets),
+                    poses.then_some((model, &mut self.poser.block)),
+                    columns,
+                    warnings,
+                )
+            });
+            if !ran {
+                columns
+                    .iter_mut()
+                    .zip(&look.neutral_columns[range])
+                    .for_each(|(column, neutral)| column.fill(*neutral));
+                if poses {
+                    self.poser.block.begin(model, crowd.len());
+                }
+            }
+        }
+        if crowd.iter().any(EntityState::has_extras) {
+            // A model with a script gets its clips in Lua, where its callbacks can read the result.
+            if look.programs.is_empty() && !at_rest {
+                self.play_clips(scene, model, crowd);
+            }
+            self.poser.apply_factors(model, crowd, &kind.pack, &mut self.problems);
+        }
+    }
+
+    fn play_clips(&mut self, scene: &Scene, model: &Arc<Model>, crowd: Crowd) {
+        let assets = &scene.content.assets;
+        for (lane, entity) in crowd.iter().enumerate().filter(|(_, entity)| !entity.clips().is_empty()) {
+            self.clips.play_all(model, entity, assets, lane, &mut self.poser.block);
+        }
+        self.clips.take_warnings(&mut self.problems);
+    }
+
+    fn add_shadows_and_names(&mut self, kind: &EntityType, crowd: Crowd) {
+        if kind.shadow > 0.0 {
+            self.out.shadows.extend(crowd.picks.iter().zip(crowd.iter()).map(|(&index, entity)| {
+                let scale = entity.stature().map_or(1.0, |stature| stature.model_scale() * stature.shadow_scale());
+                let radius = kind.shadow * scale * if entity.young { 0.5 } else { 1.0 };
+                Shadow { entity: index, position: entity.position, radius, opacity: 1.0 }
+            }));
+        }
+        for (entity, text) in crowd.iter().filter_map(|entity| Some((entity, entity.name()?))) {
+            let height = entity.stature().map_or(kind.size, |stature| stature.size(kind.size)).y;
+            let above = height * if entity.young { 0.65 } else { 1.0 } + NAME_TAG_GAP;
+            self.out.name_tags.push(NameTag { position: entity.position + Vec3::Y * above, text: text.clone() });
+        }
+    }
+}
+
+/// The most that an entity's scale and factors can enlarge it.
+#[inline]
+fn growth(entity: &EntityState) -> f32 {
+    entity.stature().map_or(1.0, |stature| {
+        stature.factors().fold(stature.model_scale(), |most, (_, factor)| most * factor.max_element().max(1.0))
+    })
+}

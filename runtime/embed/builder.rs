@@ -1,0 +1,118 @@
+//! The choices that a host makes before its packs load.
+
+use super::Runtime;
+use super::reloader::Reloader;
+use crate::content::Options;
+use crate::host::HostModule;
+use crate::limits::Limits;
+use crate::pack::{PackFile, PackSource};
+use crate::script::{LuaFile, Printer, Settings};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// Each posing thread holds a copy of every pack's VM, so more would only cost memory.
+const MOST_THREADS: usize = 64;
+
+/// How a runtime notices that its packs have changed on disk.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Watch {
+    /// It does not. The host calls [`Runtime::reload`] or [`Runtime::request_reload`].
+    #[default]
+    Off,
+    /// The system tells it.
+    Events,
+    /// It looks several times a second. For network drives, and others that send no events.
+    Poll,
+}
+
+/// Why a runtime could not start. Faults in a pack's content are never this: they are [`Runtime::diagnostics`].
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// A pack's path leads nowhere.
+    #[error("there is no pack at `{}`", .0.display())]
+    NotFound(PathBuf),
+    /// The system refused the thread that loads packs.
+    #[error("cannot start the thread that loads packs: {0}")]
+    Thread(#[source] std::io::Error),
+}
+
+/// Made by [`Runtime::builder`].
+#[must_use]
+pub struct RuntimeBuilder {
+    sources: Vec<PackSource>,
+    settings: Settings,
+    repair: bool,
+    threads: usize,
+    watch: Watch,
+}
+
+impl Runtime {
+    /// Starts with no packs, the default limits, one posing thread and no watching.
+    pub fn builder() -> RuntimeBuilder {
+        RuntimeBuilder {
+            sources: vec![PackSource::standard()],
+            settings: Settings::default(),
+            repair: true,
+            threads: 1,
+            watch: Watch::Off,
+        }
+    }
+}
+
+impl RuntimeBuilder {
+    /// Adds a pack, or a folder of packs. Later ones rank higher, and a pack always outranks its dependencies.
+    pub fn pack(mut self, source: impl Into<PackSource>) -> Self {
+        self.sources.push(source.into());
+        self
+    }
+
+    /// Replaces the default limits.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.settings.limits = limits;
+        self
+    }
+
+    /// Offers scripts a module, as `require("host:NAME")`.
+    pub fn module(mut self, module: HostModule) -> Self {
+        self.settings.modules.push(module);
+        self
+    }
+
+    /// Gives a Lua script that returns stand-ins for a host's modules, by name. `name` is what errors call it.
+    pub(crate) fn stand_ins(mut self, name: &str, source: impl AsRef<[u8]>) -> Self {
+        self.settings.stand_ins = Some(LuaFile::new(PackFile::from_bytes("host", name, source.as_ref())));
+        self
+    }
+
+    /// Whether to restore the bind poses that Mojang's newer sample geometry lost. On by default.
+    pub fn repair(mut self, repair: bool) -> Self {
+        self.repair = repair;
+        self
+    }
+
+    /// Poses large crowds on this many threads, each with its own copy of every pack's VM. The poses are the same.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = threads.clamp(1, MOST_THREADS);
+        self
+    }
+
+    /// Rebuilds packs in the background as they are saved. [`Runtime::update`] swaps them in.
+    pub fn watch(mut self, watch: Watch) -> Self {
+        self.watch = watch;
+        self
+    }
+
+    /// Loads the packs.
+    pub fn build(self) -> Result<Runtime, LoadError> {
+        if let Some(path) = self.sources.iter().filter_map(PackSource::on_disk).find(|path| !path.exists()) {
+            return Err(LoadError::NotFound(path.into()));
+        }
+        let Self { sources, settings, repair, threads, watch } = self;
+        let options =
+            Options { settings: Arc::new(settings), repair, threads, native_code: true, printer: Printer::default() };
+        let (reloader, load) = Reloader::start(sources, options.clone(), watch).map_err(LoadError::Thread)?;
+        Ok(Runtime::new(load, options, Some(reloader)))
+    }
+}

@@ -1,0 +1,55 @@
+//! What the test runner needs: a fresh runtime for each test, whose files the test may change in memory.
+
+use super::reloader::rebuild;
+use super::{Reload, Runtime};
+use crate::defs::Assets;
+use crate::diagnostic::Diagnostic;
+use crate::pack::{Pack, PackFile, key_of};
+use crate::script::{Printer, Support, TestVm};
+use std::sync::Arc;
+
+impl Runtime {
+    /// The same content with fresh VMs, which are made when they are first used. It has its own printed output.
+    pub(crate) fn fork(&self) -> Self {
+        self.fork_into(Printer::default())
+    }
+
+    /// What a [`Stage`](crate::script::Stage) lends to a test.
+    pub(crate) fn assets(&self) -> Arc<Assets> {
+        self.load.content.assets.clone()
+    }
+
+    /// A VM for one of a pack's tests. It prints where this runtime does.
+    pub(crate) fn test_vm(&self, pack: &str, support: &'static [Support]) -> Result<TestVm, Diagnostic> {
+        let scripts = self.load.scripts.iter().find(|scripts| *scripts.environment().pack == *pack);
+        let scripts = scripts.ok_or_else(|| Diagnostic::error(format!("the pack `{pack}` is not loaded")))?;
+        TestVm::new(scripts.environment().clone(), self.options.printer.clone(), support)
+    }
+
+    /// The latest files of a pack, whether or not they were refused.
+    pub(crate) fn latest_files(&self, pack: &str) -> Option<&Arc<Pack>> {
+        self.load.found.iter().filter_map(|found| found.pack.as_ref()).find(|found| *found.manifest.id == *pack)
+    }
+
+    /// Reloads a fork as though these files of a pack had been saved, or deleted where there are no bytes. The disk is
+    /// untouched. `None` when that changes nothing.
+    pub(crate) fn reload_edited(
+        &mut self,
+        pack: &str,
+        edits: &[(String, Option<Vec<u8>>)],
+    ) -> Result<Option<Reload>, String> {
+        let mut found = self.load.found.to_vec();
+        let edited = found.iter_mut().filter_map(|found| found.pack.as_mut()).find(|found| *found.manifest.id == *pack);
+        let files = &mut Arc::make_mut(edited.ok_or_else(|| format!("the pack `{pack}` is not loaded"))?).files;
+        for (path, bytes) in edits {
+            let key = key_of(path)
+                .filter(|key| key != "pack.json")
+                .ok_or_else(|| format!("`{path}` is not a content file of a pack"))?;
+            match bytes {
+                Some(bytes) => files.insert(key.into(), PackFile::from_bytes(pack, path.as_str(), bytes.as_slice())),
+                None => files.remove(key.as_str()),
+            };
+        }
+        Ok(rebuild(&self.load, found, &self.options).map(|built| self.commit(built)))
+    }
+}

@@ -1,0 +1,13 @@
+//! [`Runtime`], the one object that a host holds.
+
+mod behaviour;
+mod builder;
+mod check;
+#[cfg(feature = "cli")]
+mod editing;
+mod reloader;
+mod runtime;
+
+pub use builder::{LoadError, RuntimeBuilder, Watch};
+pub use reloader::Reload;
+pub use runtime::{PackUsage, Runtime};

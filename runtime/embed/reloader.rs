@@ -1,0 +1,196 @@
+//! The thread that scans and builds packs, so that the frame thread only ever swaps a pointer.
+
+use super::Watch;
+use crate::content::{Load, Options};
+use crate::defs::Appearance;
+use crate::host::{Crowd, EntityState};
+use crate::pack::{Found, PackSource, Scanner, Watcher};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::{Duration, Instant};
+
+/// Luau's parser recurses, and the nesting that it allows overflows a small stack.
+const STACK_BYTES: usize = 16 << 20;
+
+/// What one reload did.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Reload {
+    /// The ids of the packs that changed, came or went.
+    pub applied: Vec<String>,
+    /// The ids of the packs that keep running as they were, because their latest files have an error.
+    pub refused: Vec<String>,
+    /// The files that changed, each as `pack/path`.
+    pub files: Vec<String>,
+    /// From the start of the scan until the new content was ready, off the frame thread.
+    pub build_time: Duration,
+    /// What the frame thread spent on swapping it in.
+    pub swap_time: Duration,
+}
+
+pub(super) type Built = (Arc<Load>, Reload);
+
+enum Order {
+    /// The sender, if any, is dropped once the scan's outcome has been sent.
+    Scan(Option<Sender<()>>),
+    /// Freeing old content takes time too.
+    Discard(Arc<Load>),
+    Stop,
+}
+
+pub(super) struct Reloader {
+    orders: Sender<Order>,
+    built: Receiver<Built>,
+    _watcher: Option<Watcher>,
+}
+
+impl Reloader {
+    /// Gives the first load too.
+    pub fn start(sources: Vec<PackSource>, options: Options, watch: Watch) -> std::io::Result<(Self, Arc<Load>)> {
+        let ((orders, to_do), (finished, built)) = (channel(), channel());
+        // Before the first scan, so that a save during it is not missed.
+        let watcher = (watch != Watch::Off).then(|| {
+            let orders = orders.clone();
+            Watcher::start(&sources, watch == Watch::Poll, move || drop(orders.send(Order::Scan(None))))
+        });
+        let thread = std::thread::Builder::new().name("mobsmith loader".into()).stack_size(STACK_BYTES);
+        let thread = thread.spawn(move || serve(&sources, &options, &to_do, &finished))?;
+        match built.recv() {
+            Ok((load, _)) => Ok((Self { orders, built, _watcher: watcher }, load)),
+            Err(_) => std::panic::resume_unwind(thread.join().expect_err("the loader only stops early by panicking")),
+        }
+    }
+
+    // A send fails only when the loader has panicked, and the running content is then all that there is.
+    fn order(&self, order: Order) {
+        _ = self.orders.send(order);
+    }
+
+    pub fn request(&self) {
+        self.order(Order::Scan(None));
+    }
+
+    /// Scans, and waits until whatever that found has been built.
+    pub fn scan_now(&self) {
+        let (waiting, done) = channel();
+        self.order(Order::Scan(Some(waiting)));
+        _ = done.recv();
+    }
+
+    pub fn discard(&self, load: Arc<Load>) {
+        self.order(Order::Discard(load));
+    }
+
+    /// The newest load that is ready within `timeout`, with the changes of any that it supersedes.
+    pub fn newest(&self, timeout: Duration) -> Option<Built> {
+        let first = if timeout.is_zero() { self.built.try_recv().ok() } else { self.built.recv_timeout(timeout).ok() }?;
+        Some(self.built.try_iter().fold(first, |(older, earlier), (load, mut reload)| {
+            self.discard(older);
+            for (all, more) in [(&mut reload.applied, earlier.applied), (&mut reload.files, earlier.files)] {
+                *all = all.drain(..).chain(more).collect::<BTreeSet<_>>().into_iter().collect();
+            }
+            (load, reload)
+        }))
+    }
+}
+
+impl Drop for Reloader {
+    fn drop(&mut self) {
+        self.order(Order::Stop);
+    }
+}
+
+fn serve(sources: &[PackSource], options: &Options, to_do: &Receiver<Order>, finished: &Sender<Built>) {
+    let mut scanner = Scanner::new();
+    let mut scan = || scanner.scan(sources, &options.settings.limits);
+    let mut latest = Arc::new(Load::new(None, scan(), options));
+    warm_up(&latest, None, options);
+    _ = finished.send((latest.clone(), Reload::default()));
+    while let Ok(first) = to_do.recv() {
+        let (mut wants_scan, mut waiting) = (false, Vec::new());
+        for order in std::iter::once(first).chain(to_do.try_iter()) {
+            match order {
+                Order::Scan(sender) => {
+                    wants_scan = true;
+                    waiting.push(sender);
+                }
+                Order::Discard(load) => drop(load),
+                Order::Stop => return,
+            }
+        }
+        let start = Instant::now();
+        if let Some((load, reload)) = wants_scan.then(|| rebuild(&latest, scan(), options)).flatten() {
+            warm_up(&load, Some(&latest), options);
+            latest = load.clone();
+            _ = finished.send((load, Reload { build_time: start.elapsed(), ..reload }));
+        }
+    }
+}
+
+/// `None` when the scan found nothing new.
+pub(super) fn rebuild(previous: &Load, found: Vec<Found>, options: &Options) -> Option<Built> {
+    let same = |(old, new): (&Found, &Found)| {
+        let same_pack =
+            old.pack.as_ref().map(Arc::as_ptr) == new.pack.as_ref().map(Arc::as_ptr) || old.pack == new.pack;
+        old.location == new.location && same_pack && old.diagnostics == new.diagnostics
+    };
+    if previous.found.len() == found.len() && previous.found.iter().zip(&found).all(same) {
+        return None;
+    }
+    let load = Load::new(Some(previous), found, options);
+    let (mut applied, mut files) = (BTreeSet::new(), BTreeSet::new());
+    for (these, others) in [(previous, &load), (&load, previous)] {
+        for (found, pack) in these.found.iter().filter_map(|found| Some((found, found.pack.as_ref()?))) {
+            let other = others
+                .found
+                .iter()
+                .find(|other| other.location == found.location)
+                .and_then(|other| other.pack.as_ref());
+            if other.is_none_or(|other| !Arc::ptr_eq(other, pack)) {
+                applied.insert(pack.manifest.id.to_string());
+                let changed = pack
+                    .files
+                    .iter()
+                    .filter(|(key, file)| other.is_some_and(|other| other.files.get(*key) != Some(file)));
+                files.extend(changed.map(|(_, file)| format!("{}/{}", file.pack, file.path)));
+            }
+        }
+    }
+    applied.retain(|id| !load.refused.contains(id));
+    let (applied, files) = (applied.into_iter().collect(), files.into_iter().collect());
+    let reload = Reload { applied, refused: load.refused.clone(), files, ..Reload::default() };
+    Some((Arc::new(load), reload))
+}
+
+/// Does now what the first frame would otherwise wait for: makes the other threads' copies of new VMs and, after a
+/// reload, compiles their posing loops and paints their textures.
+fn warm_up(load: &Load, previous: Option<&Load>, options: &Options) {
+    let is_new = |pack: usize| {
+        previous.is_none_or(|old| !old.scripts.iter().any(|old| old.shares_vms_with(&load.scripts[pack])))
+    };
+    let warm = |copy: usize| {
+        for kind in &load.content.types {
+            let Appearance::Passes(look) = &kind.appearance else { continue };
+            for program in look.programs.iter().filter(|program| is_new(program.pack)) {
+                // An error here is met again by the first real entity that causes it, and reported then.
+                let Ok(mut vm) = load.scripts[program.pack].enter(copy) else { continue };
+                if previous.is_some() {
+                    let mut entity = EntityState::new((1 << 53) - 1, kind.id().clone());
+                    (entity.data, entity.limb_amount) = (kind.data().clone(), 1.0);
+                    vm.rehearse(program.def.index, (Crowd::of_one(&entity), &load.content.assets));
+                }
+            }
+        }
+    };
+    std::thread::scope(|scope| {
+        for copy in 1..options.threads {
+            // Without its thread, a copy is made by the first frame that needs it.
+            _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || warm(copy));
+        }
+        warm(0);
+        for pack in (0..load.scripts.len()).filter(|&pack| previous.is_some() && is_new(pack)) {
+            load.scripts[pack].journal().textures.iter().for_each(|texture| _ = texture.image());
+        }
+    });
+}

@@ -1,0 +1,171 @@
+//! The runtime: its content, reloading, and posing.
+
+use super::Reload;
+use super::reloader::{Built, Reloader};
+use crate::anim::AnimationEvent;
+use crate::block::Side;
+use crate::content::{Content, Load, Options};
+use crate::diagnostic::Diagnostic;
+use crate::dispatch::{Dispatcher, DrawList, Posed, View};
+use crate::host::EntityState;
+use crate::id::Id;
+use crate::script::{Printed, Printer};
+use glam::Affine3A;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// Problems kept from callbacks. A script that makes up names could cause them without end.
+const MOST_PROBLEMS: usize = 1000;
+
+/// Loaded packs, their VMs, and the animation state of a host's entities.
+///
+/// Each frame, a host calls [`update`](Self::update), [`advance`](Self::advance) and [`draw`](Self::draw). Each game
+/// tick, it calls [`tick`](Self::tick).
+pub struct Runtime {
+    pub(super) load: Arc<Load>,
+    pub(super) options: Options,
+    /// A fork has none.
+    reloader: Option<Reloader>,
+    dispatcher: Dispatcher,
+    /// What callbacks have caused since the last reload.
+    problems: Vec<Diagnostic>,
+    pub(super) behaviour: super::behaviour::State,
+}
+
+/// What one pack's scripts cost.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PackUsage {
+    /// The pack's id.
+    pub pack: String,
+    /// Time in its callbacks, on all threads, since its scripts last loaded.
+    pub script_time: Duration,
+    /// Bytes of Lua heap, in all copies of its VM.
+    pub memory: usize,
+}
+
+impl Runtime {
+    pub(super) fn new(load: Arc<Load>, options: Options, reloader: Option<Reloader>) -> Self {
+        let dispatcher = Dispatcher::new(options.threads, &load.content);
+        Self { load, options, reloader, dispatcher, problems: Vec::new(), behaviour: Default::default() }
+    }
+
+    /// The same content with fresh VMs and no animation state. It watches nothing, and prints to `printer`.
+    pub(super) fn fork_into(&self, printer: Printer) -> Self {
+        let load = Arc::new(self.load.fork(&printer));
+        Self::new(load, Options { threads: 1, native_code: false, printer, ..self.options.clone() }, None)
+    }
+
+    /// What the packs define. After a reload this is a new `Arc`, and the old one stays valid.
+    pub fn content(&self) -> &Arc<Content> {
+        &self.load.content
+    }
+
+    /// Every problem that still stands: those of the last load, then those that callbacks have met since.
+    pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.load.diagnostics.iter().chain(&self.problems)
+    }
+
+    pub(super) fn report(&mut self, problem: Diagnostic) {
+        let is_known = |identity| self.diagnostics().any(|known| known.identity() == identity);
+        if self.problems.len() < MOST_PROBLEMS && self.load.content.shows(&problem) && !is_known(problem.identity()) {
+            self.problems.push(problem);
+        }
+    }
+
+    fn collect_problems(&mut self) {
+        let met: Vec<_> = self.dispatcher.take_problems().collect();
+        met.into_iter().for_each(|problem| self.report(problem));
+    }
+
+    /// What scripts have printed since the last call.
+    pub fn take_printed(&mut self) -> Vec<Printed> {
+        self.options.printer.take()
+    }
+
+    /// What each pack with scripts costs, lowest rank first.
+    pub fn usage(&self) -> Vec<PackUsage> {
+        let each = self.content().packs().zip(&self.load.scripts).map(|(info, scripts)| (info, scripts.usage()));
+        let usage = |(info, (script_time, memory)): (&crate::PackInfo, _)| PackUsage {
+            pack: info.id.clone(),
+            script_time,
+            memory,
+        };
+        each.map(usage).filter(|usage| usage.memory > 0).collect()
+    }
+
+    /// Swaps in what has been rebuilt in the background, if anything. Call it between frames; it never waits.
+    pub fn update(&mut self) -> Option<Reload> {
+        self.wait(Duration::ZERO)
+    }
+
+    /// The same, but waits up to `timeout` for something to be rebuilt.
+    pub fn wait(&mut self, timeout: Duration) -> Option<Reload> {
+        let built = self.reloader.as_ref()?.newest(timeout)?;
+        Some(self.commit(built))
+    }
+
+    /// Looks for changes now, and waits until they are in. `None` when there were none.
+    pub fn reload(&mut self) -> Option<Reload> {
+        self.reloader.as_ref()?.scan_now();
+        self.update()
+    }
+
+    /// Looks for changes in the background. A later [`update`](Self::update) swaps them in.
+    pub fn request_reload(&self) {
+        self.reloader.iter().for_each(Reloader::request);
+    }
+
+    pub(super) fn commit(&mut self, (load, reload): Built) -> Reload {
+        let start = Instant::now();
+        let old = std::mem::replace(&mut self.load, load);
+        self.dispatcher.reload(&self.load.content);
+        self.behaviour.reload();
+        self.problems.clear();
+        if let Some(reloader) = &self.reloader {
+            reloader.discard(old);
+        }
+        Reload { swap_time: start.elapsed(), ..reload }
+    }
+
+    /// Moves animation on by `seconds`: controllers, clip clocks and each model's `advance`. Nothing else does.
+    ///
+    /// Give it every live entity, in view or not. The state of one that is left out is dropped.
+    pub fn advance(&mut self, seconds: f32, entities: &[EntityState]) {
+        let seconds = if seconds.is_finite() { seconds.max(0.0) } else { 0.0 };
+        self.dispatcher.advance((&self.load.content, &self.load.scripts), seconds, entities);
+        self.behaviour.queue_events(&self.dispatcher.events);
+        self.collect_problems();
+    }
+
+    /// The timeline, sound and particle events that the last [`advance`](Self::advance) crossed, each entity's in order.
+    pub fn events(&self) -> &[AnimationEvent] {
+        &self.dispatcher.events
+    }
+
+    /// Poses the entities in `view`, and replaces the contents of `list` with what draws them.
+    ///
+    /// It never moves time, so it may be called any number of times a frame. An entity whose type is not loaded is
+    /// drawn as a placeholder.
+    pub fn draw(&mut self, entities: &[EntityState], view: &View, list: &mut DrawList) {
+        self.dispatcher.draw((&self.load.content, &self.load.scripts), entities, view, list);
+        self.collect_problems();
+    }
+
+    /// Adds one block to `list`. `transform` moves it from the unit cube. False when there is no such block.
+    pub fn draw_block(&self, id: &Id, facing: Side, transform: Affine3A, list: &mut DrawList) -> bool {
+        list.add_block(&self.load.content, id, facing, transform)
+    }
+
+    /// One entity's final pose, with the matrices of its parts and locators. `None` when its type is not loaded.
+    pub fn pose(&mut self, entity: &EntityState) -> Option<Posed> {
+        self.pose_with(entity, false)
+    }
+
+    /// The same, in its rest pose when `at_rest` is set.
+    pub(crate) fn pose_with(&mut self, entity: &EntityState, at_rest: bool) -> Option<Posed> {
+        let posed = self.dispatcher.pose((&self.load.content, &self.load.scripts), entity, at_rest);
+        self.collect_problems();
+        posed
+    }
+}

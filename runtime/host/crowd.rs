@@ -1,0 +1,32 @@
+//! Some of a host's entities, picked by index.
+
+use super::EntityState;
+
+/// Entities of one type that are posed together.
+#[derive(Clone, Copy)]
+pub(crate) struct Crowd<'a> {
+    /// All that the host passed in.
+    pub entities: &'a [EntityState],
+    /// Indices into `entities`, one for each lane.
+    pub picks: &'a [u32],
+}
+
+impl<'a> Crowd<'a> {
+    pub fn of_one(entity: &'a EntityState) -> Self {
+        Self { entities: std::slice::from_ref(entity), picks: &[0] }
+    }
+
+    pub fn len(self) -> usize {
+        self.picks.len()
+    }
+
+    #[inline]
+    pub fn get(self, lane: usize) -> Option<&'a EntityState> {
+        Some(&self.entities[*self.picks.get(lane)? as usize])
+    }
+
+    #[inline]
+    pub fn iter(self) -> impl Iterator<Item = &'a EntityState> {
+        self.picks.iter().map(move |&pick| &self.entities[pick as usize])
+    }
+}

@@ -1,0 +1,199 @@
+//! Poses to matrices, eight entities at a time. It must agree with [`Model::matrices`].
+
+use super::{Baby, Column, GROUND, Model, PartPose, PoseBlock};
+use wide::{f32x4, f32x8};
+
+const WIDTH: usize = 8;
+
+/// The three rows of a matrix.
+pub(crate) type Rows = [[f32; 4]; 3];
+
+/// Working memory, kept so that a frame allocates nothing.
+#[derive(Default)]
+pub(crate) struct Kernel {
+    steps: Vec<Step>,
+    /// By part, where its steps end; the root's come first.
+    ends: Vec<usize>,
+    /// By part, then the body's root and the head's.
+    placed: Vec<Wide>,
+}
+
+/// One factor of a part's matrix. Factors that are the identity for the whole block get no step.
+#[derive(Clone, Copy)]
+enum Step {
+    Move { axis: usize, by: f32 },
+    Turn { axis: usize, sin: f32, cos: f32 },
+    Scale { axis: usize, by: f32 },
+    MoveByColumn { axis: usize },
+    TurnByColumn { axis: usize },
+    ScaleByColumn { axis: usize },
+}
+
+/// Eight affine matrices: the x, y and z axes, then the translation.
+#[derive(Clone, Copy, Default)]
+struct Wide([[f32x8; 3]; 4]);
+
+impl Wide {
+    #[inline(always)]
+    fn move_along(&mut self, axis: usize, by: f32x8) {
+        for row in 0..3 {
+            self.0[3][row] += self.0[axis][row] * by;
+        }
+    }
+
+    #[inline(always)]
+    fn turn(&mut self, axis: usize, (sin, cos): (f32x8, f32x8)) {
+        let (a, b) = [(1, 2), (2, 0), (0, 1)][axis];
+        for row in 0..3 {
+            let (u, v) = (self.0[a][row], self.0[b][row]);
+            self.0[a][row] = u * cos + v * sin;
+            self.0[b][row] = v * cos - u * sin;
+        }
+    }
+
+    #[inline(always)]
+    fn scale(&mut self, axis: usize, by: f32x8) {
+        for row in 0..3 {
+            self.0[axis][row] *= by;
+        }
+    }
+
+    /// Writes lane `i` to `out[i * stride]`, for as many lanes as `out` has room for.
+    #[inline(always)]
+    fn store(&self, out: &mut [Rows], stride: usize) {
+        for half in 0..2 {
+            let quarter = |column: usize, row: usize| bytemuck::cast::<_, [f32x4; 2]>(self.0[column][row])[half];
+            let rows =
+                [0, 1, 2].map(|r| f32x4::transpose([quarter(0, r), quarter(1, r), quarter(2, r), quarter(3, r)]));
+            for lane in 0..4 {
+                if let Some(matrix) = out.get_mut((half * 4 + lane) * stride) {
+                    *matrix = [rows[0][lane].to_array(), rows[1][lane].to_array(), rows[2][lane].to_array()];
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn lanes(column: &Column, group: usize) -> f32x8 {
+    f32x8::new(column.as_chunks().0[group])
+}
+
+impl Kernel {
+    /// Writes each entity's matrices, whatever their visibility: one for each part, followed by those of
+    /// [`Model::root_matrices`] when `with_roots` is set.
+    pub fn run(&mut self, model: &Model, block: &PoseBlock, with_roots: bool, out: &mut [Rows]) {
+        let parts = model.parts.len();
+        let stride = parts + if with_roots { 2 } else { 0 };
+        if stride == 0 {
+            return;
+        }
+        self.plan(model, block);
+        self.placed.resize(parts + 2, Wide::default());
+        for (group, out) in out[..block.count() * stride].chunks_mut(WIDTH * stride).enumerate() {
+            self.place_roots(model, block, group);
+            for (index, part) in model.parts.iter().enumerate() {
+                let mut matrix = self.placed[part.parent.unwrap_or(parts + usize::from(part.is_head))];
+                apply(&self.steps[self.ends[index]..self.ends[index + 1]], &mut matrix, block, index, group);
+                matrix.store(&mut out[index..], stride);
+                self.placed[index] = matrix;
+            }
+            for root in parts..stride {
+                self.placed[root].store(&mut out[root..], stride);
+            }
+        }
+    }
+
+    fn plan(&mut self, model: &Model, block: &PoseBlock) {
+        self.steps.clear();
+        self.ends.clear();
+        for part in std::iter::once(model.root()).chain(0..model.parts.len()) {
+            let rest = &model.rest[part];
+            let varies = |field: usize| block.column(part, field).is_some();
+            for axis in 0..3 {
+                match rest.position[axis] {
+                    _ if varies(PartPose::POSITION + axis) => self.steps.push(Step::MoveByColumn { axis }),
+                    0.0 => {}
+                    by => self.steps.push(Step::Move { axis, by }),
+                }
+            }
+            for axis in (0..3).rev() {
+                match rest.rotation[axis] {
+                    _ if varies(PartPose::ROTATION + axis) => self.steps.push(Step::TurnByColumn { axis }),
+                    0.0 => {}
+                    angle => {
+                        // By the same routine as a column, so a pose is the same to the bit in any crowd.
+                        let (sin, cos) = sin_cos(f32x8::splat(angle));
+                        self.steps.push(Step::Turn { axis, sin: sin.to_array()[0], cos: cos.to_array()[0] });
+                    }
+                }
+            }
+            for axis in 0..3 {
+                match rest.scale[axis] {
+                    _ if varies(PartPose::SCALE + axis) => self.steps.push(Step::ScaleByColumn { axis }),
+                    1.0 => {}
+                    by => self.steps.push(Step::Scale { axis, by }),
+                }
+            }
+            self.ends.push(self.steps.len());
+        }
+    }
+
+    #[inline(always)]
+    fn place_roots(&mut self, model: &Model, block: &PoseBlock, group: usize) {
+        let (placements, zero) = (&*block.placements, f32x8::ZERO);
+        let (sin, cos) = sin_cos(lanes(&placements.yaw, group));
+        let position = [0, 1, 2].map(|axis| lanes(&placements.position[axis], group));
+        let mut root = Wide([[cos, zero, sin], [zero, f32x8::ONE, zero], [-sin, zero, cos], position]);
+        let roll = lanes(&placements.roll, group);
+        if !roll.simd_eq(zero).all() {
+            root.turn(2, sin_cos(roll));
+        }
+        let pixel = lanes(&placements.scale, group) * (1.0 / 16.0);
+        for (axis, by) in [pixel, -pixel, -pixel].into_iter().enumerate() {
+            root.scale(axis, by);
+        }
+        apply(&self.steps[..self.ends[0]], &mut root, block, model.root(), group);
+        root.move_along(1, f32x8::splat(-GROUND.y));
+
+        let young = lanes(&placements.young, group);
+        let proportions = [(Baby::BODY_SCALE, GROUND), (model.baby.head_scale, model.baby.head_offset)];
+        for (placed, (scale, offset)) in self.placed[model.parts.len()..].iter_mut().zip(proportions) {
+            *placed = root;
+            if !young.simd_eq(zero).all() {
+                for axis in 0..3 {
+                    placed.scale(axis, f32x8::ONE + young * (scale - 1.0));
+                    placed.move_along(axis, young * offset[axis]);
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn apply(steps: &[Step], matrix: &mut Wide, block: &PoseBlock, part: usize, group: usize) {
+    let column = |field: usize| block.column(part, field).map_or(f32x8::ZERO, |column| lanes(column, group));
+    for step in steps {
+        match *step {
+            Step::Move { axis, by } => matrix.move_along(axis, f32x8::splat(by)),
+            Step::Turn { axis, sin, cos } => matrix.turn(axis, (f32x8::splat(sin), f32x8::splat(cos))),
+            Step::Scale { axis, by } => matrix.scale(axis, f32x8::splat(by)),
+            Step::MoveByColumn { axis } => matrix.move_along(axis, column(PartPose::POSITION + axis)),
+            Step::TurnByColumn { axis } => matrix.turn(axis, sin_cos(column(PartPose::ROTATION + axis))),
+            Step::ScaleByColumn { axis } => matrix.scale(axis, column(PartPose::SCALE + axis)),
+        }
+    }
+}
+
+#[inline(always)]
+fn sin_cos(angles: f32x8) -> (f32x8, f32x8) {
+    // The vector routine loses accuracy on huge angles, which a part that spins with its age does reach.
+    const ACCURATE_BELOW: f32 = 8192.0;
+    if angles.abs().simd_lt(f32x8::splat(ACCURATE_BELOW)).all() {
+        return angles.sin_cos();
+    }
+    let wrap = |angle: f32| {
+        if angle.abs() < ACCURATE_BELOW { angle } else { (f64::from(angle) % std::f64::consts::TAU) as f32 }
+    };
+    f32x8::new(angles.to_array().map(wrap)).sin_cos()
+}

@@ -1,0 +1,367 @@
+//! Runs one renderer's drawing callbacks for a block of entities, in one call into Lua.
+
+use super::code::Bytecode;
+use super::errors::{bad_pose_value, start_of};
+use super::fields::Field;
+use super::generate::{COLUMN_BYTES, Inputs, Plan, wanted_offset};
+use super::names::Names;
+use super::{Vm, args, clips, drawn};
+use crate::defs::Assets;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::host::Crowd;
+use crate::model::{BLOCK, Column, FIELD_COUNT, FIELD_NAMES, Model, PartPose, PoseBlock};
+use mlua::{Buffer, Function, IntoLuaMulti, Lua, Result, Table, Value};
+use std::io::{Read, Seek, SeekFrom};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// A function whose result is part of an entity's look.
+#[derive(Clone)]
+pub(super) struct Slot {
+    pub kind: SlotKind,
+    pub function: Function,
+    pub column: usize,
+    /// The column of the condition that it is called under.
+    pub when: Option<usize>,
+    pub span: Option<Span>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum SlotKind {
+    When,
+    Texture,
+    GetTexture,
+    Armor(u32),
+    Block,
+    Tint,
+    Overlay,
+    UvOffset,
+}
+
+impl SlotKind {
+    /// The columns that it writes.
+    pub fn width(self) -> usize {
+        match self {
+            Self::Tint | Self::Overlay => 4,
+            Self::UvOffset => 2,
+            _ => 1,
+        }
+    }
+}
+
+/// The model whose callbacks a program runs.
+pub(super) struct Posed {
+    pub model: Arc<Model>,
+    /// Its record in `scripts/core/model.lua`, and that record's list of live fields.
+    pub record: Table,
+    pub live: Table,
+    pub prepare: Option<Function>,
+    pub setup: Option<Function>,
+    pub advance: Option<Function>,
+}
+
+/// A pose field that some callback has written.
+pub(super) struct LiveField {
+    pub part: usize,
+    pub field: usize,
+    table: Table,
+    /// As Lua held it, which is more exact than the model's.
+    rest: f64,
+}
+
+impl LiveField {
+    pub fn rest_source(&self) -> String {
+        if self.field < PartPose::VISIBLE { format!("{:?}", self.rest) } else { (self.rest != 0.0).to_string() }
+    }
+
+    /// What the part holds now, or the value that is no number.
+    fn value(&self) -> Result<std::result::Result<f32, Value>> {
+        Ok(match self.table.raw_get(FIELD_NAMES[self.field])? {
+            flag if self.field >= PartPose::VISIBLE => {
+                Ok(f32::from(!matches!(flag, Value::Nil | Value::Boolean(false))))
+            }
+            value => args::as_f64(&value).map(|number| number as f32).ok_or(value),
+        })
+    }
+}
+
+pub(super) struct Program {
+    index: usize,
+    renderer: Table,
+    posed: Option<Posed>,
+    slots: Vec<Slot>,
+    span: Option<Span>,
+    live: Vec<LiveField>,
+    names: Names,
+    /// Made on first use, and made again whenever callbacks turn out to need more.
+    compiled: Option<Compiled>,
+}
+
+struct Compiled {
+    state: Table,
+    wanted_bits: u32,
+    wanted: Vec<Field>,
+    inputs: Buffer,
+    out: Buffer,
+    pose: Function,
+    advance: Option<Function>,
+}
+
+fn read_column(buffer: &Buffer, index: usize, into: &mut [f32]) {
+    let mut cursor = buffer.clone().cursor();
+    let read = cursor
+        .seek(SeekFrom::Start((index * COLUMN_BYTES) as u64))
+        .and_then(|_| cursor.read_exact(bytemuck::cast_slice_mut(into)));
+    read.expect("the buffer was made with this column");
+}
+
+fn all_finite(values: &[f32]) -> bool {
+    // No early exit, so that it vectorises.
+    values.iter().fold(true, |all, value| all & value.is_finite())
+}
+
+impl Program {
+    pub fn new(index: usize, renderer: Table, posed: Option<Posed>, slots: Vec<Slot>, span: Option<Span>) -> Self {
+        Self { index, renderer, posed, slots, span, live: Vec::new(), names: Names::default(), compiled: None }
+    }
+
+    fn slot_columns(&self) -> usize {
+        self.slots.last().map_or(0, |slot| slot.column + slot.kind.width())
+    }
+
+    /// Rewrites the loop if it is out of date. Output so far is kept.
+    fn update(&mut self, lua: &Lua, core: &Table) -> Result<&Compiled> {
+        let advances = self.posed.as_ref().is_some_and(|posed| posed.advance.is_some());
+        let wanted_bits = drawn::wanted(lua, self.index) | u32::from(advances) << Field::Anim as u32;
+        let live_count = self.posed.as_ref().map_or(0, |posed| posed.live.raw_len());
+        if self.compiled.as_ref().is_none_or(|old| old.wanted_bits != wanted_bits) || live_count != self.live.len() {
+            self.read_new_live_fields()?;
+            self.compiled = Some(self.compile(lua, core, wanted_bits)?);
+        }
+        Ok(self.compiled.as_ref().expect("it was just made"))
+    }
+
+    fn read_new_live_fields(&mut self) -> Result<()> {
+        let Some(posed) = &self.posed else { return Ok(()) };
+        for entry in posed.live.sequence_values::<Table>().skip(self.live.len()) {
+            let entry = entry?;
+            let (part, field): (usize, usize) = (entry.raw_get("index")?, entry.raw_get("field")?);
+            let rest: Value = entry.raw_get("rest")?;
+            let rest = args::as_f64(&rest).unwrap_or(f64::from(rest == Value::Boolean(true)));
+            if part > posed.model.root() || field >= FIELD_COUNT {
+                return super::errors::refuse("this model's parts have been tampered with");
+            }
+            self.live.push(LiveField { part, field, table: entry.raw_get("part")?, rest });
+        }
+        Ok(())
+    }
+
+    fn compile(&self, lua: &Lua, core: &Table, wanted_bits: u32) -> Result<Compiled> {
+        let posed = self.posed.as_ref();
+        let record = posed.map(|posed| &posed.record);
+        let state = match &self.compiled {
+            Some(old) => old.state.clone(),
+            None => core
+                .raw_get::<Function>("newLoop")?
+                .call((self.index, record.filter(|_| posed.is_some_and(|p| p.advance.is_some()))))?,
+        };
+        let wanted: Vec<_> = Field::ALL.iter().copied().filter(|field| wanted_bits >> *field as u32 & 1 != 0).collect();
+        let entity: Table = state.raw_get("entity")?;
+        wanted.iter().try_for_each(|field| entity.raw_set(field.name(), false))?;
+
+        let slot_columns = self.slot_columns();
+        let inputs = lua.create_buffer_with_capacity(wanted_offset(wanted.len()))?;
+        let out = lua.create_buffer_with_capacity((slot_columns + self.live.len()) * COLUMN_BYTES)?;
+        if let Some(old) = &self.compiled {
+            out.write_bytes(0, &old.out.to_vec());
+        }
+        let calls = lua.create_table()?;
+        if let Some(posed) = posed {
+            calls.raw_set("prepare", posed.prepare.as_ref())?;
+            calls.raw_set("setup", posed.setup.as_ref())?;
+            calls.raw_set("advance", posed.advance.as_ref())?;
+        }
+        let slots = lua.create_sequence_from(self.slots.iter().map(|slot| &slot.function))?;
+        let parts = lua.create_table_with_capacity(self.live.iter().map(|live| live.part + 1).max().unwrap_or(0), 0)?;
+        self.live.iter().try_for_each(|live| parts.raw_set(live.part + 1, &live.table))?;
+        let (intern, coerce) = self.names.functions(lua, &self.slots, state.raw_get("names")?)?;
+
+        let source = Plan { posed, slots: &self.slots, live: &self.live, wanted: &wanted, slot_columns }.source();
+        let chunk = Bytecode::compile(&source).map_err(mlua::Error::runtime)?.load(lua, "core/loop", None)?;
+        let shared = (core, &state, record, &self.renderer, calls, slots, parts, &inputs, &out, intern, coerce);
+        let (pose, advance) = chunk.call(shared.into_lua_multi(lua)?)?;
+        Ok(Compiled { state, wanted_bits, wanted, inputs, out, pose, advance })
+    }
+
+    fn pose(&mut self, lua: &Lua, core: &Table, crowd: Crowd) -> Result<()> {
+        let (mut first, mut known) = (0, usize::MAX);
+        loop {
+            self.update(lua, core)?.write_inputs(crowd);
+            self.catch_up(known, first)?;
+            known = self.live.len();
+            let compiled = self.compiled.as_ref().expect("`update` made it");
+            match compiled.pose.call::<Option<usize>>((first, crowd.len() as i64 - 1))? {
+                Some(stopped) => first = stopped + 1,
+                None => return Ok(()),
+            }
+        }
+    }
+
+    /// Fills the columns of fields that the entity before `next` was the first to write. Its callback is not run again.
+    fn catch_up(&self, known: usize, next: usize) -> Result<()> {
+        let (Some(compiled), Some(lane)) = (&self.compiled, next.checked_sub(1)) else { return Ok(()) };
+        for (column, live) in (self.slot_columns()..).zip(&self.live).skip(known) {
+            let mut values = [live.rest as f32; BLOCK];
+            values[lane] = live.value()?.map_err(|_| mlua::Error::runtime("a pose value is not a number"))?;
+            compiled.out.write_bytes(column * COLUMN_BYTES, bytemuck::cast_slice(&values));
+        }
+        Ok(())
+    }
+
+    /// Points at the line that most likely wrote a bad value, which the loop only meets afterwards.
+    fn blame(&self, lua: &Lua, live: &LiveField, value: &str) -> Diagnostic {
+        let posed = self.posed.as_ref().expect("only a model has live fields");
+        let name = posed.model.def.parts.get(live.part).map(|part| part.name.as_str());
+        let field = FIELD_NAMES[live.field];
+        let starts: Vec<_> =
+            [&posed.setup, &posed.prepare].into_iter().flatten().filter_map(|f| start_of(lua, f)).collect();
+        let find = |text: String| {
+            starts.iter().find_map(|start| {
+                let found = start.bytes().start + start.file.text[start.bytes().start..].find(&text)?;
+                Some(Span::line(&start.file, start.file.line_of(found)))
+            })
+        };
+        let line = find(format!("{}.{field}", name.unwrap_or(")"))).or_else(|| find(format!(".{field}")));
+        let part = name.map_or("the root part".into(), |name| format!("the part `{name}`"));
+        bad_pose_value(&part, field, value).at(&self.span).at(starts.first()).at(&line)
+    }
+
+    /// Gives a place to an error that the loop itself raised.
+    fn explain(&self, lua: &Lua, error: Diagnostic) -> Diagnostic {
+        if error.file().is_some() {
+            return error;
+        }
+        let bad = self.live.iter().find_map(|live| Some((live, live.value().ok()?.err()?)));
+        let callback =
+            self.posed.iter().flat_map(|posed| [&posed.setup, &posed.prepare, &posed.advance]).flatten().next();
+        match bad {
+            Some((live, value)) => self.blame(lua, live, &args::describe(&value)),
+            None => error.at(&self.span).at(&callback.and_then(|callback| start_of(lua, callback))),
+        }
+    }
+
+    fn collect(&self, lua: &Lua, model: &Model, block: &mut PoseBlock) -> std::result::Result<(), Diagnostic> {
+        let (Some(compiled), count) = (&self.compiled, block.count()) else { return Ok(()) };
+        for (index, live) in (self.slot_columns()..).zip(&self.live).filter(|(_, live)| live.part <= model.root()) {
+            let column = &mut block.column_mut(model, live.part, live.field)[..count];
+            read_column(&compiled.out, index, column);
+            if !all_finite(column) {
+                let bad = column.iter().find(|value| !value.is_finite()).copied().unwrap_or(f32::NAN);
+                return Err(self.blame(lua, live, &bad.to_string()));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Compiled {
+    fn write_inputs(&self, crowd: Crowd) {
+        let mut inputs = [Inputs::default(); BLOCK];
+        inputs.iter_mut().zip(crowd.iter()).for_each(|(slot, entity)| *slot = entity.into());
+        self.inputs.write_bytes(0, bytemuck::cast_slice(&inputs[..crowd.len()]));
+        for (index, field) in self.wanted.iter().enumerate() {
+            let mut column = [0.0; BLOCK];
+            column.iter_mut().zip(crowd.iter()).for_each(|(slot, entity)| *slot = field.number(entity));
+            self.inputs.write_bytes(wanted_offset(index), bytemuck::cast_slice(&column[..crowd.len()]));
+        }
+    }
+}
+
+impl Vm {
+    /// Runs `work` on a program, with the crowd lent to its callbacks.
+    fn drawing(
+        &mut self,
+        program: usize,
+        crowd: Crowd,
+        assets: &Assets,
+        work: impl FnOnce(&mut Program, &Lua, &Table) -> Result<()>,
+    ) -> std::result::Result<(), Diagnostic> {
+        let (limit, mut spent) = (self.batch_limit(), Duration::ZERO);
+        let Self { lua, core, programs, bound_to, .. } = self;
+        let result = Self::guarded(lua, limit, &mut spent, || {
+            if std::mem::replace(bound_to, assets.revision) != assets.revision {
+                clips::forget(lua, core)?;
+                programs.iter().for_each(|program| program.names.forget());
+            }
+            drawn::lend(crowd, assets, || work(&mut programs[program], lua, core))
+        });
+        self.busy += spent;
+        result.map_err(|error| self.programs[program].explain(&self.lua, error))
+    }
+
+    /// Runs a renderer's callbacks for at most [`BLOCK`] entities. Its model's pose goes into `pose`, which has been
+    /// begun, and the results of its material functions into `looks`. Warnings go into `warnings`.
+    pub fn pose(
+        &mut self,
+        program: usize,
+        (crowd, assets): (Crowd, &Assets),
+        pose: Option<(&Model, &mut PoseBlock)>,
+        looks: &mut [Column],
+        warnings: &mut Vec<Diagnostic>,
+    ) -> std::result::Result<(), Diagnostic> {
+        self.drawing(program, crowd, assets, |program, lua, core| program.pose(lua, core, crowd))?;
+        clips::take_warnings(&self.lua, warnings);
+        let program = &self.programs[program];
+        if let Some((model, block)) = pose {
+            program.collect(&self.lua, model, block)?;
+        }
+        let out = &program.compiled.as_ref().expect("it has just run").out;
+        for (index, column) in looks.iter_mut().enumerate().take(program.slot_columns()) {
+            read_column(out, index, &mut column[..crowd.len()]);
+        }
+        program.slots.iter().try_for_each(|slot| {
+            let columns = &mut looks[slot.column..][..slot.kind.width()];
+            if !columns.iter().all(|column| all_finite(&column[..crowd.len()])) {
+                return Err(Diagnostic::error("this function returned a number that is not finite")
+                    .at(&program.span)
+                    .at(&slot.span));
+            }
+            program.names.resolve(slot, &mut columns[0][..crowd.len()], assets, warnings);
+            Ok(())
+        })
+    }
+
+    /// Runs a model's `advance` for at most [`BLOCK`] entities. Every block of one frame has the same `turn`.
+    pub fn advance(
+        &mut self,
+        program: usize,
+        (crowd, assets): (Crowd, &Assets),
+        seconds: f32,
+        turn: u32,
+    ) -> std::result::Result<(), Diagnostic> {
+        self.drawing(program, crowd, assets, |program, lua, core| {
+            let compiled = program.update(lua, core)?;
+            compiled.write_inputs(crowd);
+            compiled
+                .advance
+                .as_ref()
+                .map_or(Ok(()), |advance| advance.call((crowd.len(), super::convert::widen(seconds), turn)))
+        })
+    }
+
+    /// Runs a renderer's callbacks for nothing but the loop that they make it compile. Their output and errors are dropped.
+    pub fn rehearse(&mut self, program: usize, drawn: (Crowd, &Assets)) {
+        self.mute(true);
+        // The second run compiles in the entity fields that the first one read.
+        _ = (0..2).try_for_each(|_| {
+            self.drawing(program, drawn.0, drawn.1, |program, lua, core| program.pose(lua, core, drawn.0))
+        });
+        self.mute(false);
+    }
+
+    /// Sizes the cache of `entity.data` tables for a crowd this large.
+    pub fn expect_entities(&self, count: usize) {
+        // Should this fail for lack of memory, the next callback reports it.
+        _ = self.core.raw_get::<Table>("posing").and_then(|posing| posing.raw_set("dataBudget", 1024 + 2 * count));
+    }
+}

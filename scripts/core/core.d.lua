@@ -1,0 +1,11 @@
+---@meta
+-- Types for the files of this folder. Each is run once in a new VM, with these two tables as its arguments.
+
+---What the files share. Pack scripts cannot reach it.
+---@class Core
+---@field api table<string, table> Frozen and made global once every file has run.
+---@field isTest boolean
+---@field [string] any
+
+---Functions written in Rust.
+---@alias Native table<string, function>

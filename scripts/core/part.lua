@@ -1,0 +1,201 @@
+-- ModelPart.
+--
+-- A part is a plain table that holds only the pose fields which a callback has ever written. The others are read
+-- through `__index` from its rest pose. The first write to a field reaches `__newindex`, which catches typos and
+-- tells the posing loop to collect that field from then on; later writes cost a table store.
+
+---@type Core, Native
+local core, native = ...
+
+---@class PartRecord
+---@field part table
+---@field model ModelRecord
+---@field index integer From 0: in order of making while `init` runs, then in baked order.
+---@field values table<string, any> What reading the part gives, for each field that is not live.
+---@field live table<string, boolean>
+---@field parent? PartRecord
+---@field isRoot? boolean
+
+local huge = math.huge
+
+-- From 0, in the order of a pose's fields in Rust.
+local FIELDS = { x = 0, y = 1, z = 2, xRot = 3, yRot = 4, zRot = 5, xScale = 6, yScale = 7, zScale = 8 }
+FIELDS.visible, FIELDS.skipDraw = 9, 10
+local FIRST_FLAG = FIELDS.visible
+local SETTINGS = { bMirror = true, neverRender = true }
+
+---@type table<table, PartRecord>
+local records = {}
+core.partRecords = records
+
+local methods = {}
+
+---@param part table
+---@return string
+local function describe(part)
+  local record = records[part]
+  if not record.model.baked then
+    core.nameParts(record.model)
+  end
+  local name = rawget(record.values, "name")
+  return record.isRoot and "the root part" or name and "the part `" .. name .. "`" or "this part"
+end
+
+---@param part table
+---@param key any
+local function refuseUnknown(part, key)
+  local known = { "name", "children" }
+  for _, names in ipairs({ FIELDS, SETTINGS, methods }) do
+    for name in pairs(names) do
+      known[#known + 1] = name
+    end
+  end
+  native.refuse(describe(part) .. " has no field `" .. tostring(key) .. "`", tostring(key), known)
+end
+
+---@param part table
+---@param key string
+---@param value any
+local function write(part, key, value)
+  local record, field = records[part], FIELDS[key]
+  if not field then
+    if key == "name" or key == "children" or methods[key] then
+      error("`" .. key .. "` of " .. describe(part) .. " can only be read", 2)
+    elseif not SETTINGS[key] then
+      refuseUnknown(part, key)
+    elseif record.model.baked then
+      error("`" .. key .. "` can only be set in `init`; to hide a part for a while, set `visible`", 2)
+    end
+    record.values[key] = value and true or false
+    return
+  end
+  if field >= FIRST_FLAG then
+    value = value and true or false
+  elseif type(value) ~= "number" or not (value > -huge and value < huge) then
+    native.refuseValue(describe(part), key, value)
+  end
+  if not record.model.baked then
+    record.values[key] = value
+    return
+  end
+  if not record.live[key] then
+    -- Without its rest value behind it, a live field that is set to nil is noticed.
+    local live = record.model.live
+    live[#live + 1] = { part = part, index = record.index, field = field, rest = record.values[key] }
+    record.live[key], record.values[key] = true, nil
+    core.posing.grew = true
+  end
+  rawset(part, key, value)
+end
+
+---@param model ModelRecord
+---@param name? string
+---@param index integer
+---@return PartRecord
+function core.newPart(model, name, index)
+  local part = {}
+  local values = { x = 0, y = 0, z = 0, xRot = 0, yRot = 0, zRot = 0, xScale = 1, yScale = 1, zScale = 1 }
+  values.visible, values.skipDraw, values.neverRender, values.bMirror = true, false, false, false
+  values.name, values.children = name, {}
+  setmetatable(values, {
+    __index = function(_, key)
+      if methods[key] or FIELDS[key] or key == "name" then
+        return methods[key]
+      end
+      refuseUnknown(part, key)
+    end,
+  })
+  setmetatable(part, { __index = values, __newindex = write, __metatable = "ModelPart" })
+  records[part] = { part = part, model = model, index = index, values = values, live = {} }
+  return records[part]
+end
+
+---@param part any
+---@param method string
+---@return PartRecord
+local function recordOf(part, method)
+  return records[part] or error("call `" .. method .. "` with a colon, as in `part:" .. method .. "(...)`", 3)
+end
+
+---The record of a part whose shape may still change.
+---@param part any
+---@param method string
+---@return PartRecord
+local function unbaked(part, method)
+  local record = recordOf(part, method)
+  if record.model.baked then
+    error("`" .. method .. "` can only be called in `init`: a model's shape is fixed once that returns", 3)
+  elseif record.isRoot then
+    error("the root has no shape of its own, so it has no `" .. method .. "`", 3)
+  end
+  return record
+end
+
+local SHAPING = { "addBox", "addBoxWithMask", "addHumanoidBox", "addQuad", "addLocator", "texOffs", "setTexSize" }
+SHAPING[#SHAPING + 1] = "setBindRot"
+for _, method in ipairs(SHAPING) do
+  methods[method] = function(part, ...)
+    local record = unbaked(part, method)
+    native.shape(method, record.model.draft, record.index, record.values.bMirror, ...)
+    return part
+  end
+end
+
+function methods.mirror(part, on)
+  unbaked(part, "mirror").values.bMirror = on ~= false
+  return part
+end
+
+function methods.addChild(part, child)
+  local record, childRecord = unbaked(part, "addChild"), records[child]
+  if not childRecord or childRecord.model ~= record.model or childRecord.isRoot then
+    error("`addChild` needs another part of the same model, and got " .. (childRecord and "one that is not" or type(child)), 2)
+  elseif childRecord.parent then
+    error(describe(child) .. " is already a child of " .. describe(childRecord.parent.part), 2)
+  end
+  ---@type PartRecord?
+  local above = record
+  while above do
+    if above == childRecord then
+      error(describe(child) .. " cannot be its own ancestor", 2)
+    end
+    above = above.parent
+  end
+  childRecord.parent = record
+  table.insert(record.values.children, child)
+  return part
+end
+
+function methods.setPos(part, x, y, z)
+  recordOf(part, "setPos")
+  part.x, part.y, part.z = x, y, z
+  return part
+end
+
+function methods.setRot(part, x, y, z)
+  recordOf(part, "setRot")
+  part.xRot, part.yRot, part.zRot = x, y, z
+  return part
+end
+
+function methods.compile(part)
+  return part
+end
+
+local ModelPart = {}
+
+function ModelPart.new(model, ...)
+  local owner = core.modelRecords[model]
+  if not owner then
+    error("`ModelPart.new` needs its model first, as in `ModelPart.new(self, 0, 0)`", 2)
+  elseif owner.baked then
+    error("parts can only be made in `init`: a model's shape is fixed once that returns", 2)
+  end
+  local record = core.newPart(owner, type((...)) == "string" and (...) or nil, native.newPart(owner.draft, ...))
+  owner.records[#owner.records + 1] = record
+  owner.parts[#owner.parts + 1] = record.part
+  return record.part
+end
+
+core.api.ModelPart = ModelPart
+core.partMethods = methods
