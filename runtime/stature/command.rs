@@ -150,7 +150,10 @@ pub(crate) fn resolve_id<'a>(what: &str, name: &str, known: impl Iterator<Item =
     let short: Vec<&Id> = known.iter().copied().filter(|id| id.path() == name).collect();
     match (known.iter().find(|id| id.as_str() == name), &short[..]) {
         (Some(id), _) | (None, [id]) => Ok(id),
-        (None, []) => Err(StatureError::unknown(what, name, known.iter().map(|id| id.as_str())).0),
+        (None, []) => {
+            let spellings = known.iter().map(|id| if name.contains(':') { id.as_str() } else { id.path() });
+            Err(StatureError::unknown(what, name, spellings).0)
+        }
         (None, [a, b, ..]) => Err(format!("more than one {what} is named `{name}`: write `{a}` or `{b}`")),
     }
 }

@@ -105,10 +105,13 @@ impl Eased {
         if !self.is_moving() {
             return;
         }
-        self.elapsed += ticks;
+        self.elapsed = (self.elapsed + ticks).max(0.0);
         if self.elapsed < self.ticks {
-            self.now =
-                self.from.lerp(self.target, self.easing.at(self.elapsed / self.ticks)).max(Vec3::splat(SMALLEST));
+            let along = self.easing.at(self.elapsed / self.ticks);
+            self.now = self.from.lerp(self.target, along).max(Vec3::splat(SMALLEST));
+        } else if self.elapsed < self.ticks + 1.0 {
+            // It has arrived, but drawing may still go back into its last tick.
+            self.now = self.target;
         } else {
             *self = Self::at(self.target);
         }

@@ -125,7 +125,7 @@ impl Stature {
         plain && self.factors.is_empty() && self.overrides.is_empty() && !self.is_easing()
     }
 
-    /// Moves every change on. `ticks` may be a fraction.
+    /// Moves every change on. `ticks` may be a fraction, and a negative one goes back for drawing between ticks.
     pub fn advance(&mut self, ticks: f32) {
         let whole = [&mut self.scale, &mut self.frame_scale, &mut self.frame_size, &mut self.frame_share];
         let parts = self.factors.iter_mut().flat_map(|factor| [&mut factor.own, &mut factor.from_frame]);

@@ -1,1 +1,156 @@
-//! The bundled world: a host like any other.
+//! The bundled world: a host like any other, and a place to try mobs. It needs no window.
+//!
+//! It does not own the runtime. Whatever may run a script borrows one, and first takes up that runtime's content.
+
+mod access;
+mod collide;
+mod combat;
+mod console;
+mod generate;
+mod hands;
+mod mind;
+mod nearby;
+mod physics;
+mod player;
+mod population;
+mod random;
+mod save;
+mod shown;
+mod terrain;
+mod tick;
+
+pub use collide::BlockHit;
+pub use player::{Player, PlayerInput};
+pub use population::MOST_ENTITIES;
+pub use save::{SaveError, SaveFile};
+pub use terrain::CHUNK;
+
+use crate::block::{Bounds, ChunkMesh};
+use crate::stature::Body;
+use crate::{Content, EntityState, Hit};
+use glam::{IVec3, Vec3};
+use population::Population;
+use std::collections::VecDeque;
+use std::sync::Arc;
+use terrain::Terrain;
+
+/// Blocks, mobs and a player. The same seed and the same calls give the same world.
+pub struct World {
+    content: Arc<Content>,
+    seed: u64,
+    terrain: Terrain,
+    population: Population,
+    player: Option<Player>,
+    /// Whether types with no `tick` stroll about.
+    wandering: bool,
+    clock: tick::Clock,
+    /// What scripts have set off, to run once they have returned.
+    queue: VecDeque<tick::Deferred>,
+    /// Each with the tick that it landed in.
+    recent_hits: VecDeque<(Hit, u64)>,
+    shown: shown::Shown,
+    /// Kept so that a tick allocates nothing.
+    ticking_ids: Vec<u64>,
+    obstacles: Vec<Bounds>,
+}
+
+impl World {
+    fn new(content: Arc<Content>, seed: u64, terrain: Terrain) -> Self {
+        Self {
+            content,
+            seed,
+            terrain,
+            population: Population::default(),
+            player: None,
+            wandering: false,
+            clock: tick::Clock::default(),
+            queue: VecDeque::new(),
+            recent_hits: VecDeque::new(),
+            shown: shown::Shown::default(),
+            ticking_ids: Vec::new(),
+            obstacles: Vec::new(),
+        }
+    }
+
+    /// A bare floor at y = 0 with no player, where types that have no `tick` stand still.
+    pub fn flat(content: Arc<Content>) -> Self {
+        Self::new(content, 0, Terrain::new(0, terrain::FARTHEST))
+    }
+
+    /// Hills, trees and a pond, with the player in a glade at the origin. Its blocks are those of the pack `meadow`.
+    pub fn meadow(content: Arc<Content>, seed: u64) -> Self {
+        let terrain = generate::meadow(seed, content.blocks());
+        let mut world = Self::new(content, seed, terrain);
+        world.wandering = true;
+        world.add_player(Vec3::new(0.5, 0.0, 0.5));
+        world
+    }
+
+    /// Sets whether types with no `tick` stroll about.
+    pub fn set_wandering(&mut self, wandering: bool) {
+        self.wandering = wandering;
+    }
+
+    /// Takes up reloaded packs. Blocks and entities whose types are gone stay as they are until those return.
+    pub fn set_content(&mut self, content: &Arc<Content>) {
+        if !Arc::ptr_eq(&self.content, content) {
+            self.content = content.clone();
+            self.terrain.relink(content.blocks());
+            self.population.relink(content);
+        }
+    }
+
+    /// Every entity as the last tick left it, oldest first.
+    pub fn entities(&self) -> impl Iterator<Item = &EntityState> {
+        self.population.iter().map(|(state, _)| state)
+    }
+
+    /// How many there are, the player included.
+    pub fn entity_count(&self) -> usize {
+        self.population.len()
+    }
+
+    /// The box and hurt regions of one of this world's entities.
+    pub fn body<'a>(&self, state: &'a EntityState) -> Body<'a> {
+        let traits = self.population.index_of(state.id).map(|index| self.population.mobs[index].traits);
+        traits.unwrap_or_default().body(state)
+    }
+
+    /// Every chunk that holds a block, or once did.
+    pub fn chunks(&self) -> impl Iterator<Item = IVec3> {
+        self.terrain.chunks().map(|(at, _)| at)
+    }
+
+    /// The chunks whose meshes have changed since the last call, nearest to the player first.
+    pub fn take_dirty_chunks(&mut self) -> Vec<IVec3> {
+        let mut dirty = self.terrain.take_dirty();
+        let centre = self.origin().as_ivec3().div_euclid(IVec3::splat(CHUNK));
+        dirty.sort_by_key(|chunk| (chunk.distance_squared(centre), chunk.to_array()));
+        dirty
+    }
+
+    /// Meshes a chunk. Its vertices are relative to `chunk * CHUNK`.
+    pub fn mesh_chunk(&self, chunk: IVec3, mesh: &mut ChunkMesh) {
+        self.terrain.mesh(chunk, mesh);
+    }
+
+    /// The height of the first thing to stand on below `point`, within `max_drop` blocks.
+    pub fn ground_below(&self, point: Vec3, max_drop: f32) -> Option<f32> {
+        self.terrain.ground_below(point, max_drop)
+    }
+
+    /// How far a ray of unit `direction` gets before a block or the floor stops it, up to `range`.
+    pub fn clip(&self, from: Vec3, direction: Vec3, range: f32) -> f32 {
+        self.terrain.clip(from, direction, range)
+    }
+
+    /// Whether `point` is in a fluid.
+    pub fn is_under_water(&self, point: Vec3) -> bool {
+        self.terrain.is_fluid(point)
+    }
+
+    /// What commands measure from: the player's feet, else the world's origin.
+    fn origin(&self) -> Vec3 {
+        self.player_entity().map_or(Vec3::ZERO, |(state, _)| state.position)
+    }
+}

@@ -1,0 +1,86 @@
+//! The world as scripts reach it.
+
+use super::World;
+use super::tick::Deferred;
+use crate::block::Side;
+use crate::{EntityState, Hit, Host, HostError, Id, Shot};
+use glam::{IVec3, Vec3};
+
+fn unknown(what: &str, id: &Id, help: Option<String>) -> HostError {
+    HostError::new(format!("unknown {what} `{id}`{}", help.map(|help| format!("; {help}")).unwrap_or_default()))
+}
+
+fn check_finite(what: &str, vector: Vec3) -> Result<(), HostError> {
+    if vector.is_finite() { Ok(()) } else { Err(HostError::new(format!("{what} must be three finite numbers"))) }
+}
+
+impl Host for World {
+    #[inline]
+    fn entity(&self, id: u64) -> Option<&EntityState> {
+        self.population.index_of(id).map(|index| &self.population.states[index])
+    }
+
+    #[inline]
+    fn entity_mut(&mut self, id: u64) -> Option<&mut EntityState> {
+        self.population.index_of(id).map(|index| self.population.edit(index).0)
+    }
+
+    fn spawn(&mut self, kind: &Id, position: Vec3) -> Result<u64, HostError> {
+        check_finite("a position", position)?;
+        self.population.check_room(1)?;
+        let id = self.population.last_id + 1;
+        let state = self.content.spawn(id, kind);
+        let mut state = state.ok_or_else(|| unknown("entity type", kind, self.content.suggest_entity(kind)))?;
+        state.position = position;
+        state.on_ground = self.terrain.ground_below(position, 0.0).is_some();
+        self.population.add(state, &self.content);
+        Ok(id)
+    }
+
+    fn remove(&mut self, id: u64) -> Result<(), HostError> {
+        if self.player.as_ref().is_some_and(|player| player.id() == id) {
+            return Err(HostError::new("the player cannot be removed"));
+        }
+        if let Some(index) = self.population.index_of(id) {
+            self.population.remove(index);
+        }
+        Ok(())
+    }
+
+    fn wander(&mut self, id: u64) -> Result<(), HostError> {
+        self.population.require(id).map(|index| self.population.mobs[index].mind.wandering = true)
+    }
+
+    fn move_to(&mut self, id: u64, target: Vec3) -> Result<(), HostError> {
+        check_finite("a target", target)?;
+        self.population.require(id).map(|index| self.population.mobs[index].mind.errand = Some(target))
+    }
+
+    fn damage(&mut self, hit: Hit) -> Result<(), HostError> {
+        self.defer(Deferred::Hit(hit))
+    }
+
+    fn near(&mut self, id: u64, radius: f32) -> Result<Vec<u64>, HostError> {
+        self.population.require(id).map(|index| self.population.near(index, radius))
+    }
+
+    fn shoot(&mut self, shot: &Shot) -> Result<Option<Hit>, HostError> {
+        self.trace(shot).map(|hit| self.defer(Deferred::Hit(hit.clone())).map(|()| hit)).transpose()
+    }
+
+    fn block(&self, at: IVec3) -> Result<Option<(Id, Side)>, HostError> {
+        Ok(self.terrain.get(at).map(|placed| (placed.id.clone(), placed.facing)))
+    }
+
+    fn set_block(&mut self, at: IVec3, block: Option<&Id>, facing: Option<Side>) -> Result<(), HostError> {
+        let Some(id) = block else { return self.terrain.set(at, 0) };
+        let blocks = self.content.blocks();
+        let block = blocks.get(id).ok_or_else(|| unknown("block", id, blocks.suggest(id)))?;
+        let cell = self.terrain.cell_for(id, facing.unwrap_or(block.facing()), blocks)?;
+        self.terrain.set(at, cell)
+    }
+
+    fn command(&mut self, text: &str) -> Result<String, HostError> {
+        self.run_script_command(text)
+    }
+}

@@ -1,0 +1,143 @@
+//! What boxes and rays meet in the terrain.
+
+use super::terrain::{FARTHEST, Fill, Placed, Terrain};
+use crate::block::{Bounds, Side};
+use glam::{IVec3, Vec3};
+
+/// Blocks. No ray is followed through the terrain for longer.
+const LONGEST_RAY: f32 = 1024.0;
+
+/// Where a ray met a block.
+#[derive(Clone, Copy, Debug)]
+pub struct BlockHit {
+    /// The block.
+    pub at: IVec3,
+    /// The side that the ray came in by.
+    pub side: Side,
+    /// Blocks along the ray.
+    pub distance: f32,
+    /// The box that it met, in the world.
+    pub bounds: Bounds,
+}
+
+/// The cell that holds `point`.
+#[inline]
+pub(super) fn cell_of(point: Vec3) -> IVec3 {
+    let reach = glam::Vec3A::splat(2.0 * FARTHEST as f32);
+    point.to_vec3a().clamp(-reach, reach).floor().as_ivec3()
+}
+
+impl Terrain {
+    /// Replaces `out` with the boxes in the cells that `region` reaches into, and the floor.
+    pub(super) fn obstacles(&self, region: Bounds, out: &mut Vec<Bounds>) {
+        out.clear();
+        let floor = self.floor as f32;
+        if region.min.y <= floor {
+            out.push(Bounds { min: region.min - 1.0, max: (region.max + 1.0).with_y(floor) });
+        }
+        self.each_block(cell_of(region.min), cell_of(region.max), |at, placed| match placed.fill {
+            Fill::Full => out.push(Bounds::UNIT.moved(at.as_vec3())),
+            Fill::Partial => out.extend(placed.shape().boxes().iter().map(|bounds| bounds.moved(at.as_vec3()))),
+            Fill::Open | Fill::Fluid => {}
+        });
+    }
+
+    /// Whether these columns all have a whole floor at height `y`, and `height` of open cells above it.
+    pub(super) fn is_level(&self, [x0, z0, x1, z1]: [i32; 4], y: f32, height: f32) -> bool {
+        let feet = y as i32;
+        if feet as f32 != y {
+            return false;
+        }
+        let (mut floors, mut clear) = (0, true);
+        self.each_block(IVec3::new(x0, feet - 1, z0), IVec3::new(x1, feet + height as i32, z1), |at, placed| {
+            if at.y < feet {
+                floors += i32::from(placed.fill == Fill::Full);
+            } else {
+                clear &= placed.fill == Fill::Open;
+            }
+        });
+        clear && (feet == self.floor || feet > self.floor && floors == (x1 - x0 + 1) * (z1 - z0 + 1))
+    }
+
+    pub(super) fn is_fluid(&self, point: Vec3) -> bool {
+        self.fill(cell_of(point)) == Fill::Fluid
+    }
+
+    /// The top of the box that `point` is inside, when there is one.
+    pub(super) fn top_around(&self, point: Vec3) -> Option<f32> {
+        let at = cell_of(point);
+        let boxes = self.get(at)?.shape().boxes().iter().map(|bounds| bounds.moved(at.as_vec3()));
+        let around = boxes.filter(|bounds| bounds.min.cmple(point).all() && point.cmplt(bounds.max).all());
+        around.map(|bounds| bounds.max.y).reduce(f32::max)
+    }
+
+    /// The top of the highest box under or around `point`, within `max_drop`.
+    pub(super) fn ground_below(&self, point: Vec3, max_drop: f32) -> Option<f32> {
+        let (start, lowest) = (cell_of(point), point.y - max_drop.min(LONGEST_RAY));
+        let top_in = |y| {
+            let at = start.with_y(y);
+            let (placed, inside) = (self.get(at)?, point - at.as_vec3());
+            if placed.fill == Fill::Full {
+                return Some((y + 1) as f32);
+            }
+            let under = |b: &&Bounds| b.min.cmple(inside).all() && inside.x <= b.max.x && inside.z <= b.max.z;
+            placed.shape().boxes().iter().filter(under).map(|bounds| y as f32 + bounds.max.y).reduce(f32::max)
+        };
+        let last = cell_of(point.with_y(lowest)).y.max(self.floor + 1) - 1;
+        let top = (last..start.y + 1).rev().find_map(top_in).unwrap_or(f32::MIN).max(self.floor as f32);
+        (top >= lowest).then_some(top)
+    }
+
+    /// Where something put at `point` would come to stand: on top of what it is in, or on what is below it.
+    pub(super) fn standing_place(&self, mut point: Vec3) -> Vec3 {
+        while let Some(top) = self.top_around(point) {
+            point.y = top;
+        }
+        point.with_y(self.ground_below(point, LONGEST_RAY).unwrap_or(point.y))
+    }
+
+    pub(super) fn clip(&self, from: Vec3, direction: Vec3, range: f32) -> f32 {
+        let above = from.y - self.floor as f32;
+        let range = if direction.y < 0.0 { range.min(above.max(0.0) / -direction.y) } else { range };
+        let hit = self.cast(from, direction, range, |placed| placed.shape().boxes().iter().copied());
+        hit.map_or(range, |hit| hit.distance)
+    }
+
+    /// The first block whose outline a ray meets. It passes through fluids.
+    pub(super) fn aim(&self, from: Vec3, direction: Vec3, range: f32) -> Option<BlockHit> {
+        self.cast(from, direction, range, |placed| (placed.fill != Fill::Fluid).then(|| placed.shape().outline()))
+    }
+
+    /// Walks the cells along a ray, and tries the boxes that `boxes_of` gives for each block.
+    fn cast<'a, B: IntoIterator<Item = Bounds>>(
+        &'a self,
+        from: Vec3,
+        direction: Vec3,
+        range: f32,
+        boxes_of: impl Fn(&'a Placed) -> B,
+    ) -> Option<BlockHit> {
+        let range = range.min(LONGEST_RAY);
+        let (mut at, step) = (cell_of(from), direction.signum().as_ivec3());
+        let stride = direction.abs().recip();
+        let to_wall = (at + step.max(IVec3::ZERO)).as_vec3() - from;
+        let mut crossing = Vec3::select(stride.is_finite_mask(), to_wall.abs() * stride, Vec3::INFINITY);
+        for _ in 0..3 * (range as usize + 2) {
+            let boxes = self.get(at).map(&boxes_of).into_iter().flatten().map(|bounds| bounds.moved(at.as_vec3()));
+            let met = boxes.filter_map(|bounds| Some((bounds.ray(from, direction)?, bounds)));
+            // A ray that starts on a block's surface and leads away does not meet it.
+            let met = met.filter(|&((enter, leave), _)| leave > 0.0 && enter <= range);
+            if let Some(((distance, _), bounds)) = met.min_by(|a, b| a.0.0.total_cmp(&b.0.0)) {
+                let half = ((bounds.max - bounds.min) / 2.0).max(Vec3::splat(1e-3));
+                let side = Side::toward((from + direction * distance - bounds.min.midpoint(bounds.max)) / half);
+                return Some(BlockHit { at, side, distance, bounds });
+            }
+            let axis = crossing.min_position();
+            if crossing[axis] > range {
+                break;
+            }
+            at[axis] += step[axis];
+            crossing[axis] += stride[axis];
+        }
+        None
+    }
+}

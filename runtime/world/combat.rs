@@ -1,0 +1,73 @@
+//! Shots and blows: whom they hit, in which region, and what that costs.
+
+use super::World;
+use super::population::is_alive;
+use crate::stature::BodyHit;
+use crate::{EntityState, Hit, Runtime, Shot};
+use glam::Vec3;
+
+/// Hits are remembered for this many ticks, and up to this many, for the window to show.
+const RECENT_TICKS: u64 = 40;
+const MOST_RECENT: usize = 64;
+
+/// The blow that a ray deals, once its region has multiplied it.
+pub(super) fn blow(entity: u64, damage: f32, attacker: Option<u64>, landed: Option<BodyHit>) -> Hit {
+    let region = landed.and_then(|landed| landed.region);
+    let mut hit = Hit::new(entity, damage * region.map_or(1.0, |region| region.multiplier()));
+    hit.tag = region.map(|region| region.tag().clone());
+    hit.point = landed.map(|landed| landed.point);
+    hit.attacker = attacker;
+    hit
+}
+
+impl World {
+    /// Fires a shot, runs its victim's `hurt`, and gives the hit as it finally landed.
+    pub fn shoot(&mut self, runtime: &mut Runtime, shot: &Shot) -> Option<Hit> {
+        self.settle(runtime);
+        let hit = self.land(runtime, self.trace(shot)?);
+        self.settle(runtime);
+        hit
+    }
+
+    /// The hits of the last two seconds, oldest first, each with its age in ticks. Each has a point.
+    pub fn recent_hits(&self) -> impl Iterator<Item = (&Hit, u64)> {
+        let aged = self.recent_hits.iter().map(|(hit, tick)| (hit, self.clock.ticks - tick));
+        aged.filter(|&(_, age)| age < RECENT_TICKS)
+    }
+
+    /// The hit that a shot would make. It changes nothing.
+    pub(super) fn trace(&self, shot: &Shot) -> Option<Hit> {
+        let range = self.terrain.clip(shot.from, shot.direction, shot.range);
+        let candidates = self.population.iter().filter(|(state, mob)| {
+            // Most of a crowd is nowhere near the ray.
+            let off_line = (state.position - shot.from).cross(shot.direction).length_squared();
+            off_line <= mob.traits.size_of(state).length_squared() && is_alive(state) && Some(state.id) != shot.attacker
+        });
+        let met = candidates.filter_map(|(state, mob)| {
+            Some((state.id, mob.traits.body(state).cast(shot.from, shot.direction, range)?))
+        });
+        let (entity, landed) = met.min_by(|a, b| a.1.distance.total_cmp(&b.1.distance))?;
+        Some(blow(entity, shot.damage, shot.attacker, Some(landed)))
+    }
+
+    /// Records the tag, runs `hurt`, then lowers health. `None` when the victim is already dead or gone.
+    pub(super) fn land(&mut self, runtime: &mut Runtime, mut hit: Hit) -> Option<Hit> {
+        let index = self.population.index_of(hit.entity).filter(|&index| is_alive(&self.population.states[index]))?;
+        self.population.edit(index).0.set_last_hit(hit.tag.as_deref());
+        runtime.hurt(self, &mut hit);
+        hit.damage = if hit.damage > 0.0 { hit.damage.min(f32::MAX) } else { 0.0 };
+        let (state, mob) = self.population.edit(index);
+        if hit.damage > 0.0 {
+            state.health = (state.health - hit.damage).max(0.0);
+            state.hurt_time = EntityState::HURT_TICKS;
+            state.limb_amount = 1.5;
+        }
+        let mut shown = hit.clone();
+        shown.point.get_or_insert(state.position + Vec3::Y * mob.traits.size_of(state).y);
+        if self.recent_hits.len() == MOST_RECENT {
+            self.recent_hits.pop_front();
+        }
+        self.recent_hits.push_back((shown, self.clock.ticks));
+        Some(hit)
+    }
+}

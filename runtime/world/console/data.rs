@@ -1,0 +1,70 @@
+//! The `data` command, and the JSON that commands take.
+
+use super::{Reply, entities, first_word};
+use crate::limits::show_bytes;
+use crate::world::World;
+use crate::{EntityData, HostError, Limits, Value};
+
+/// Well within what a save can be read back with.
+const DEEPEST: usize = 32;
+
+pub(super) fn parse_json(text: &str) -> Result<Value, HostError> {
+    let invalid = |reason: String| HostError::new(format!("this is not valid JSON: {reason}"));
+    let depths = text.bytes().scan(0usize, |depth, byte| {
+        *depth = (*depth + usize::from(b"[{".contains(&byte))).saturating_sub(usize::from(b"]}".contains(&byte)));
+        Some(*depth)
+    });
+    if depths.max().is_some_and(|depth| depth > DEEPEST) {
+        return Err(invalid(format!("it is nested past the limit of {DEEPEST} levels")));
+    }
+    serde_json::from_str(text).map_err(|error| invalid(error.to_string()))
+}
+
+pub(super) fn check_size(data: &EntityData) -> Result<(), HostError> {
+    let limit = Limits::default().entity_data;
+    if data.size() <= limit {
+        return Ok(());
+    }
+    Err(HostError::new(format!("that is past the limit of {} for an entity's data", show_bytes(limit as u64))))
+}
+
+/// JSON with whole numbers as people write them.
+fn show(value: &Value) -> String {
+    match value {
+        Value::Number(number) => number.to_string(),
+        Value::List(items) => format!("[{}]", items.iter().map(show).collect::<Vec<_>>().join(", ")),
+        Value::Map(entries) => show_entries(entries.iter().map(|(key, value)| (key.as_str(), value))),
+        other => serde_json::to_string(other).unwrap_or_default(),
+    }
+}
+
+fn show_entries<'a>(entries: impl Iterator<Item = (&'a str, &'a Value)>) -> String {
+    let entries: Vec<_> = entries.map(|(key, value)| format!("{}: {}", show(&key.into()), show(value))).collect();
+    format!("{{{}}}", entries.join(", "))
+}
+
+impl World {
+    pub(super) fn data(&mut self, text: &str) -> Reply {
+        let (targets, rest) = first_word(text);
+        let (key, value) = first_word(rest);
+        let selected = self.select(targets)?;
+        if value.is_empty() {
+            let lines = selected.iter().map(|&index| &self.population.states[index].data).map(|data| match key {
+                "" => show_entries(data.iter()),
+                _ => show(data.get(key).unwrap_or(&Value::Nil)),
+            });
+            return Ok(self.listing(&selected, lines));
+        }
+        let is_plain_text = !value.starts_with(['{', '[', '"']);
+        let value = parse_json(value).or_else(|error| if is_plain_text { Ok(value.into()) } else { Err(error) })?;
+        let changed = selected.iter().map(|&index| {
+            let mut data = self.population.states[index].data.clone();
+            data.set(key, value.clone());
+            check_size(&data).map(|()| data)
+        });
+        for (&index, data) in selected.iter().zip(changed.collect::<Result<Vec<_>, _>>()?) {
+            self.population.edit(index).0.data = data;
+        }
+        Ok(format!("set {key} to {} for {}", show(&value), entities(selected.len())))
+    }
+}

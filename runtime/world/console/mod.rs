@@ -1,0 +1,197 @@
+//! Console commands: the world's own, `stature`, and those that packs register.
+
+mod complete;
+mod data;
+mod places;
+mod select;
+
+use super::World;
+use super::population::is_alive;
+use super::tick::Deferred;
+use crate::id::did_you_mean;
+use crate::stature::{self, Stature};
+use crate::{HostError, Runtime};
+use glam::Vec3;
+
+type Reply = Result<String, HostError>;
+
+/// A reply lists at most this many entities.
+const MOST_LISTED: usize = 10;
+const MOST_STEPS: u32 = 1200;
+
+/// Each command's name, its arguments and what it does.
+const COMMANDS: [(&str, &str, &str); 11] = [
+    ("data", "<targets> [key [value]]", "Shows or sets entity.data. A value is JSON or a word; null removes the key"),
+    ("help", "[command]", "Lists the commands, or explains one"),
+    ("kill", "<targets>", "Kills entities. @e spares the player"),
+    ("packs", "", "Lists the loaded packs, lowest in rank first"),
+    ("pause", "", "Stops time, or starts it again"),
+    ("reload", "", "Looks for changed files now"),
+    ("setblock", "<x> <y> <z> <block or air> [facing]", "Sets one block. ~ is the player's own coordinate"),
+    (
+        "spawn",
+        "<type> [count] [x y z] [data]",
+        "Spawns mobs, by default ahead of the player. The data is a JSON object",
+    ),
+    ("stature", "part | set | frame | channel | get | reset ...", "Scales entities and their parts"),
+    ("step", "[ticks]", "Pauses, then runs one tick or several"),
+    ("tp", "[targets] <x> <y> <z> | [targets] <destination>", "Moves the player, or other entities"),
+];
+
+fn usage(name: &str) -> HostError {
+    let arguments = COMMANDS.iter().find(|command| command.0 == name).map_or("", |command| command.1);
+    HostError::new(format!("usage: {name} {arguments}").trim_end())
+}
+
+/// A command's name, and the text after it.
+fn name_and_rest(text: &str) -> (&str, &str) {
+    let text = text.trim();
+    first_word(text.strip_prefix('/').unwrap_or(text))
+}
+
+fn first_word(text: &str) -> (&str, &str) {
+    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+}
+
+fn entities(count: usize) -> String {
+    format!("{count} {}", if count == 1 { "entity" } else { "entities" })
+}
+
+impl World {
+    /// Runs a console command and all that it sets off, and gives its reply. The leading `/` is optional.
+    pub fn command(&mut self, runtime: &mut Runtime, text: &str) -> Reply {
+        self.settle(runtime);
+        let (name, rest) = name_and_rest(text);
+        let reply = self.run_own_command(name, rest).unwrap_or_else(|| self.run_pack_command(runtime, name, rest));
+        self.settle(runtime);
+        self.run_steps(runtime);
+        reply
+    }
+
+    /// A pack's command is a script too, so from a script it runs afterwards and has no reply.
+    pub(super) fn run_script_command(&mut self, text: &str) -> Reply {
+        let (name, rest) = name_and_rest(text);
+        self.run_own_command(name, rest).unwrap_or_else(|| {
+            if !self.content.commands().any(|(known, _)| known == name) {
+                return Err(self.unknown_command(name));
+            }
+            self.defer(Deferred::Command(text.into())).map(|()| String::new())
+        })
+    }
+
+    pub(super) fn run_queued_command(&mut self, runtime: &mut Runtime, text: &str) {
+        let (name, rest) = name_and_rest(text);
+        if let Err(error) = self.run_pack_command(runtime, name, rest) {
+            tracing::warn!("a script's command `{name}` failed: {error}");
+        }
+    }
+
+    fn run_pack_command(&mut self, runtime: &mut Runtime, name: &str, rest: &str) -> Reply {
+        let words: Vec<_> = rest.split_whitespace().collect();
+        runtime.command(self, name, &words).unwrap_or_else(|| Err(self.unknown_command(name)))
+    }
+
+    fn command_names(&self) -> impl Iterator<Item = &str> {
+        COMMANDS.iter().map(|command| command.0).chain(self.content.commands().map(|(name, _)| name))
+    }
+
+    fn unknown_command(&self, name: &str) -> HostError {
+        let help = did_you_mean(name, self.command_names()).unwrap_or_else(|| "`help` lists them".into());
+        HostError::new(format!("unknown command `{name}`; {help}"))
+    }
+
+    /// `None` when `name` is not one of [`COMMANDS`].
+    fn run_own_command(&mut self, name: &str, rest: &str) -> Option<Reply> {
+        let words: Vec<_> = rest.split_whitespace().collect();
+        Some(match (name, &words[..]) {
+            ("data", [_, ..]) => self.data(rest),
+            ("help", [] | [_]) => self.help(words.first().copied()),
+            ("kill", [targets]) => self.kill(targets),
+            ("packs", []) => {
+                let lines = self.content.packs().map(|pack| format!("{} {}", pack.id, pack.version));
+                Ok(lines.collect::<Vec<_>>().join("\n"))
+            }
+            ("pause", []) => {
+                self.clock.paused = !self.clock.paused;
+                Ok(if self.clock.paused { "paused; `step` runs a tick and `pause` goes on" } else { "running" }.into())
+            }
+            ("reload", []) => self.defer(Deferred::Reload).map(|()| "looking for changed files".into()),
+            ("setblock", _) => self.setblock(&words),
+            ("spawn", _) => self.spawn_command(rest),
+            ("stature", _) => self.stature(&words),
+            ("step", [] | [_]) => self.step(words.first().unwrap_or(&"1")),
+            ("tp", _) => self.teleport(&words),
+            _ => Err(COMMANDS.iter().find(|command| command.0 == name).map(|_| usage(name))?),
+        })
+    }
+
+    fn help(&self, name: Option<&str>) -> Reply {
+        if name == Some("stature") {
+            return Ok(stature::Command::USAGE.into());
+        }
+        let own = COMMANDS.iter().copied();
+        let all = own.chain(self.content.commands().map(|(name, help)| (name, "", help)));
+        let lines = all
+            .filter(|command| name.is_none_or(|name| name == command.0))
+            .map(|(name, arguments, purpose)| format!("{}: {purpose}", format!("{name} {arguments}").trim_end()));
+        match lines.collect::<Vec<_>>().join("\n") {
+            text if text.is_empty() => Err(self.unknown_command(name.unwrap_or_default())),
+            text if name.is_none() => {
+                Ok(format!("{text}\nTargets: @s (the player), @n (the nearest), @e, @e[type=ID], or an id"))
+            }
+            text => Ok(text),
+        }
+    }
+
+    fn step(&mut self, word: &str) -> Reply {
+        let ticks = word.parse().ok().filter(|ticks| (1..=MOST_STEPS).contains(ticks));
+        let ticks =
+            ticks.ok_or_else(|| HostError::new(format!("ticks must be from 1 to {MOST_STEPS}, not `{word}`")))?;
+        (self.clock.paused, self.clock.steps) = (true, ticks);
+        Ok(format!("paused at tick {}", self.clock.ticks + u64::from(ticks)))
+    }
+
+    fn kill(&mut self, targets: &str) -> Reply {
+        let spared = self.player.as_ref().map(|player| player.id()).filter(|_| targets == "@e");
+        let mut count = 0;
+        for index in self.select(targets)? {
+            let (state, _) = self.population.edit(index);
+            if is_alive(state) && Some(state.id) != spared {
+                (state.health, state.hurt_time) = (0.0, crate::EntityState::HURT_TICKS);
+                count += 1;
+            }
+        }
+        Ok(format!("killed {}", entities(count)))
+    }
+
+    fn stature(&mut self, words: &[&str]) -> Reply {
+        let content = self.content.clone();
+        let refused = |error: stature::StatureError| HostError::new(error.to_string());
+        let command = stature::Command::parse(words, content.stature()).map_err(refused)?;
+        let Some(targets) = command.targets() else {
+            return command.run(&mut Stature::default(), content.stature(), Vec3::ONE).map_err(refused);
+        };
+        let selected = self.select(targets)?;
+        let mut replies = Vec::new();
+        for &index in &selected {
+            let (state, mob) = self.population.edit(index);
+            let reply = command.run(state.stature_mut(), content.stature(), mob.traits.size);
+            if state.stature().is_some_and(Stature::is_empty) {
+                state.clear_stature();
+            }
+            replies.extend(Some(reply.map_err(refused)?).filter(|_| replies.len() < MOST_LISTED));
+        }
+        if command.is_query() {
+            return Ok(self.listing(&selected, replies));
+        }
+        Ok(format!("{} for {}", replies.first().map_or("", String::as_str), entities(selected.len())))
+    }
+
+    /// A line for each of the first few entities, with its id and type.
+    fn listing(&self, selected: &[usize], lines: impl IntoIterator<Item = String>) -> String {
+        let states = selected.iter().take(MOST_LISTED).map(|&index| &self.population.states[index]);
+        let lines = states.zip(lines).map(|(state, line)| format!("{} {}: {line}", state.id, state.kind));
+        let more = (selected.len() > MOST_LISTED).then(|| format!("and {} more", selected.len() - MOST_LISTED));
+        lines.chain(more).collect::<Vec<_>>().join("\n")
+    }
+}

@@ -1,0 +1,112 @@
+//! What the player does to the world: breaking, placing, hitting and shooting.
+
+use super::combat::blow;
+use super::population::{channel_of, is_alive};
+use super::{BlockHit, World};
+use crate::block::Bounds;
+use crate::stature::channel;
+use crate::{Hit, Host, Runtime, Shot};
+use glam::Vec3;
+
+/// Blocks, at scale 1.
+const BLOCK_REACH: f32 = 5.0;
+const ENTITY_REACH: f32 = 3.5;
+/// Blocks past its reach that a swing is followed, to find the region that it lands in.
+const SWING_ALLOWANCE: f32 = 1.0;
+const SWING_DAMAGE: f32 = 4.0;
+const SHOT_DAMAGE: f32 = 3.0;
+/// Blocks a tick.
+const KNOCKBACK: f32 = 0.3;
+
+impl World {
+    /// A shot along the player's view, that reaches `blocks` times a channel.
+    pub(super) fn view_ray(&self, blocks: f32, channel: &str, damage: f32) -> Option<Shot> {
+        let (player, (state, _)) = self.player.as_ref().zip(self.player_entity())?;
+        let mut shot = Shot::new(self.eye(1.0)?, player.direction(), damage);
+        shot.range = blocks * channel_of(state, self.content.stature(), channel);
+        shot.attacker = Some(player.id());
+        is_alive(state).then_some(shot)
+    }
+
+    /// The block that the player looks at, within reach.
+    pub fn aimed_block(&self) -> Option<BlockHit> {
+        let ray = self.view_ray(BLOCK_REACH, channel::REACH_BLOCK, 0.0)?;
+        self.terrain.aim(ray.from, ray.direction, ray.range)
+    }
+
+    fn swing_arm(&mut self) {
+        if let Some(player) = &mut self.player {
+            player.swinging = true;
+        }
+    }
+
+    /// Swings at the mob that the player looks at, and gives the hit. With none in reach, breaks the block.
+    pub fn attack(&mut self, runtime: &mut Runtime) -> Option<Hit> {
+        self.settle(runtime);
+        self.swing_arm();
+        if let Some(aimed) = self.trace(&self.view_ray(ENTITY_REACH, channel::REACH_ENTITY, 0.0)?) {
+            return self.swing_at(runtime, aimed.entity);
+        }
+        let aimed = self.aimed_block()?;
+        // A layer that is set into the floor stays, because the floor itself is not drawn.
+        if aimed.at.y >= self.terrain.floor {
+            self.set_block(aimed.at, None, None).ok()?;
+        }
+        None
+    }
+
+    /// Strikes an entity. The region comes from the player's view; when that misses or is blocked, it is a normal hit.
+    pub fn swing_at(&mut self, runtime: &mut Runtime, victim: u64) -> Option<Hit> {
+        let ray = self.view_ray(ENTITY_REACH, channel::REACH_ENTITY, SWING_DAMAGE)?;
+        let range = self.terrain.clip(ray.from, ray.direction, ray.range + SWING_ALLOWANCE);
+        let body = self.body(self.entity(victim)?);
+        let hit = blow(victim, ray.damage, ray.attacker, body.cast(ray.from, ray.direction, range));
+        // What is big barely moves.
+        let push = KNOCKBACK / body.bounds().max.y.max(2.0) * 2.0;
+        let hit = self.land(runtime, hit)?;
+        if let Some(state) = self.entity_mut(victim).filter(|_| hit.damage > 0.0) {
+            let lift = if state.on_ground { Vec3::Y } else { Vec3::ZERO };
+            state.velocity += (ray.direction.with_y(0.0).normalize_or_zero() + lift) * push;
+        }
+        self.settle(runtime);
+        Some(hit)
+    }
+
+    /// Shoots along the player's view.
+    pub fn fire(&mut self, runtime: &mut Runtime) -> Option<Hit> {
+        self.swing_arm();
+        let view = self.view_ray(0.0, channel::REACH_ENTITY, SHOT_DAMAGE)?;
+        let mut shot = Shot::new(view.from, view.direction, view.damage);
+        shot.attacker = view.attacker;
+        self.shoot(runtime, &shot)
+    }
+
+    /// Places the held block against the one that the player looks at. False when there is no room for it.
+    pub fn place(&mut self) -> bool {
+        self.try_place().is_some()
+    }
+
+    fn try_place(&mut self) -> Option<()> {
+        let (player, aimed) = (self.player.as_ref()?, self.aimed_block()?);
+        let block = self.content.blocks().get(player.hotbar[player.selected].as_ref()?)?.clone();
+        let facing = player.held_facing().unwrap_or(block.facing());
+        let gives_way = |at| self.terrain.get(at).is_none_or(|placed| placed.shape().boxes().is_empty());
+        let at = [aimed.at, aimed.at + aimed.side.normal()].into_iter().find(|&at| gives_way(at))?;
+        let Bounds { min, max } = self.player_build()?.bounds(self.origin() - at.as_vec3());
+        let body = Bounds { min: min + 0.01, max: max - 0.01 };
+        if block.shape(facing).boxes().iter().any(|bounds| bounds.overlaps(body)) {
+            return None;
+        }
+        self.set_block(at, Some(block.id()), Some(facing)).ok()?;
+        self.swing_arm();
+        Some(())
+    }
+
+    /// Takes the block that the player looks at in hand.
+    pub fn pick_block(&mut self) {
+        let aimed = self.aimed_block().and_then(|aimed| self.terrain.get(aimed.at));
+        if let Some((placed, player)) = aimed.zip(self.player.as_mut()) {
+            player.hold(placed.id.clone());
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Time passing: scripts, then movement, then whatever the scripts set off.
+
+use super::World;
+use super::mind::Scene;
+use super::physics;
+use super::population::is_alive;
+use super::shown::Previous;
+use crate::{EntityState, Hit, HostError, Runtime};
+
+const TICKS_A_SECOND: f32 = 20.0;
+/// A frame that is later than this slows the world down, rather than making the next frame later still.
+const MOST_TICKS_A_FRAME: f32 = 5.0;
+/// How many times callbacks may set off further callbacks before the rest wait for the next tick.
+const MOST_ROUNDS: usize = 8;
+const LONGEST_QUEUE: usize = 4096;
+
+#[derive(Default)]
+pub(super) struct Clock {
+    pub ticks: u64,
+    /// The share of the next tick that has passed.
+    partial: f32,
+    pub paused: bool,
+    /// Ticks that `step` has asked for.
+    pub steps: u32,
+}
+
+/// What needs the runtime, and so cannot happen while a script runs.
+pub(super) enum Deferred {
+    Hit(Hit),
+    /// One that a pack registered.
+    Command(String),
+    Reload,
+}
+
+impl World {
+    /// Ticks since the world was made.
+    pub fn ticks(&self) -> u64 {
+        self.clock.ticks
+    }
+
+    /// How far drawing should be from the tick before the last to the last: 0 to 1.
+    pub fn partial(&self) -> f32 {
+        if self.clock.paused { 1.0 } else { self.clock.partial }
+    }
+
+    /// Whether `pause` has stopped time.
+    pub fn is_paused(&self) -> bool {
+        self.clock.paused
+    }
+
+    /// Runs the ticks that fall due in this many seconds. Call it once a frame.
+    pub fn advance(&mut self, runtime: &mut Runtime, seconds: f32) {
+        self.set_content(runtime.content());
+        let passed = if self.clock.paused { 0.0 } else { (seconds * TICKS_A_SECOND).max(0.0) };
+        let due = self.clock.partial + passed.min(MOST_TICKS_A_FRAME);
+        self.clock.partial = due.fract();
+        self.clock.steps += due as u32;
+        self.run_steps(runtime);
+    }
+
+    pub(super) fn run_steps(&mut self, runtime: &mut Runtime) {
+        for _ in 0..std::mem::take(&mut self.clock.steps) {
+            self.tick(runtime);
+        }
+    }
+
+    /// Runs one tick, paused or not.
+    pub fn tick(&mut self, runtime: &mut Runtime) {
+        self.set_content(runtime.content());
+        self.clock.ticks += 1;
+        let mut ids = std::mem::take(&mut self.ticking_ids);
+        ids.clear();
+        for (state, mob) in self.population.edit_all() {
+            mob.previous = Previous::of(state);
+            if mob.traits.has_tick && is_alive(state) {
+                ids.push(state.id);
+            }
+        }
+        runtime.tick(self, &ids);
+        self.ticking_ids = ids;
+        self.move_player();
+        self.move_mobs();
+        self.settle(runtime);
+    }
+
+    fn move_mobs(&mut self) {
+        let (player_eye, player) = (self.eye(1.0), self.player.as_ref().map(|player| player.id()));
+        let (terrain, catalog, obstacles) = (&self.terrain, self.content.stature(), &mut self.obstacles);
+        let mut scene = Scene { terrain, catalog, seed: self.seed, tick: self.clock.ticks, player_eye, obstacles };
+        let mut fallen = false;
+        for (state, mob) in self.population.edit_all().filter(|(state, _)| Some(state.id) != player) {
+            let start = state.position;
+            if !is_alive(state) {
+                let build = mob.traits.build(state, catalog);
+                physics::travel(terrain, &build, state, &mut mob.footing, scene.obstacles);
+                physics::coast(state, &build);
+            } else if mob.traits.known {
+                mob.mind.wandering |= self.wandering && !mob.traits.has_tick;
+                mob.mind.live(&mut scene, &mob.traits, state, &mut mob.footing);
+            }
+            grow_older(state, (state.position - start).with_y(0.0).length());
+            fallen |= state.death_time >= EntityState::DEATH_TICKS;
+        }
+        for index in (0..self.population.states.len()).take_while(|_| fallen) {
+            let state = &self.population.states[index];
+            let is_gone = state.death_time >= EntityState::DEATH_TICKS && Some(state.id) != player;
+            if is_gone && !self.population.mobs[index].removed {
+                self.population.remove(index);
+            }
+        }
+    }
+
+    pub(super) fn defer(&mut self, task: Deferred) -> Result<(), HostError> {
+        // Room for one blow to everyone.
+        if self.queue.len() >= LONGEST_QUEUE + self.population.len() {
+            return Err(HostError::new(format!("{} hits and commands are already waiting to run", self.queue.len())));
+        }
+        self.queue.push_back(task);
+        Ok(())
+    }
+
+    /// Runs the `hurt` callbacks and pack commands that scripts have set off, and drops removed entities.
+    pub fn settle(&mut self, runtime: &mut Runtime) {
+        self.set_content(runtime.content());
+        for _ in 0..MOST_ROUNDS {
+            for _ in 0..self.queue.len() {
+                match self.queue.pop_front() {
+                    Some(Deferred::Hit(hit)) => drop(self.land(runtime, hit)),
+                    Some(Deferred::Command(text)) => self.run_queued_command(runtime, &text),
+                    Some(Deferred::Reload) => runtime.request_reload(),
+                    None => {}
+                }
+            }
+        }
+        self.population.sweep();
+    }
+}
+
+/// Moves on every clock of an entity that has just covered `distance` blocks of ground.
+#[inline]
+pub(super) fn grow_older(state: &mut EntityState, distance: f32) {
+    state.age += 1.0;
+    state.hurt_time = (state.hurt_time - 1.0).max(0.0);
+    state.walk(distance);
+    if state.limb_amount < 1e-4 {
+        // It would fade into subnormal numbers, which are slow.
+        state.limb_amount = 0.0;
+    }
+    if !is_alive(state) {
+        state.death_time += 1.0;
+    }
+    if state.stature().is_some_and(|stature| stature.is_easing()) {
+        state.stature_mut().advance(1.0);
+    }
+}
