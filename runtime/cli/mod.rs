@@ -1,6 +1,84 @@
 //! The command line: arguments and output, one file for each command.
+//!
+//! A command returns its [`Status`]. An `Err` is wrong usage, or a missing GPU, display or file.
+
+mod animate;
+mod bench;
+mod check;
+mod dump;
+mod export;
+mod font;
+mod list;
+mod load;
+mod new;
+mod output;
+mod pose;
+mod render;
+mod sheet;
+mod subject;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use output::Status;
+use std::process::ExitCode;
+
+const EXAMPLES: &str = "\
+Examples:
+  mobsmith                     Play the bundled world
+  mobsmith new my_mobs         Start a pack
+  mobsmith play my_mobs        Watch it walk; saving a file reloads it
+  mobsmith check my_mobs       Report every problem in it
+  mobsmith test my_mobs        Run its tests
+
+A PACK is a pack folder, a .zip or .mcpack, a folder of packs, or one .lua, .geo.json or .bbmodel file.
+Exit status: 0 success; 1 a content error or a failed test; 2 wrong usage, or a missing GPU, display or file.";
+
+/// Mobs and blocks in Lua, reloaded live and tested headless.
+#[derive(Parser)]
+#[command(name = "mobsmith", version, after_help = EXAMPLES, max_term_width = 120)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    New(new::New),
+    List(list::List),
+    Check(check::Check),
+    Dump(dump::Dump),
+    Render(render::Render),
+    Export(export::Export),
+    Bench(bench::Bench),
+    /// Print a script that completes commands in a shell
+    #[command(after_help = "Examples:\n  source <(mobsmith completions bash)\n  \
+                            mobsmith completions fish > ~/.config/fish/completions/mobsmith.fish")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
 
 /// Runs the command that the process was started with.
-pub fn main() -> std::process::ExitCode {
-    std::process::ExitCode::from(2)
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    output::start_logging();
+    let result = match arguments.command {
+        None => output::result(Arguments::command().render_help()).map(|()| Status::Success),
+        Some(Command::New(command)) => command.run(),
+        Some(Command::List(command)) => command.run(),
+        Some(Command::Check(command)) => command.run(),
+        Some(Command::Dump(command)) => command.run(),
+        Some(Command::Render(command)) => command.run(),
+        Some(Command::Export(command)) => command.run(),
+        Some(Command::Bench(command)) => command.run(),
+        Some(Command::Completions { shell }) => completions(shell),
+    };
+    output::exit_code(result)
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<Status> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "mobsmith", &mut script);
+    output::result(String::from_utf8_lossy(&script).trim_end())?;
+    Ok(Status::Success)
 }

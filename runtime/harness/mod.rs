@@ -1,1 +1,5 @@
 //! Runs the Lua tests of packs.
+
+mod inputs;
+
+pub(crate) use inputs::set_input;

@@ -1,0 +1,99 @@
+//! `mobsmith check`
+
+use super::load::{Packs, watch};
+use super::output::{self, Colours, DIM, GREEN, RED, Status, count};
+use crate::diagnostic::printable;
+use crate::{Reload, Runtime};
+use anyhow::Result;
+use serde_json::json;
+use std::time::Duration;
+
+/// Load packs, pose every entity, and report every problem
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  mobsmith check my_mobs --watch\n  \
+                        mobsmith check my_mobs --with base.zip --deny-warnings --json")]
+pub struct Check {
+    #[command(flatten)]
+    packs: Packs,
+    /// Print one line of JSON for each load
+    #[arg(long)]
+    json: bool,
+    /// Check again whenever a file is saved
+    #[arg(long)]
+    watch: bool,
+    /// Watch by polling, for network and WSL drives
+    #[arg(long)]
+    poll: bool,
+    /// Fail on warnings too
+    #[arg(long)]
+    deny_warnings: bool,
+}
+
+impl Check {
+    pub fn run(self) -> Result<Status> {
+        let watching = self.watch || self.poll;
+        let mut runtime = self.packs.build(Runtime::builder().watch(watch(watching, self.poll)))?;
+        loop {
+            runtime.check();
+            output::printed(&mut runtime);
+            let errors = runtime.diagnostics().filter(|diagnostic| diagnostic.is_error()).count();
+            let warnings = runtime.diagnostics().count() - errors;
+            let status = Status::success_if(errors == 0 && !(self.deny_warnings && warnings > 0));
+            let report = if self.json {
+                let (entities, diagnostics): (Vec<_>, Vec<_>) =
+                    (runtime.content().entity_ids().collect(), runtime.diagnostics().collect());
+                json!({ "ok": errors == 0, "entities": entities, "diagnostics": diagnostics }).to_string()
+            } else {
+                output::diagnostics(runtime.diagnostics());
+                summary(&runtime, status, errors, warnings)
+            };
+            if !output::result_if_read(report)? || !watching {
+                return Ok(status);
+            }
+            next_reload(&mut runtime, !self.json);
+        }
+    }
+}
+
+fn summary(runtime: &Runtime, status: Status, errors: usize, warnings: usize) -> String {
+    let (style, verdict) = if status == Status::Success { (GREEN, "ok") } else { (RED, "failed") };
+    let content = runtime.content();
+    let found = [
+        (content.entity_ids().count(), "entity"),
+        (super::subject::geometries(content).len(), "geometry"),
+        (content.clip_ids().count(), "clip"),
+        (content.blocks().ids().count(), "block"),
+    ];
+    let found = found.into_iter().filter(|&(number, noun)| number > 0 || noun == "entity");
+    let found = found.map(|(number, noun)| count(number, noun)).collect::<Vec<_>>().join(", ");
+    let verdict = Colours::stdout().paint(style, verdict);
+    format!("{verdict}: {found}; {}, {}", count(errors, "error"), count(warnings, "warning"))
+}
+
+/// Waits until a change has been applied or refused.
+pub fn next_reload(runtime: &mut Runtime, announce: bool) {
+    let say = |text: &str| output::note(Colours::stderr().paint(DIM, printable(text)));
+    if announce {
+        say("watching for changes; Ctrl-C stops");
+    }
+    let reload = loop {
+        if let Some(reload) = runtime.wait(Duration::from_secs(3600)) {
+            break reload;
+        }
+    };
+    if announce {
+        say(&describe(&reload));
+    }
+}
+
+fn describe(reload: &Reload) -> String {
+    let files = match &reload.files[..] {
+        [only] => only.clone(),
+        files => count(files.len(), "file"),
+    };
+    let outcome = match &reload.refused[..] {
+        [] => format!("reloaded in {} ms", (reload.build_time + reload.swap_time).as_millis()),
+        packs => format!("{} keeps running as it was", packs.join(", ")),
+    };
+    format!("\n{files} changed: {outcome}")
+}

@@ -1,0 +1,93 @@
+//! `POSE`: the inputs that a subject is shown with.
+
+use super::load::Loaded;
+use super::subject::{Subject, find};
+use crate::harness::set_input;
+use crate::stature::Transition;
+use crate::{DrawList, EntityState, PlayingClip, Runtime, Value, View};
+use anyhow::{Context, Result, anyhow};
+use clap::Args;
+use glam::Affine3A;
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Pose")]
+pub struct PoseArgs {
+    /// Set time, r, bob, yRot, xRot, attackTime, young, riding, query.NAME, variable.NAME or data.NAME (as JSON)
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+    set: Vec<(String, Value)>,
+    /// Apply a clip at full weight. Several apply in order
+    #[arg(long, value_name = "ID")]
+    clip: Vec<String>,
+    /// The clips' clock
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = seconds, default_value = "0")]
+    at: f32,
+    /// Give it a stature frame
+    #[arg(long, value_name = "ID")]
+    frame: Option<String>,
+    /// No animation
+    #[arg(long, conflicts_with = "clip")]
+    pub rest: bool,
+}
+
+/// A value that is not JSON is text, so that `data.mood=angry` needs no quotes in a shell.
+fn setting(text: &str) -> Result<(String, Value), String> {
+    let (name, value) = text.split_once('=').ok_or("write NAME=VALUE, such as r=1")?;
+    let value = match serde_json::from_str(value) {
+        Ok(value) => value,
+        Err(error) if value.starts_with(['[', '{', '"']) => return Err(format!("the value is not JSON: {error}")),
+        Err(_) => value.parse().ok().filter(|number: &f64| number.is_finite()).map_or(value.into(), Value::Number),
+    };
+    set_input(&mut EntityState::new(0, ""), name, value.clone())?;
+    Ok((name.into(), value))
+}
+
+fn seconds(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|seconds: &f32| seconds.is_finite()).ok_or("write a number of seconds")
+}
+
+/// A subject with its inputs.
+pub struct Staged {
+    pub subject: Subject,
+    /// `None` for a block.
+    pub state: Option<EntityState>,
+    pub at_rest: bool,
+}
+
+impl PoseArgs {
+    pub fn sets(&self, input: &str) -> bool {
+        self.set.iter().any(|(name, _)| name == input)
+    }
+
+    pub fn stage(&self, loaded: &Loaded, subject: Subject) -> Result<Staged> {
+        let Subject::Model { kind, .. } = &subject else { return Ok(Staged { subject, state: None, at_rest: true }) };
+        let content = loaded.runtime.content();
+        let mut state = content.spawn(1, kind).with_context(|| format!("`{}` cannot be spawned", subject.id()))?;
+        for (name, value) in &self.set {
+            set_input(&mut state, name, value.clone()).map_err(|message| anyhow!(message))?;
+        }
+        for name in &self.clip {
+            state.clips_mut().push(PlayingClip::new(find(loaded, "clip", name, content.clip_ids())?, self.at));
+        }
+        if let Some(name) = &self.frame {
+            let frame = find(loaded, "frame", name, content.stature().frame_ids())?;
+            state.stature_mut().set_frame(content.stature(), Some(&frame), Transition::AT_ONCE)?;
+        }
+        Ok(Staged { subject, state: Some(state), at_rest: self.rest })
+    }
+}
+
+impl Staged {
+    /// Moves its animation state on by `seconds`, and draws it.
+    pub fn draw(&self, runtime: &mut Runtime, seconds: f32) -> DrawList {
+        let (mut list, states) = (DrawList::default(), self.state.as_slice());
+        match &self.subject {
+            Subject::Block { id, facing } => drop(runtime.draw_block(id, *facing, Affine3A::IDENTITY, &mut list)),
+            Subject::Model { .. } if self.at_rest => runtime.draw(states, &View::all().at_rest(), &mut list),
+            Subject::Model { .. } => {
+                runtime.advance(seconds, states);
+                runtime.draw(states, &View::all(), &mut list);
+            }
+        }
+        list
+    }
+}

@@ -1,0 +1,153 @@
+//! `SUBJECT`: the one entity, geometry or block that a command is about.
+
+use super::load::Loaded;
+use crate::block::Side;
+use crate::id::did_you_mean;
+use crate::{Content, Id};
+use anyhow::Result;
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+#[derive(Args)]
+#[command(next_help_heading = "Subject (may be left out when there is only one)")]
+pub struct SubjectArgs {
+    /// An entity type
+    #[arg(long, value_name = "ID", group = "subject")]
+    entity: Option<String>,
+    /// A Bedrock or Blockbench geometry
+    #[arg(long, value_name = "ID", group = "subject")]
+    geometry: Option<String>,
+    /// A block
+    #[arg(long, value_name = "ID", group = "subject")]
+    block: Option<String>,
+    /// The way that the block faces
+    #[arg(long, value_name = "SIDE", conflicts_with_all = ["entity", "geometry"], value_parser = sides())]
+    facing: Option<Side>,
+}
+
+fn sides() -> impl TypedValueParser<Value = Side> {
+    PossibleValuesParser::new(Side::ALL.map(Side::name)).map(|name| Side::from_name(&name).unwrap_or_default())
+}
+
+#[derive(Clone)]
+pub enum Subject {
+    /// An entity or a geometry: the id that the user knows it by, and the kind that draws it.
+    Model {
+        id: Id,
+        kind: Id,
+    },
+    Block {
+        id: Id,
+        facing: Side,
+    },
+}
+
+impl Subject {
+    pub fn id(&self) -> &Id {
+        match self {
+            Self::Model { id, .. } | Self::Block { id, .. } => id,
+        }
+    }
+
+    pub fn entity(id: &Id) -> Self {
+        Self::Model { id: id.clone(), kind: id.clone() }
+    }
+
+    fn geometry(content: &Content, id: &Id) -> Option<Self> {
+        Some(Self::Model { id: id.clone(), kind: content.geometry_kind(id)?.clone() })
+    }
+
+    fn block(content: &Content, id: &Id, facing: Option<Side>) -> Option<Self> {
+        Some(Self::Block { id: id.clone(), facing: facing.unwrap_or(content.blocks().get(id)?.facing()) })
+    }
+}
+
+impl SubjectArgs {
+    /// The subject that was asked for by name, if any.
+    pub fn named(&self, loaded: &Loaded) -> Result<Option<Subject>> {
+        let content = loaded.runtime.content();
+        Ok(match (&self.entity, &self.geometry, &self.block) {
+            (Some(name), ..) => Some(Subject::entity(&find(loaded, "entity", name, content.entity_ids())?)),
+            (_, Some(name), _) => Subject::geometry(content, &find(loaded, "geometry", name, content.geometry_ids())?),
+            (.., Some(name)) => {
+                Subject::block(content, &find(loaded, "block", name, content.blocks().ids())?, self.facing)
+            }
+            _ => None,
+        })
+    }
+
+    /// The subject that was named, or else the only one. An entity comes before the geometry and blocks that it uses.
+    pub fn resolve(&self, loaded: &Loaded) -> Result<Subject> {
+        if let Some(subject) = self.named(loaded)? {
+            return Ok(subject);
+        }
+        let content = loaded.runtime.content();
+        let mut kinds = vec![("entity", entities(content)), ("geometry", geometries(content))];
+        kinds.push(("block", blocks(content, self.facing)));
+        kinds.retain(|(kind, _)| self.facing.is_none() || *kind == "block");
+        let own = kinds.iter().map(|(kind, all)| (*kind, own_only(content, all.clone())));
+        match own.chain(kinds.clone()).find(|(_, subjects)| !subjects.is_empty()) {
+            None => Err(loaded.missing("these packs have no entity, geometry or block".into())),
+            Some((_, subjects)) if subjects.len() == 1 => Ok(subjects[0].clone()),
+            Some((kind, subjects)) => {
+                anyhow::bail!("choose one with `--{kind} ID`: {}", some_of(subjects.iter().map(Subject::id)))
+            }
+        }
+    }
+}
+
+pub fn entities(content: &Content) -> Vec<Subject> {
+    content.entity_ids().map(Subject::entity).collect()
+}
+
+/// Each geometry once, however many ids it has.
+pub fn geometries(content: &Content) -> Vec<Subject> {
+    let mut seen = foldhash::HashSet::default();
+    let mut ids: Vec<_> = content.geometry_ids().collect();
+    // The id in the file says more than the file's name.
+    ids.sort_by_key(|id| !id.namespace().is_empty());
+    ids.retain(|id| seen.insert(content.geometry_kind(id)));
+    ids.into_iter().filter_map(|id| Subject::geometry(content, id)).collect()
+}
+
+pub fn blocks(content: &Content, facing: Option<Side>) -> Vec<Subject> {
+    content.blocks().ids().filter_map(|id| Subject::block(content, id, facing)).collect()
+}
+
+/// Leaves out what came from `--with`.
+pub fn own_only(content: &Content, mut subjects: Vec<Subject>) -> Vec<Subject> {
+    subjects.retain(|subject| {
+        let pack = match subject {
+            Subject::Model { id, kind } => content.entity_type(kind).map_or(id.namespace(), |found| found.pack()),
+            Subject::Block { id, .. } => id.namespace(),
+        };
+        !content.packs().any(|info| info.pack.quiet && *info.pack.manifest.id == *pack)
+    });
+    subjects
+}
+
+/// The id that `name` means. The namespace may be left out when only one id has that path.
+pub fn find<'a>(loaded: &Loaded, what: &str, name: &str, ids: impl Iterator<Item = &'a Id>) -> Result<Id> {
+    let ids: Vec<_> = ids.collect();
+    if let Some(&id) = ids.iter().find(|id| id.as_str() == name) {
+        return Ok(id.clone());
+    }
+    match ids.iter().copied().filter(|id| id.path() == name).collect::<Vec<_>>()[..] {
+        [only] => Ok(only.clone()),
+        [] => {
+            let help = did_you_mean(name, ids.iter().map(|id| id.as_str())).unwrap_or_else(|| match ids.len() {
+                0 => "these packs have none".into(),
+                _ => format!("there is {}", some_of(ids.iter().copied())),
+            });
+            Err(loaded.missing(format!("unknown {what} `{name}`; {help}")))
+        }
+        ref several => anyhow::bail!("`{name}` could be {}", some_of(several.iter().copied())),
+    }
+}
+
+fn some_of<'a>(ids: impl ExactSizeIterator<Item = &'a Id>) -> String {
+    const SHOWN: usize = 12;
+    let more = ids.len().saturating_sub(SHOWN);
+    let list = ids.take(SHOWN).map(Id::as_str).collect::<Vec<_>>().join(", ");
+    if more > 0 { format!("{list} and {more} more") } else { list }
+}
