@@ -16,6 +16,7 @@ mod pose;
 mod render;
 mod sheet;
 mod subject;
+mod test;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use output::Status;
@@ -45,6 +46,7 @@ enum Command {
     New(new::New),
     List(list::List),
     Check(check::Check),
+    Test(test::Test),
     Dump(dump::Dump),
     Render(render::Render),
     Export(export::Export),
@@ -67,6 +69,7 @@ pub fn main() -> ExitCode {
         Some(Command::New(command)) => command.run(),
         Some(Command::List(command)) => command.run(),
         Some(Command::Check(command)) => command.run(),
+        Some(Command::Test(command)) => command.run(),
         Some(Command::Dump(command)) => command.run(),
         Some(Command::Render(command)) => command.run(),
         Some(Command::Export(command)) => command.run(),

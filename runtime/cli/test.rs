@@ -1,0 +1,137 @@
+//! `mobsmith test`
+
+use super::check::next_reload;
+use super::load::{Packs, watch};
+use super::output::{self, BOLD, Colours, DIM, GREEN, RED, Status, YELLOW, count};
+use crate::Runtime;
+use crate::diagnostic::printable;
+use crate::harness::{Case, Options, Outcome, Run, to_junit};
+use anyhow::Result;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+/// Run the packs' Lua tests
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  mobsmith test my_mobs --watch\n  mobsmith test my_mobs --filter crab --update\n  \
+                        mobsmith test my_mobs --with base.zip --junit results.xml"
+)]
+pub struct Test {
+    #[command(flatten)]
+    packs: Packs,
+    /// Run only the tests whose name contains this text, or those of the file that it names
+    #[arg(long, value_name = "TEXT")]
+    filter: Option<String>,
+    /// Write the snapshots that are missing or differ
+    #[arg(long)]
+    update: bool,
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Run again whenever a file is saved
+    #[arg(long)]
+    watch: bool,
+    /// Watch by polling, for network and WSL drives
+    #[arg(long)]
+    poll: bool,
+    /// The longest that one test may take
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = clap::value_parser!(u32).range(1..))]
+    timeout: u32,
+}
+
+impl Test {
+    pub fn run(self) -> Result<Status> {
+        let watching = self.watch || self.poll;
+        let mut runtime = self.packs.build(Runtime::builder().watch(watch(watching, self.poll)))?;
+        loop {
+            output::printed(&mut runtime);
+            let (status, summary) = self.run_once(&runtime)?;
+            if !output::result_if_read(summary)? || !watching {
+                return Ok(status);
+            }
+            next_reload(&mut runtime, true);
+        }
+    }
+
+    fn run_once(&self, runtime: &Runtime) -> Result<(Status, String)> {
+        let (start, colours) = (Instant::now(), Colours::stdout());
+        let timeout = Duration::from_secs(self.timeout.into());
+        let mut run = Run::new(runtime, Options { filter: self.filter.clone(), update: self.update, timeout });
+        let progress = output::progress("testing", run.remaining());
+        let mut cases: Vec<Case> = Vec::new();
+        loop {
+            progress.set_message(printable(run.next_name().unwrap_or_default()).replace('\n', " "));
+            let Some(case) = run.next_case()? else { break };
+            let new_file = cases.last().is_none_or(|last| last.place() != case.place());
+            let heading = if new_file { colours.paint(BOLD, printable(&case.place())) + "\n" } else { String::new() };
+            progress.suspend(|| output::result_if_read(heading + &line(&case, colours)))?;
+            progress.inc(1);
+            cases.push(case);
+        }
+        drop(progress);
+        if let Some(path) = &self.junit {
+            output::save(path, to_junit(&cases).as_bytes())?;
+        }
+
+        let mut lines: Vec<_> = cases.iter().filter_map(|case| failure(case, colours)).collect();
+        let [passed, failed, skipped] =
+            cases.iter().fold([0; 3], |[passed, failed, skipped], case| match case.outcome {
+                Outcome::Passed => [passed + 1, failed, skipped],
+                Outcome::Failed(_) => [passed, failed + 1, skipped],
+                Outcome::Skipped => [passed, failed, skipped + 1],
+            });
+        lines.extend(run.snapshots.written.iter().map(|path| format!("wrote {}", shown(path))));
+        // Only a run that reached every `snapshot` call can tell which are never made.
+        if self.update && self.filter.is_none() && failed == 0 {
+            let unless = if skipped > 0 { ", unless a skipped test does" } else { "" };
+            lines.extend(
+                run.unused_snapshots().iter().map(|path| format!("unused: no test takes {}{unless}", shown(path))),
+            );
+        }
+        let status = Status::success_if(failed == 0 && passed > 0);
+        let verdict = if status == Status::Success { colours.paint(GREEN, "ok") } else { colours.paint(RED, "failed") };
+        let account = match (&self.filter, cases.len()) {
+            (Some(filter), 0) => {
+                format!("none of {} has `{}` in its name", count(run.filtered_out, "test"), printable(filter))
+            }
+            (None, 0) => "there are no tests; they go in tests/NAME.test.lua".into(),
+            _ => {
+                let others = [(failed, "failed"), (skipped, "skipped"), (run.filtered_out, "filtered out")];
+                let others: String =
+                    others.iter().filter(|(n, _)| *n > 0).map(|(n, what)| format!(", {n} {what}")).collect();
+                format!("{passed} passed{others} in {:.2} s", start.elapsed().as_secs_f32())
+            }
+        };
+        lines.push(format!("\n{verdict}: {account}"));
+        Ok((status, lines.join("\n")))
+    }
+}
+
+fn line(case: &Case, colours: Colours) -> String {
+    let (style, mark) = match case.outcome {
+        Outcome::Passed => (GREEN, "ok  "),
+        Outcome::Skipped => (YELLOW, "skip"),
+        Outcome::Failed(_) => (RED, "FAIL"),
+    };
+    format!("  {} {}", colours.paint(style, mark), printable(&case.name).replace('\n', " "))
+}
+
+fn failure(case: &Case, colours: Colours) -> Option<String> {
+    const MOST_PRINTED: usize = 50;
+    let Outcome::Failed(problems) = &case.outcome else { return None };
+    let mut lines = vec![format!("\n{} {}", colours.paint(RED, "FAIL"), colours.paint(BOLD, printable(&case.name)))];
+    lines.extend(problems.iter().map(|problem| problem.render(colours.0)));
+    let hidden = case.printed.len().saturating_sub(MOST_PRINTED);
+    match (case.printed.len(), hidden) {
+        (0, _) => {}
+        (_, 0) => lines.push(colours.paint(DIM, "it printed:")),
+        _ => lines.push(colours.paint(DIM, format!("it printed {}, and then:", count(hidden, "line")))),
+    }
+    lines.extend(case.printed[hidden..].iter().map(|text| format!("  {text}")));
+    Some(lines.join("\n"))
+}
+
+fn shown(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    printable(&path.strip_prefix(here).unwrap_or(path).display().to_string())
+}
