@@ -1,6 +1,7 @@
 //! The quads on the device. A mesh is uploaded when first drawn, and dropped when nothing else holds it.
 
 use super::heap::{Heap, Layout, Uploader};
+use crate::block::BlockVertex;
 use crate::model::{Mesh, Quad, Sides};
 use crate::texture::TextureId;
 use bytemuck::{Pod, Zeroable};
@@ -31,6 +32,14 @@ pub(super) struct PackedCorner {
 
 impl PackedQuad {
     pub const TEXELS: u32 = size_of::<Self>() as u32 / 16;
+
+    pub fn of_block(vertices: &[BlockVertex; 4], origin: Vec3) -> Self {
+        let corners = vertices.map(|vertex| {
+            let [r, g, b] = vertex.tint.map(|tint| (u16::from(tint) * u16::from(vertex.light) / 255) as u8);
+            PackedCorner { position: origin + Vec3::from(vertex.position), color: [r, g, b, 255] }
+        });
+        Self { corners, uvs: vertices.map(|vertex| vertex.uv.into()), texture: vertices[0].texture, ..Self::zeroed() }
+    }
 
     fn new(quad: &Quad) -> Self {
         let normal = (quad.normal * 511.0 + 511.5).as_uvec3();

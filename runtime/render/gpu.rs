@@ -18,6 +18,13 @@ pub enum GpuError {
     Failed(String),
 }
 
+impl GpuError {
+    pub(crate) fn no_driver() -> Self {
+        Self::Missing("no Vulkan, Metal, Direct3D 12 or OpenGL driver answered".into())
+    }
+}
+
+#[derive(Clone)]
 pub(crate) struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
@@ -29,8 +36,7 @@ impl Gpu {
         let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
         let options =
             wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };
-        let adapter = pollster::block_on(instance.request_adapter(&options))
-            .map_err(|_| GpuError::Missing("no Vulkan, Metal, Direct3D 12 or OpenGL driver answered".into()))?;
+        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| GpuError::no_driver())?;
         let wanted = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&wanted))
             .map_err(|error| GpuError::Missing(error.to_string()))?;

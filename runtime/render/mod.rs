@@ -17,5 +17,7 @@ mod renderer;
 mod settings;
 mod terrain;
 
+#[cfg(feature = "app")]
+pub(crate) use pipelines::depth_state;
 pub use renderer::Renderer;
 pub use settings::{Scene, Target};

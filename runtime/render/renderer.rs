@@ -8,8 +8,10 @@ use super::images::Images;
 use super::pipelines::{Pipeline, Pipelines};
 use super::terrain::Terrain;
 use super::{Scene, Target};
+use crate::block::ChunkMesh;
 use crate::defs::Blend;
 use crate::dispatch::{Batch, DrawList};
+use glam::IVec3;
 
 /// Draws mobs, blocks, chunks and shadows. It owns no device, surface or pass, and needs no more than WebGL 2's limits.
 ///
@@ -53,6 +55,17 @@ impl Renderer {
             uniform_stride: device.limits().min_uniform_buffer_offset_alignment.max(256) as usize,
             bound: None,
         }
+    }
+
+    /// Keeps a chunk whose least corner is at `origin`, in place of any that was there, and draws it in each frame
+    /// that has it in view. Its textures are looked up in that frame's list.
+    pub fn set_chunk(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, origin: IVec3, mesh: &ChunkMesh) {
+        self.terrain.set(Uploader { device, queue }, &mut self.geometry, origin, mesh);
+    }
+
+    /// Drops the chunk at `origin`, if there is one.
+    pub fn remove_chunk(&mut self, origin: IVec3) {
+        self.terrain.remove(&mut self.geometry, origin);
     }
 
     /// Uploads a frame. Call it before beginning the pass, and submit that pass before calling it again.

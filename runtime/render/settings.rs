@@ -41,8 +41,8 @@ impl Target {
 /// One frame's camera, light and fog.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scene {
-    view: Mat4,
-    projection: Mat4,
+    pub(crate) view: Mat4,
+    pub(crate) projection: Mat4,
     light: Vec3,
     fog_color: Vec3,
     fog_start: f32,

@@ -6,6 +6,7 @@ use super::frame::{Frame, Job, TERRAIN, flags};
 use super::geometry::{Geometry, PackedQuad};
 use super::heap::Uploader;
 use super::pipelines::Pipeline;
+use crate::block::{ChunkMesh, RenderMode};
 use crate::defs::{Blend, Material};
 use crate::texture::TextureId;
 use glam::{IVec3, Vec3};
@@ -29,8 +30,15 @@ struct Chunk {
 }
 
 impl Terrain {
-    /// `quads` are the solid, cutout and translucent ones, in world blocks.
-    pub fn set(&mut self, gpu: Uploader, geometry: &mut Geometry, key: IVec3, quads: [Vec<PackedQuad>; 3]) {
+    pub fn set(&mut self, gpu: Uploader, geometry: &mut Geometry, key: IVec3, mesh: &ChunkMesh) {
+        let quads = [RenderMode::Solid, RenderMode::Cutout, RenderMode::Translucent].map(|mode| {
+            mesh.vertices(mode)
+                .as_chunks()
+                .0
+                .iter()
+                .map(|corners| PackedQuad::of_block(corners, key.as_vec3()))
+                .collect::<Vec<_>>()
+        });
         self.remove(geometry, key);
         let corners = quads.iter().flatten().flat_map(|quad| quad.corners).map(|corner| corner.position);
         let Some(low) = corners.clone().reduce(Vec3::min) else { return };

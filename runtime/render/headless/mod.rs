@@ -24,14 +24,16 @@ pub(crate) struct Headless {
 }
 
 impl Headless {
+    pub fn new(gpu: Gpu) -> Self {
+        let target = gpu.target(wgpu::TextureFormat::Rgba8Unorm, true);
+        Self { renderer: Mutex::new(Renderer::new(&gpu.device, target)), gpu, target }
+    }
+
     /// The process's one, opened on first use.
     pub fn shared() -> Result<&'static Self, GpuError> {
         static SHARED: OnceLock<Result<Headless, GpuError>> = OnceLock::new();
-        let open = || {
-            let gpu = Gpu::open(&Gpu::instance(wgpu::InstanceDescriptor::new_without_display_handle()), None)?;
-            let target = gpu.target(wgpu::TextureFormat::Rgba8Unorm, true);
-            Ok(Self { renderer: Mutex::new(Renderer::new(&gpu.device, target)), gpu, target })
-        };
+        let open =
+            || Gpu::open(&Gpu::instance(wgpu::InstanceDescriptor::new_without_display_handle()), None).map(Self::new);
         SHARED.get_or_init(open).as_ref().map_err(GpuError::clone)
     }
 

@@ -1,0 +1,177 @@
+//! Keys and buttons to what the player means by them.
+
+use crate::app::theme::{self, ACCENT};
+use egui::{Align2, Event, Key, PointerButton, Ui, Vec2, vec2};
+
+/// Degrees for each count of the mouse, and for each second of an arrow key.
+const MOUSE_TURN: f32 = 0.12;
+const KEY_TURN: f32 = 120.0;
+
+const KEYS: &[(&str, &str)] = &[
+    ("Click", "Take the mouse, to look around. Esc gives it back"),
+    ("Arrows", "Look around without the mouse"),
+    ("W A S D", "Walk. Hold Ctrl to run"),
+    ("Space, Shift", "Jump or rise, and sink"),
+    ("F", "Fly"),
+    ("Left button", "Hit a mob, or break a block"),
+    ("Right button", "Place the block in your hand"),
+    ("Middle button", "Take the block that you look at"),
+    ("G", "Turn the block in your hand"),
+    ("R", "Shoot"),
+    ("1 to 9, wheel", "Choose from the hotbar"),
+    ("E", "Pick a mob to spawn, or a block"),
+    ("T or /", "The console"),
+    ("B", "Boxes, hurt regions and the damage of each hit"),
+    ("F1", "These keys"),
+    ("F3", "Frame time, draw calls and the cost of each pack"),
+    ("F4", "Warnings"),
+    ("F5", "First person, from behind, from the front"),
+    ("F9", "Drop the graphics device and open it again"),
+    ("F10", "Save and quit"),
+];
+
+/// Something that happens once for each press.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Action {
+    Strike,
+    Place,
+    Take,
+    Shoot,
+    Fly,
+    Turn,
+    Slot(usize),
+    NextSlot(isize),
+    Picker,
+    Console,
+    Boxes,
+    Help,
+    Stats,
+    Perspective,
+    HoldPointer,
+    Escape,
+    Quit,
+}
+
+#[derive(Default)]
+pub(super) struct Controls {
+    /// By their places on the keyboard, so that W A S D stay together in any layout.
+    held: Vec<Key>,
+    /// Keys that went down since the last tick, so that a tap between two ticks counts.
+    tapped: Vec<Key>,
+    wheel: f32,
+    pub actions: Vec<Action>,
+    /// Degrees of yaw and pitch in this frame.
+    pub turn: Vec2,
+}
+
+impl Controls {
+    /// `is_typing` leaves all but Esc and the function keys to a text field.
+    pub fn read(&mut self, ui: &Ui, seconds: f32, holds_pointer: bool, mut is_typing: bool) {
+        self.actions.clear();
+        self.turn = Vec2::ZERO;
+        let over_panel = ui.ctx().is_pointer_over_egui();
+        ui.input_mut(|input| {
+            // What comes before the key that opens a field is not for that field, and nor is that key's own letter.
+            let mut opened_at = None;
+            for (at, event) in input.events.iter().enumerate() {
+                let action = self.read_event(event, holds_pointer, is_typing, over_panel);
+                if matches!(action, Some(Action::Picker | Action::Console)) {
+                    (is_typing, opened_at) = (true, Some(at));
+                }
+                self.actions.extend(action);
+            }
+            if let Some(at) = opened_at {
+                let has_letter = matches!(input.events.get(at + 1), Some(Event::Text(_)));
+                input.events.drain(..=at + usize::from(has_letter));
+            }
+        });
+        if is_typing {
+            self.held.clear();
+            self.tapped.clear();
+        }
+        let axis = |less, more| f32::from(self.held.contains(&more)) - f32::from(self.held.contains(&less));
+        self.turn +=
+            vec2(axis(Key::ArrowLeft, Key::ArrowRight), axis(Key::ArrowUp, Key::ArrowDown)) * KEY_TURN * seconds;
+    }
+
+    fn read_event(&mut self, event: &Event, holds_pointer: bool, is_typing: bool, over_panel: bool) -> Option<Action> {
+        match *event {
+            Event::Key { key, physical_key, pressed, repeat: false, .. } => {
+                let place = physical_key.unwrap_or(key);
+                self.held.retain(|held| *held != place);
+                if !pressed {
+                    return None;
+                }
+                self.held.push(place);
+                if !self.tapped.contains(&place) {
+                    self.tapped.push(place);
+                }
+                let always = matches!(key, Key::Escape | Key::F1 | Key::F3 | Key::F5 | Key::F10);
+                action(key, place).filter(|_| always || !is_typing)
+            }
+            Event::WindowFocused(false) => {
+                self.held.clear();
+                (!is_typing).then_some(Action::Escape)
+            }
+            _ if is_typing => None,
+            Event::PointerButton { pressed: true, .. } if !holds_pointer => {
+                (!over_panel).then_some(Action::HoldPointer)
+            }
+            Event::PointerButton { button: PointerButton::Primary, pressed: true, .. } => Some(Action::Strike),
+            Event::PointerButton { button: PointerButton::Secondary, pressed: true, .. } => Some(Action::Place),
+            Event::PointerButton { button: PointerButton::Middle, pressed: true, .. } => Some(Action::Take),
+            Event::MouseMoved(counts) if holds_pointer => {
+                self.turn += counts * MOUSE_TURN;
+                None
+            }
+            Event::MouseWheel { unit, delta, .. } if holds_pointer || !over_panel => {
+                self.wheel -= if unit == egui::MouseWheelUnit::Point { delta.y / 40.0 } else { delta.y };
+                let steps = self.wheel.trunc();
+                self.wheel -= steps;
+                (steps != 0.0).then_some(Action::NextSlot(steps as isize))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether a key has been down at any time since the last tick.
+    pub fn is_down(&self, key: Key) -> bool {
+        self.held.contains(&key) || self.tapped.contains(&key)
+    }
+
+    pub fn end_tick(&mut self) {
+        self.tapped.clear();
+    }
+}
+
+fn action(key: Key, place: Key) -> Option<Action> {
+    const DIGITS: [Key; 9] =
+        [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
+    Some(match (key, place) {
+        (_, Key::W | Key::A | Key::S | Key::D) => return None,
+        (Key::R, _) => Action::Shoot,
+        (Key::G, _) => Action::Turn,
+        (Key::F10, _) => Action::Quit,
+        (Key::F, _) => Action::Fly,
+        (Key::E, _) => Action::Picker,
+        (Key::T | Key::Slash, _) => Action::Console,
+        (Key::B, _) => Action::Boxes,
+        (Key::F1, _) => Action::Help,
+        (Key::F3, _) => Action::Stats,
+        (Key::F5, _) => Action::Perspective,
+        (Key::Escape, _) => Action::Escape,
+        _ => Action::Slot(DIGITS.iter().position(|digit| *digit == place)?),
+    })
+}
+
+pub(super) fn show_help(ui: &Ui) {
+    theme::float(ui, "keys", (Align2::CENTER_CENTER, vec2(0.0, -30.0)), |ui| {
+        egui::Grid::new("keys").spacing(vec2(20.0, 3.0)).show(ui, |ui| {
+            for (key, meaning) in KEYS {
+                ui.colored_label(ACCENT, *key);
+                ui.label(*meaning);
+                ui.end_row();
+            }
+        });
+    });
+}

@@ -1,0 +1,270 @@
+//! The bundled world on screen. It turns keys into the player's input and shows things; the rules are the world's.
+
+mod arm;
+mod console;
+mod controls;
+mod hud;
+mod icons;
+mod markers;
+mod picker;
+mod scenery;
+mod stats;
+mod welcome;
+
+use super::backdrop::Look;
+use super::canvas::Canvas;
+use super::notices::{Notices, log};
+use super::screen::{Drawn, Picture, Screen};
+use super::theme::{BAD, DIM, TEXT};
+use super::{AppError, Subject};
+use crate::Runtime;
+use crate::diagnostic::printable;
+use crate::world::{PlayerInput, SaveError, SaveFile, World};
+use controls::{Action, Controls};
+use egui::{Key, Ui};
+use std::path::PathBuf;
+use std::time::Instant;
+
+const SEED: u64 = 1;
+/// A longer frame is a stall, or a window that was hidden, and the world does not run on through it.
+const LONGEST_FRAME: f32 = 0.25;
+
+/// How the world is run.
+#[derive(Clone, Debug, Default)]
+pub struct PlayOptions {
+    /// Loaded if it exists, and saved each minute and on exit.
+    pub world: Option<PathBuf>,
+    /// Exits after this many frames.
+    pub frames: Option<u32>,
+    /// Where the last frame is saved.
+    pub screenshot: Option<PathBuf>,
+    /// The user named packs, whose mobs are put in view in place of the bundled ones.
+    pub own_packs: bool,
+}
+
+/// The bundled world, with or without a window.
+pub struct Play {
+    runtime: Runtime,
+    world: World,
+    file: Option<SaveFile>,
+    welcome: welcome::Welcome,
+    scenery: scenery::Scenery,
+    controls: Controls,
+    panel: Panel,
+    console: console::Console,
+    icons: icons::Icons,
+    hud: hud::Hud,
+    stats: stats::Stats,
+    notices: Notices,
+    shows_boxes: bool,
+    /// Whether the player has taken the pointer. A panel borrows it back.
+    has_pointer: bool,
+}
+
+/// What is open over the world.
+enum Panel {
+    None,
+    Help,
+    Console,
+    Picker(picker::Picker),
+}
+
+impl From<SaveError> for AppError {
+    fn from(error: SaveError) -> Self {
+        Self::Save(error.to_string())
+    }
+}
+
+impl Play {
+    /// Loads the world's file, or makes a new world.
+    pub fn new(runtime: Runtime, options: &PlayOptions) -> Result<Self, AppError> {
+        let (content, file) = (runtime.content(), options.world.as_ref().map(SaveFile::new));
+        let loaded = file.as_ref().map(|file| file.load(content.clone())).transpose()?.flatten();
+        let is_new = loaded.is_none();
+        let mut world = loaded.unwrap_or_else(|| World::meadow(content.clone(), SEED));
+        Ok(Self {
+            welcome: welcome::Welcome::new(&mut world, content, options.own_packs, is_new),
+            runtime,
+            world,
+            file,
+            scenery: Default::default(),
+            controls: Controls::default(),
+            panel: Panel::None,
+            console: Default::default(),
+            icons: Default::default(),
+            hud: Default::default(),
+            stats: Default::default(),
+            notices: Notices::default(),
+            shows_boxes: false,
+            has_pointer: false,
+        })
+    }
+
+    /// The world as it is now.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// What the last frame posed.
+    pub fn list(&self) -> &crate::DrawList {
+        &self.scenery.list
+    }
+
+    pub(super) fn save(&mut self) -> Result<(), AppError> {
+        Ok(self.file.as_mut().map_or(Ok(()), |file| file.save(&self.world))?)
+    }
+
+    fn is_typing(&self) -> bool {
+        matches!(self.panel, Panel::Console | Panel::Picker(_))
+    }
+
+    fn obey_keys(&mut self, ui: &Ui, seconds: f32) {
+        self.controls.read(ui, seconds, self.holds_pointer(), self.is_typing());
+        if let Some(player) = self.world.player_mut() {
+            let is_down = |key| self.controls.is_down(key);
+            let axis = |less, more| f32::from(is_down(more)) - f32::from(is_down(less));
+            player.look(self.controls.turn.x, self.controls.turn.y);
+            player.set_input(PlayerInput {
+                forward: axis(Key::S, Key::W),
+                right: axis(Key::A, Key::D),
+                jump: is_down(Key::Space),
+                descend: is_down(Key::ShiftLeft) || is_down(Key::ShiftRight),
+                sprint: is_down(Key::ControlLeft) || is_down(Key::ControlRight),
+            });
+        }
+        for at in 0..self.controls.actions.len() {
+            self.act(self.controls.actions[at], ui);
+        }
+    }
+
+    fn act(&mut self, action: Action, ui: &Ui) {
+        match (action, self.world.player_mut()) {
+            (Action::Strike, _) => drop(self.world.attack(&mut self.runtime)),
+            (Action::Shoot, _) => drop(self.world.fire(&mut self.runtime)),
+            (Action::Place, _) => drop(self.world.place()),
+            (Action::Take, _) => self.world.pick_block(),
+            (Action::Fly, Some(player)) => player.toggle_flying(),
+            (Action::Turn, Some(player)) => player.turn_held(),
+            (Action::Slot(slot), Some(player)) => player.select(slot),
+            (Action::NextSlot(steps), Some(player)) => {
+                player.select((player.selected() as isize + steps).rem_euclid(player.hotbar().len() as isize) as usize);
+            }
+            (Action::Fly | Action::Turn | Action::Slot(_) | Action::NextSlot(_), None) => {}
+            (Action::Picker, _) => self.panel = Panel::Picker(Default::default()),
+            (Action::Console, _) => self.panel = Panel::Console,
+            (Action::Help, _) => self.panel = if matches!(self.panel, Panel::Help) { Panel::None } else { Panel::Help },
+            (Action::Boxes, _) => self.shows_boxes = !self.shows_boxes,
+            (Action::Stats, _) => self.stats.is_shown = !self.stats.is_shown,
+            (Action::Perspective, _) => self.scenery.next_perspective(),
+            (Action::HoldPointer, _) => self.has_pointer = true,
+            (Action::Escape, _) if matches!(self.panel, Panel::None) => self.has_pointer = false,
+            (Action::Escape, _) => self.panel = Panel::None,
+            (Action::Quit, _) => ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close),
+        }
+    }
+
+    fn run_command(&mut self, text: &str) {
+        let (reply, color) = match self.world.command(&mut self.runtime, text) {
+            Ok(reply) => (reply, TEXT),
+            Err(error) => (error.to_string(), BAD),
+        };
+        self.console.print(&reply, color);
+        log(&printable(&reply));
+    }
+
+    fn show_panel(&mut self, ui: &Ui) {
+        match &mut self.panel {
+            Panel::None => self.console.show_shut(ui),
+            Panel::Help => controls::show_help(ui),
+            Panel::Console => {
+                if let Some(command) = self.console.show_open(ui, |text| self.world.complete(text)) {
+                    self.run_command(&command);
+                }
+            }
+            Panel::Picker(picker) => {
+                let Some(subject) = picker.show(ui, self.runtime.content(), &mut self.icons) else { return };
+                self.panel = Panel::None;
+                match (subject, self.world.player_mut()) {
+                    (Subject::Entity(kind), _) => self.run_command(&format!("spawn {kind}")),
+                    (Subject::Block(block, _), Some(player)) => player.hold(block),
+                    (Subject::Block(..), None) => {}
+                }
+            }
+        }
+    }
+}
+
+impl Screen for Play {
+    fn poll(&mut self) -> bool {
+        if self.notices.poll(&mut self.runtime) {
+            self.world.set_content(self.runtime.content());
+            self.welcome.greet_newcomers(&mut self.world, self.runtime.content());
+            self.icons.mark_stale();
+        }
+        for printed in self.runtime.take_printed() {
+            let line = printable(&format!("[{}] {}", printed.pack, printed.text));
+            self.console.print(&line, DIM);
+            log(&line);
+        }
+        if let Some(Err(error)) = self.file.as_mut().map(|file| file.autosave(&self.world)) {
+            self.notices.say(error.to_string(), BAD);
+        }
+        false
+    }
+
+    fn frame(&mut self, ui: &mut Ui, seconds: f32) {
+        let step = seconds.min(LONGEST_FRAME);
+        self.obey_keys(ui, step);
+        let (start, ticks) = (Instant::now(), self.world.ticks());
+        self.world.advance(&mut self.runtime, step);
+        if self.world.ticks() != ticks || self.world.is_paused() {
+            self.controls.end_tick();
+        }
+        let ticking = start.elapsed();
+        self.scenery.pose(&mut self.world, &mut self.runtime, ui.ctx().content_rect());
+        self.stats.record(seconds, ticking, start.elapsed() - ticking, &self.runtime);
+
+        let (painter, scenery) = (ui.painter(), &self.scenery);
+        markers::show_aim(painter, &scenery.lens, &self.world);
+        markers::show_names(painter, &scenery.lens, &self.world, &scenery.list);
+        if self.shows_boxes {
+            markers::show_bodies(painter, scenery, &mut self.world);
+            markers::show_hits(painter, &scenery.lens, &self.world);
+        }
+        if matches!(self.panel, Panel::None | Panel::Console) && scenery.looks_ahead() {
+            hud::show_crosshair(painter);
+        }
+        self.hud.show(painter, &self.world, self.runtime.content(), &mut self.icons, self.has_pointer);
+        if self.stats.is_shown {
+            let in_view = scenery.list.batches().map(|batch| batch.instances().len()).sum();
+            let feet = self.world.entities().next().map(|player| player.position).unwrap_or_default();
+            self.stats.show(ui, self.world.entity_count(), in_view, feet);
+        }
+        self.notices.show(ui);
+        self.show_panel(ui);
+        ui.ctx().request_repaint();
+    }
+}
+
+impl Drawn for Play {
+    fn title(&self) -> String {
+        "mobsmith".into()
+    }
+
+    fn upload(&mut self, canvas: &mut Canvas, context: &egui::Context) {
+        self.scenery.upload_chunks(&mut self.world, canvas);
+        self.icons.take_pictures(canvas, context, &mut self.runtime);
+        (self.stats.draw_calls, self.stats.device_memory) =
+            (canvas.renderer.draw_calls(), canvas.renderer.device_memory());
+        canvas.is_new = false;
+    }
+
+    fn picture(&self) -> Picture<'_> {
+        let backdrop = Look::Sky { seconds: self.scenery.seconds() };
+        Picture { list: &self.scenery.list, scene: self.scenery.scene(), backdrop }
+    }
+
+    fn holds_pointer(&self) -> bool {
+        self.has_pointer && !self.is_typing()
+    }
+}

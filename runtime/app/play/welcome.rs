@@ -1,0 +1,92 @@
+//! Puts mobs where the player will see them: at the start, and when a saved script registers a new one.
+
+use crate::app::lens::direction;
+use crate::app::subject::is_own;
+use crate::world::World;
+use crate::{Content, Host, Id};
+use glam::Vec3;
+use std::collections::BTreeSet;
+
+/// The company of a new world when the user names no pack: each type, its x and z, and whether it is young.
+const COMPANY: &[(&str, f32, f32, bool)] = &[];
+/// A large pack would fill the glade. The picker has the rest.
+const MOST_NEWCOMERS: usize = 40;
+
+pub(super) struct Welcome {
+    /// Types that have had their turn, so that one which was killed stays away.
+    met: BTreeSet<Id>,
+}
+
+impl Welcome {
+    pub fn new(world: &mut World, content: &Content, own_packs: bool, is_new_world: bool) -> Self {
+        let mut welcome =
+            Self { met: if own_packs { BTreeSet::new() } else { own_kinds(content).into_iter().collect() } };
+        if is_new_world && !own_packs {
+            for &(kind, x, z, young) in COMPANY {
+                put(world, &kind.into(), Vec3::new(x, 0.0, z), young);
+            }
+        }
+        if let Some(player) = world.player_mut().filter(|_| is_new_world && own_packs) {
+            for (slot, block) in (0..player.hotbar().len()).zip(content.blocks().ids().filter(|id| is_own(content, id)))
+            {
+                player.select(slot);
+                player.hold(block.clone());
+            }
+            player.select(0);
+        }
+        welcome.greet_newcomers(world, content);
+        welcome
+    }
+
+    /// Lines up one of each of the user's types that the world has never had, in rows ahead of the player.
+    pub fn greet_newcomers(&mut self, world: &mut World, content: &Content) {
+        let mut kinds = own_kinds(content);
+        kinds.retain(|kind| self.met.insert(kind.clone()) && world.entities().all(|state| state.kind != *kind));
+        kinds.truncate(MOST_NEWCOMERS);
+        let size = |kind: &Id| content.entity_type(kind).map_or(Vec3::ONE, |kind| kind.size());
+        let width = |kind: &Id| size(kind).x.max(size(kind).z) + 0.9;
+        kinds.sort_by(|a, b| size(a).y.total_cmp(&size(b).y));
+
+        let Some((player, feet)) = world.player().zip(world.entities().next().map(|state| state.position)) else {
+            return;
+        };
+        let (ahead, right) = (direction(player.yaw(), 0.0), direction(player.yaw() + 90.0, 0.0));
+        let (mut waiting, mut distance) = (&kinds[..], 2.5f32);
+        while let Some(first) = waiting.first() {
+            distance = (distance + width(first)).max(2.0 * size(first).y);
+            let mut across = 0.0;
+            let fits = |kind: &&Id| {
+                across += width(kind);
+                across < 1.4 * distance
+            };
+            let (row, rest) = waiting.split_at(waiting.iter().take_while(fits).count().max(1));
+            let mut offset = -row.iter().map(width).sum::<f32>() / 2.0;
+            for kind in row {
+                put(world, kind, feet + ahead * distance + right * (offset + width(kind) / 2.0), false);
+                offset += width(kind);
+            }
+            waiting = rest;
+        }
+    }
+}
+
+/// The user's mobs or, when they have none, their bare geometries.
+fn own_kinds(content: &Content) -> Vec<Id> {
+    let is_listed = |id: &&Id| content.entity_type(id).is_some_and(|kind| kind.is_listed());
+    let mut kinds: BTreeSet<_> = content.entity_ids().filter(is_listed).filter(|id| is_own(content, id)).collect();
+    if kinds.is_empty() {
+        let geometries = content.geometry_ids().filter(|id| id.contains(':') && is_own(content, id));
+        kinds.extend(geometries.filter_map(|id| content.geometry_kind(id)));
+    }
+    kinds.into_iter().cloned().collect()
+}
+
+/// Stands a mob on the ground near `at`, turned a little aside from the player so that its shape shows.
+fn put(world: &mut World, kind: &Id, at: Vec3, young: bool) {
+    let at = at.with_y(world.ground_below(at + 3.0 * Vec3::Y, 64.0).unwrap_or(at.y));
+    let to_player = world.eye(1.0).unwrap_or_default() - at;
+    if let Some(state) = world.spawn(kind, at).ok().and_then(|id| world.entity_mut(id)) {
+        state.yaw = (-to_player.x).atan2(to_player.z).to_degrees() + 30f32.copysign(-to_player.x);
+        state.young = young;
+    }
+}

@@ -1,0 +1,90 @@
+//! What the user has picked, named so that it can be found again after a reload.
+
+use crate::defs::{AlphaUse, Blend};
+use crate::dispatch::{Batch, DrawList, Instance};
+use crate::model::{Face, Quad};
+use glam::{Vec2, Vec3};
+use std::sync::Arc;
+
+#[derive(Clone, PartialEq)]
+pub(super) struct Selection {
+    /// Empty for a block.
+    pub path: Arc<str>,
+    /// The layer, the cube or polygon, and the cube's face. `None` is the part as a whole.
+    face: Option<(u32, usize, Option<Face>)>,
+}
+
+/// A quad as it is drawn this frame.
+pub(super) struct Shown<'a> {
+    pub batch: &'a Batch,
+    pub instance: &'a Instance,
+    pub quad: &'a Quad,
+    pub corners: [Vec3; 4],
+    /// Its place among all that are drawn.
+    order: usize,
+}
+
+fn shown(list: &DrawList) -> impl Iterator<Item = Shown<'_>> {
+    let quads = list.batches().flat_map(|batch| batch.world_quads().map(move |quad| (batch, quad)));
+    quads.enumerate().map(|(order, (batch, (instance, quad, corners)))| Shown { batch, instance, quad, corners, order })
+}
+
+impl Selection {
+    pub fn of_part(path: &Arc<str>) -> Self {
+        Self { path: path.clone(), face: None }
+    }
+
+    /// The nearest face that a ray meets, passing through clear texels. Of layers in one place it is the last.
+    pub fn pick(list: &DrawList, from: Vec3, direction: Vec3) -> Option<Self> {
+        let hits = shown(list).filter_map(|shown| {
+            let (distance, uv) = shown.cast(from, direction)?;
+            let image = list.textures().get(shown.instance.texture).image();
+            let uv = uv * Vec2::from(shown.instance.uv_scale) + Vec2::from(shown.instance.uv_offset);
+            let texel = (uv.fract_gl() * Vec2::new(image.width() as f32, image.height() as f32)).as_uvec2();
+            let alpha = image.pixel(texel.x.min(image.width() - 1), texel.y.min(image.height() - 1))[3];
+            let material = shown.batch.material;
+            let is_there = alpha > 0 || material.blend == Blend::Opaque || material.alpha == AlphaUse::Glow;
+            // Of the two faces of a plane, the one that faces the ray.
+            let behind = if shown.normal().dot(direction) > 0.0 { 1e-3 } else { 0.0 };
+            is_there.then_some((distance + behind, shown))
+        });
+        let (_, nearest) = hits.reduce(|best, next| if next.0 <= best.0 { next } else { best })?;
+        Some(Self { path: nearest.path().into(), face: Some(nearest.key()) })
+    }
+
+    /// Every quad of its part, in every layer.
+    pub fn part_quads<'a>(&'a self, list: &'a DrawList) -> impl Iterator<Item = Shown<'a>> {
+        shown(list).filter(|shown| shown.path() == &*self.path)
+    }
+
+    pub fn face<'a>(&'a self, list: &'a DrawList) -> Option<Shown<'a>> {
+        self.part_quads(list).find(|shown| Some(shown.key()) == self.face)
+    }
+}
+
+impl Shown<'_> {
+    fn path(&self) -> &str {
+        self.batch.model.as_ref().map_or("", |model| &model.parts[self.quad.part].path)
+    }
+
+    fn key(&self) -> (u32, usize, Option<Face>) {
+        (self.batch.layer, if self.batch.model.is_some() { self.quad.shape } else { self.order }, self.quad.face)
+    }
+
+    fn normal(&self) -> Vec3 {
+        (self.corners[2] - self.corners[0]).cross(self.corners[3] - self.corners[1])
+    }
+
+    /// How far along a ray it is, and the UV there.
+    fn cast(&self, from: Vec3, direction: Vec3) -> Option<(f32, Vec2)> {
+        [[0, 1, 2], [0, 2, 3]].into_iter().find_map(|triangle| {
+            let [a, b, c] = triangle.map(|at| self.corners[at]);
+            let (normal, turn) = ((b - a).cross(c - a), (from - a).cross(direction));
+            let [distance, v, w] = [(from - a).dot(normal), (c - a).dot(turn), (a - b).dot(turn)]
+                .map(|term| term / -direction.dot(normal));
+            let uvs = triangle.map(|at| self.quad.uvs[at]);
+            (distance > 0.0 && v >= 0.0 && w >= 0.0 && v + w <= 1.0)
+                .then(|| (distance, uvs[0] * (1.0 - v - w) + uvs[1] * v + uvs[2] * w))
+        })
+    }
+}
