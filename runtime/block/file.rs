@@ -39,7 +39,8 @@ pub(super) struct CuboidFile {
     #[serde(default = "on")]
     pub shade: bool,
     /// The faces to draw, by side.
-    pub faces: BTreeMap<Side, FaceFile>,
+    #[schemars(with = "BTreeMap<Side, FaceFile>")]
+    pub faces: BTreeMap<String, FaceFile>,
 }
 
 /// One face of a cuboid.

@@ -118,13 +118,10 @@ impl Reader<'_> {
     fn cuboid(&mut self, json: &Json) -> Result<Cuboid, Diagnostic> {
         let field = |key| json.get(key).unwrap_or(json);
         json.warn_of_unknown_keys(CUBOID_KEYS, &mut self.problems);
-        if let Some(face) = field("faces").members().iter().find(|face| Side::from_name(&face.key).is_none())
-            && json.get("faces").is_some()
-        {
-            let error = Diagnostic::error(format!("`faces`: unknown face `{}`", face.key)).at(&face.key_span);
-            return Err(error.with_help(suggest_side(&face.key)));
-        }
         let written: CuboidFile = json.read()?;
+        if !json.is_object() {
+            return Err(json.error("a cuboid is an object with `min`, `max` and `faces`"));
+        }
         for (key, point) in [("min", written.min), ("max", written.max), ("origin", written.origin)] {
             within_reach(&point, key, field(key))?;
         }
@@ -133,8 +130,13 @@ impl Reader<'_> {
             return Err(field("min").error(format!("`min` is above `max` on {name}: {min} is more than {max}")));
         }
         let mut faces = [const { None }; 6];
-        for (&side, face) in &written.faces {
-            match self.face(side, face, field("faces").get(side.name()).unwrap_or(json)) {
+        for member in field("faces").members() {
+            let Some((side, face)) = Side::from_name(&member.key).zip(written.faces.get(&member.key)) else {
+                let error = Diagnostic::error(format!("`faces`: unknown face `{}`", member.key)).at(&member.key_span);
+                self.problems.push(error.with_help(suggest_side(&member.key)));
+                continue;
+            };
+            match self.face(side, face, &member.value) {
                 Ok(face) => faces[side as usize] = Some(face),
                 Err(error) => self.problems.push(error),
             }

@@ -63,9 +63,9 @@ impl Stature {
         self.channel_with(channel::MODEL, 1.0)
     }
 
-    /// What the shadow's radius is multiplied by.
+    /// What the shadow is scaled by, on top of [`Stature::model_scale`].
     pub fn shadow_scale(&self) -> f32 {
-        self.scale() * self.channel_with(channel::SHADOW, 0.0)
+        self.channel_with(channel::SHADOW, 0.0)
     }
 
     /// What a held item is scaled by, on top of the hand that holds it.

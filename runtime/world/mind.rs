@@ -97,6 +97,7 @@ impl Mind {
                 return Some(Course { heading: offset / offset.length().max(2.0 * speed), yaw });
             }
             self.halt(state);
+            state.velocity.y *= f32::from(build.gravity != 0.0);
         }
         if !self.wandering {
             return None;

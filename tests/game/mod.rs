@@ -1,1 +1,12 @@
 //! Blocks, rigs and the bundled world.
+
+mod blocks;
+mod console;
+mod factors;
+mod meshing;
+mod mobs;
+mod player;
+mod regions;
+mod rigs;
+mod saves;
+mod stage;

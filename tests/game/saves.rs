@@ -1,0 +1,166 @@
+//! World files.
+
+use super::stage::{GIANT, Stage, assert_near, places};
+use crate::support::{Scratch, wait_for};
+use mobsmith::block::Side;
+use mobsmith::glam::IVec3;
+use mobsmith::world::{SaveError, SaveFile, World};
+use mobsmith::{Host, Id};
+use std::io::{Read, Write};
+use std::path::Path;
+use std::time::Duration;
+
+tests![
+    a_version_1_save_loads,
+    a_meadow_comes_back_as_it_was,
+    a_load_lands_on_the_targets_of_easing,
+    what_belongs_to_absent_packs_is_kept,
+    a_damaged_or_newer_file_is_refused_and_left_alone,
+    nonsense_under_a_good_checksum_is_refused,
+    a_save_replaces_the_file_and_never_writes_into_it,
+    a_save_that_cannot_be_written_says_so,
+    autosave_writes_when_it_is_due,
+];
+
+const VERSION_1: &[u8] = include_bytes!("../fixtures/saves/version-1.world");
+const PACK: [(&str, &str); 3] = [
+    GIANT,
+    ("scripts/b.lua", "Blocks.define('b', { textures = { default = 'block/a' } })"),
+    ("data/demo/stature/frames/f.json", r#"{"size": [1, 2], "scale": 2, "parts": {"torso": [2, 1, 1]}}"#),
+];
+
+fn load(stage: &Stage, path: &Path) -> Result<World, SaveError> {
+    SaveFile::new(path).load(stage.runtime.content().clone()).map(|world| world.expect("no file"))
+}
+
+fn saved_bytes(world: &World) -> Vec<u8> {
+    let scratch = Scratch::new();
+    SaveFile::new(scratch.path("w")).save(world).unwrap();
+    std::fs::read(scratch.path("w")).unwrap()
+}
+
+fn restored(stage: &Stage, bytes: &[u8]) -> Result<World, SaveError> {
+    load(stage, &Scratch::new().write("w", bytes))
+}
+
+/// What the fixture holds.
+fn assert_is_the_fixture(world: &World) {
+    let (player, giant) = (world.player().unwrap(), world.entity(2).unwrap());
+    assert_eq!((player.yaw(), player.is_flying(), player.selected()), (90.0, true, 2));
+    assert_eq!(player.hotbar()[2], Some(Id::new("demo:b")));
+    assert_eq!(world.block(IVec3::new(-1, 17, 3)), Ok(Some(("demo:b".into(), Side::West))));
+    assert_near(giant.position, [4.0, 0.0, -6.5]);
+    assert_eq!((giant.kind.as_str(), giant.health, giant.young), ("demo:giant", 98.0, true));
+    assert_eq!((giant.name().map(|name| &**name), giant.data.get("mood")), (Some("Gog"), Some(&"sulky".into())));
+    assert_eq!(giant.variables(), [("variable.awake".into(), true.into())]);
+    let stature = giant.stature().unwrap();
+    assert_near([stature.scale(), stature.factor("hat").y, stature.factor("body").x], [3.0, 4.0, 2.0]);
+    assert_eq!(stature.held_item_scale(), 0.5);
+}
+
+fn a_version_1_save_loads() {
+    let mut world = restored(&Stage::with_player(&PACK), VERSION_1).unwrap();
+    assert_is_the_fixture(&world);
+    assert_eq!(world.spawn(&"demo:giant".into(), Default::default()), Ok(4), "the id of the dead is not used again");
+}
+
+fn a_meadow_comes_back_as_it_was() {
+    let mut stage = Stage::meadow(5, &PACK);
+    stage.run("spawn giant 20");
+    stage.run("setblock 3 30 3 b top");
+    stage.tick(50);
+    let bytes = saved_bytes(&stage.world);
+    let mut loaded = restored(&stage, &bytes).unwrap();
+    assert!(places(IVec3::new(-80, -16, 3), IVec3::new(79, 47, 3)).all(|at| loaded.block(at) == stage.world.block(at)));
+    assert!(loaded.entities().map(|state| state.position).eq(stage.world.entities().map(|state| state.position)));
+    assert_eq!(loaded.take_dirty_chunks().len(), stage.world.chunks().count());
+    assert!(saved_bytes(&loaded) == bytes);
+}
+
+fn a_load_lands_on_the_targets_of_easing() {
+    let mut stage = Stage::new(&PACK);
+    let giant = stage.spawn("giant", [0.0; 3]);
+    ["set @e 3 100", "part @e head 2 2 2 100", "frame apply @e f 100"]
+        .map(|rest| stage.run(&format!("stature {rest}")));
+    stage.tick(5);
+    stage.world = restored(&stage, &saved_bytes(&stage.world)).unwrap();
+    let stature = stage.stature(giant);
+    assert_eq!((stature.scale(), stature.factor("head").x, stature.is_easing()), (6.0, 2.0, false));
+}
+
+fn what_belongs_to_absent_packs_is_kept() {
+    let mut bare = Stage::new(&[]);
+    bare.world = restored(&bare, VERSION_1).unwrap();
+    bare.tick(40);
+    assert_is_the_fixture(&restored(&Stage::with_player(&PACK), &saved_bytes(&bare.world)).unwrap());
+}
+
+fn a_damaged_or_newer_file_is_refused_and_left_alone() {
+    let (stage, scratch) = (Stage::new(&[]), Scratch::new());
+    let mut flipped = VERSION_1.to_vec();
+    flipped[VERSION_1.len() / 2] ^= 4;
+    let newer = [b"mobsmith world 2\n", &VERSION_1[17..]].concat();
+    for (bytes, words) in [
+        (&flipped[..], "damaged"),
+        (&VERSION_1[..VERSION_1.len() - 1], "damaged"),
+        (&VERSION_1[..17], "damaged"),
+        (b"", "empty"),
+        (b"my diary\n", "not a world"),
+        (&newer, "version 2"),
+    ] {
+        let path = scratch.write("w", bytes);
+        let errors = [load(&stage, &path).err(), SaveFile::new(&path).save(&stage.world).err()];
+        assert!(errors.iter().all(|error| error.as_ref().is_some_and(|e| e.to_string().contains(words))), "{errors:?}");
+        assert_eq!(std::fs::read(path).unwrap(), bytes);
+    }
+}
+
+fn nonsense_under_a_good_checksum_is_refused() {
+    let (stage, mut json) = (Stage::new(&[]), Vec::new());
+    flate2::read::GzDecoder::new(&VERSION_1[17..]).read_to_end(&mut json).unwrap();
+    for (pointer, value) in [
+        ("/palette", "[]"),
+        ("/radius", "-1"),
+        ("/last_id", "18446744073709551615"),
+        ("/chunks/0/at/0", "2147483647"),
+        ("/chunks/0/runs", "[[0, 99999999999999]]"),
+        ("/entities", "[]"),
+        ("/entities/1/id", "1"),
+        ("/entities/1/stature/scale", "0"),
+    ] {
+        let mut saved: serde_json::Value = serde_json::from_slice(&json).unwrap();
+        *saved.pointer_mut(pointer).unwrap() = value.parse().unwrap();
+        let mut zipped = flate2::write::GzEncoder::new(VERSION_1[..17].to_vec(), Default::default());
+        write!(zipped, "{saved}").unwrap();
+        assert!(matches!(restored(&stage, &zipped.finish().unwrap()), Err(SaveError::Damaged(..))), "{pointer}");
+    }
+}
+
+/// So whenever a save is cut short, the old one is whole.
+fn a_save_replaces_the_file_and_never_writes_into_it() {
+    let scratch = Scratch::new();
+    let path = scratch.write("saves/w", VERSION_1);
+    std::fs::hard_link(&path, scratch.path("old")).unwrap();
+    SaveFile::new(&path).save(&Stage::new(&[]).world).unwrap();
+    assert_eq!(std::fs::read(scratch.path("old")).unwrap(), VERSION_1);
+    assert_ne!(std::fs::read(&path).unwrap(), VERSION_1);
+    assert_eq!(std::fs::read_dir(scratch.path("saves")).unwrap().count(), 1);
+}
+
+fn a_save_that_cannot_be_written_says_so() {
+    let scratch = Scratch::new();
+    let error = SaveFile::new(scratch.write("file", "").join("w")).save(&Stage::new(&[]).world).unwrap_err();
+    assert!(error.to_string().starts_with("cannot "), "{error}");
+}
+
+fn autosave_writes_when_it_is_due() {
+    let (mut stage, scratch) = (Stage::new(&PACK), Scratch::new());
+    let (path, content) = (scratch.path("new/w"), stage.runtime.content().clone());
+    let mut file = SaveFile::new(&path);
+    file.autosave(&stage.world).unwrap();
+    assert!(file.load(content.clone()).unwrap().is_none());
+    stage.spawn("giant", [0.0; 3]);
+    let mut file = file.every(Duration::ZERO);
+    file.autosave(&stage.world).unwrap();
+    assert_eq!(wait_for("the autosave", || file.load(content.clone()).unwrap()).entity_count(), 1);
+}
