@@ -7,12 +7,11 @@ use super::pose::{PoseArgs, Staged};
 use super::sheet::Sheet;
 use super::subject::{self, Subject, SubjectArgs};
 use crate::render::headless::{Bounds, Camera, Headless, ViewName};
-use crate::{Content, DrawList, Image};
+use crate::{Content, DrawList, EntityType, Image};
 use anyhow::{Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use image::codecs::gif::{GifEncoder, Repeat};
 use std::path::PathBuf;
-use std::sync::Arc;
 
 const LONGEST_SIDE: u32 = 8192;
 /// In all the frames of one picture, which are held until they are encoded.
@@ -142,14 +141,18 @@ impl Render {
 
 /// Entities, then the geometries that none of them uses. Blocks, for packs that have nothing else.
 fn everything(content: &Content) -> Vec<Subject> {
-    let model = |subject: &Subject| match subject {
-        Subject::Model { kind, .. } => content.entity_type(kind)?.model().map(Arc::clone),
-        Subject::Block { .. } => None,
+    // A script's model is a copy of its geometry, but its parts still say where in the file they came from.
+    let origins = |subject: &Subject| {
+        let Subject::Model { kind, .. } = subject else { return Vec::new() };
+        let parts = content.entity_type(kind).and_then(EntityType::model).into_iter().flat_map(|model| &model.def.parts);
+        parts.filter_map(|part| part.span.clone()).collect()
     };
     let mut subjects = subject::entities(content);
-    let used: Vec<_> = subjects.iter().filter_map(model).collect();
-    let is_unused =
-        |geometry: &Subject| model(geometry).is_none_or(|model| !used.iter().any(|used| Arc::ptr_eq(used, &model)));
+    let used: Vec<_> = subjects.iter().map(origins).collect();
+    let is_unused = |geometry: &Subject| {
+        let own = origins(geometry);
+        !own.is_empty() && !used.iter().any(|used| own.iter().all(|origin| used.contains(origin)))
+    };
     subjects.extend(subject::geometries(content).into_iter().filter(is_unused));
     let subjects = subject::own_only(content, subjects);
     if subjects.is_empty() { subject::own_only(content, subject::blocks(content, None)) } else { subjects }

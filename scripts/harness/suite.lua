@@ -4,6 +4,7 @@
 local core = ...
 
 local api = core.api
+local utf8Length = rawget(_G, "utf8").len
 
 ---@class TestScope
 ---@field parent? TestScope
@@ -111,7 +112,8 @@ end
 function core.listTests()
   local list = {}
   for index, found in ipairs(declared) do
-    list[index] = { name = found.name, skipped = found.skipped }
+    local name = utf8Length(found.name) and found.name or found.name:gsub("[\128-\255]", "?")
+    list[index] = { name = name, skipped = found.skipped }
   end
   return list
 end

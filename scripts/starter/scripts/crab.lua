@@ -10,8 +10,8 @@ function CrabModel:init()
   -- `ModelPart.new(self, u, v)` says where on the 64x32 texture the part's boxes lie.
   self.body = ModelPart.new(self, 0, 0):addBox(-5, -4, -4, 10, 4, 8):setPos(0, 22, 0)
   self.eyes = ModelPart.new(self, 36, 0):addBox(-3, -3, -1, 2, 3, 2):addBox(1, -3, -1, 2, 3, 2):setPos(0, -4, -2)
-  self.leftClaw = ModelPart.new(self, 0, 12):addBox(-1, -2, -5, 4, 3, 5):setPos(4, -1.5, -3)
-  self.rightClaw = ModelPart.new(self, 0, 12):mirror():addBox(-3, -2, -5, 4, 3, 5):setPos(-4, -1.5, -3)
+  self.leftClaw = ModelPart.new(self, 0, 12):addBox(-1, -2, -5, 4, 3, 5):setPos(4.5, -1.5, -3)
+  self.rightClaw = ModelPart.new(self, 0, 12):mirror():addBox(-3, -2, -5, 4, 3, 5):setPos(-4.5, -1.5, -3)
   self.body:addChild(self.eyes):addChild(self.leftClaw):addChild(self.rightClaw)
 
   self.leftLegs, self.rightLegs = {}, {}
@@ -40,9 +40,8 @@ Textures.paint("entity/crab", model, function(p)
   p:part("body"):face("top"):spots("#f08a5d", { size = 1, spacing = 3 })
   p:part("body"):band("bottom", 1):fill("#f2d3a7")
   p:part("body"):face("front"):stamp("k..k\n.kk.", { k = "#5a1f18" })
-  p:part("leftClaw"):face("front"):fill("#f7e3c3")
-  p:part("eyes"):band("top", 2):fill("#fdfaf2")
-  p:part("eyes"):face("front"):rect(0, 1, 2, 1):fill("#22252b")
+  p:part("leftClaw"):fill("#ec7048"):face("front"):rect(0, 1, 4, 1):fill("#5a1f18")
+  p:part("eyes"):band("top", 2):fill("#22252b"):face("front"):rect(0, 0, 1, 1):fill("#ffffff")
 end)
 
 Entities.define("crab", {
