@@ -12,11 +12,13 @@ mod list;
 mod load;
 mod new;
 mod output;
+mod play;
 mod pose;
 mod render;
 mod sheet;
 mod subject;
 mod test;
+mod view;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use output::Status;
@@ -43,6 +45,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Play(play::Play),
+    View(view::View),
     New(new::New),
     List(list::List),
     Check(check::Check),
@@ -65,7 +69,9 @@ pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     output::start_logging();
     let result = match arguments.command {
-        None => output::result(Arguments::command().render_help()).map(|()| Status::Success),
+        None => play::without_arguments(),
+        Some(Command::Play(command)) => command.run(),
+        Some(Command::View(command)) => command.run(),
         Some(Command::New(command)) => command.run(),
         Some(Command::List(command)) => command.run(),
         Some(Command::Check(command)) => command.run(),

@@ -144,7 +144,8 @@ fn everything(content: &Content) -> Vec<Subject> {
     // A script's model is a copy of its geometry, but its parts still say where in the file they came from.
     let origins = |subject: &Subject| {
         let Subject::Model { kind, .. } = subject else { return Vec::new() };
-        let parts = content.entity_type(kind).and_then(EntityType::model).into_iter().flat_map(|model| &model.def.parts);
+        let parts =
+            content.entity_type(kind).and_then(EntityType::model).into_iter().flat_map(|model| &model.def.parts);
         parts.filter_map(|part| part.span.clone()).collect()
     };
     let mut subjects = subject::entities(content);

@@ -94,7 +94,8 @@ fn shape() -> impl Strategy<Value = String> {
     let size =
         prop::collection::vec(prop::sample::select(&["0", "1", "2.5", "4", "7"][..]), 3).prop_map(|s| s.join(", "));
     let faces = (0..4, 0..4).prop_map(|(a, b)| {
-        let face = |name: &str, turns: i32| format!("{name} = {{ {}, 2, 9, 7, rotation = {} }}", name.len(), turns * 90);
+        let face =
+            |name: &str, turns: i32| format!("{name} = {{ {}, 2, 9, 7, rotation = {} }}", name.len(), turns * 90);
         format!("uv = {{ {} }}", [face("left", a), face("top", b), face("bottom", a), face("front", b)].join(", "))
     });
     let option = prop_oneof![
@@ -143,7 +144,8 @@ fn random_models_survive_bedrock_lua_and_gltf() {
 }
 
 fn geometry(bones: &[&str]) -> String {
-    let bone = |name: &&str| json!({ "name": name, "cubes": [{ "origin": [0, 0, 0], "size": [1, 2, 3], "uv": [0, 0] }] });
+    let bone =
+        |name: &&str| json!({ "name": name, "cubes": [{ "origin": [0, 0, 0], "size": [1, 2, 3], "uv": [0, 0] }] });
     let bones: Vec<_> = bones.iter().map(bone).collect();
     json!({ "minecraft:geometry": [{ "description": { "identifier": "geometry.odd" }, "bones": bones }] }).to_string()
 }
@@ -158,8 +160,7 @@ fn names_from_a_file_stay_text() {
 }
 
 fn gltf_has_the_walk_the_clips_and_a_texture() {
-    let clip =
-        |bone: &str| json!({ "animation_length": 2, "bones": { bone: { "position": { "0": [0, 0, 0], "2": [0, 16, 0] } } } });
+    let clip = |bone: &str| json!({ "animation_length": 2, "bones": { bone: { "position": { "0": [0, 0, 0], "2": [0, 16, 0] } } } });
     let clips = json!({ "animations": { "animation.rise": clip("body"), "animation.other": clip("wing") } });
     let scratch = Scratch::new();
     let script = mob("a", "", "self.body.z = math.cos(time * 0.6662) * r * 16");
