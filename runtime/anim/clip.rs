@@ -140,8 +140,8 @@ impl Clip {
         }
     }
 
-    /// The indices of the cues after `from` and up to `to`, in order, across any wraps. `first` includes `from` itself.
-    pub fn cues_between(&self, from: f32, to: f32, first: bool) -> impl Iterator<Item = usize> {
+    /// The lap and index of each cue after `from` and up to `to`, in order. `first` includes `from` itself.
+    pub fn cues_between(&self, from: f32, to: f32, first: bool) -> impl Iterator<Item = (u32, usize)> {
         /// A pause of the host must not become a burst of sounds.
         const MOST_LAPS: u32 = 8;
         let length = if self.wraps() { self.length } else { 0.0 };
@@ -152,7 +152,7 @@ impl Clip {
             let passed = move |cue: &Cue| lap > 0 || cue.time > from || first && cue.time == from;
             let reached =
                 move |cue: &Cue| cue.time <= to - lap as f32 * length && (length == 0.0 || cue.time <= length);
-            self.cues.iter().enumerate().filter(move |(_, cue)| passed(cue) && reached(cue)).map(|(index, _)| index)
+            self.cues.iter().enumerate().filter(move |(_, cue)| passed(cue) && reached(cue)).map(move |(index, _)| (lap, index))
         })
     }
 }

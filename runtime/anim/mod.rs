@@ -3,12 +3,20 @@
 //! A [`Clip`] and a [`Controller`] are what a file says. A [`ClipCode`] is a clip's Molang, compiled into some program,
 //! and a [`Binding`] is its bones, found in one model. A [`Graph`] is all that one kind of entity plays.
 
+mod advance;
 mod binding;
+mod blend;
 mod clip;
+mod controller;
 mod event;
+mod graph;
 mod keyframes;
 
+pub(crate) use advance::Step;
 pub(crate) use binding::{Binding, ClipCode, Driven};
+pub(crate) use blend::{Blend, BlendMemory};
 pub(crate) use clip::{Bone, Channel, Clip, Cue, Looping, Scalar};
+pub(crate) use controller::{Actions, Controller, Fade, Play, State};
 pub use event::{AnimationEvent, EventKind};
+pub(crate) use graph::{Clock, Graph, Playable};
 pub(crate) use keyframes::{Handles, Key, Shape};

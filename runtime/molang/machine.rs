@@ -126,6 +126,19 @@ impl<'a> Run<'a> {
         }
     }
 
+    /// Loads only those that are set.
+    pub fn restore_set(&mut self, row: &[f32]) {
+        for (&(_, register), &value) in self.program.kept.iter().zip(row).filter(|(_, value)| value.to_bits() != UNSET.to_bits()) {
+            self.set_register(register, value);
+        }
+    }
+
+    /// Makes the random functions give other numbers.
+    #[inline]
+    pub fn reseed(&mut self, salt: u64) {
+        self.random ^= salt.wrapping_mul(0x2545_F491_4F6C_DD1D);
+    }
+
     #[inline]
     pub fn keep(&self, row: &mut [f32]) {
         for (&(_, register), value) in self.program.kept.iter().zip(row) {

@@ -27,6 +27,26 @@ impl Expression {
         if let Node::Resource(name) = &self.root { Some(name) } else { None }
     }
 
+    /// `variable.<name> = self`.
+    pub fn assigned_to(self, name: &str) -> Self {
+        let value = Box::new(Node::Script(Box::new(self.root)));
+        Self { root: Node::Assign(format!("variable.{name}").into(), value), ..self }
+    }
+
+    /// This value through a piecewise-linear curve of sorted points, which is flat beyond its ends.
+    pub fn remapped(mut self, curve: &[(f32, f32)]) -> Self {
+        let Some(&(_, first)) = curve.first() else { return self };
+        let (held, number) = (Box::<str>::from("temp.#input"), Node::Number);
+        let rise = |sum, pair: &[(f32, f32)]| {
+            let along = Node::call(Function::InverseLerp, vec![number(pair[0].0), number(pair[1].0), Node::Name(held.clone())]);
+            let along = Node::call(Function::Clamp, vec![along, number(0.0), number(1.0)]);
+            Node::binary(sum, Binary::Add, Node::binary(along, Binary::Multiply, number(pair[1].1 - pair[0].1)))
+        };
+        let input = Node::Assign(held.clone(), Box::new(Node::Script(Box::new(self.root))));
+        self.root = Node::Block(vec![input, Node::Return(Box::new(curve.windows(2).fold(number(first), rise)))]);
+        self
+    }
+
     pub fn negated(self) -> Self {
         // A script's value comes from `return`, which would jump past a plain negation.
         Self { root: Node::negate(Node::Script(Box::new(self.root))), ..self }

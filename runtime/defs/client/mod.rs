@@ -1,6 +1,14 @@
 //! Bedrock's client entities as data, and what joins Molang to an entity's state.
 
+mod animator;
 mod bound_clip;
+mod entity;
 mod inputs;
+mod render;
+mod states;
 
+pub(crate) use animator::{Animator, Performance};
 pub(crate) use bound_clip::BoundClip;
+pub(crate) use entity::{ClientEntity, Figure, TexturePath};
+pub(crate) use render::{ClientDraw, Draws, RenderPass, Resource, Surface};
+pub(crate) use states::ClientStates;

@@ -4,15 +4,19 @@
 //! [`link`] then joins what all the packs' files say.
 
 mod animation;
+mod controller;
+mod entity;
 mod geometry;
 mod link;
+mod material;
 mod project;
 mod reader;
+mod render_controller;
 mod script;
 
 pub(crate) use link::{Geometry, Imports, PackImports, link};
 
-use crate::anim::Clip;
+use crate::anim::{Clip, Controller};
 use crate::diagnostic::{Diagnostic, SourceFile};
 use crate::id::Id;
 use crate::json::Json;
@@ -34,6 +38,10 @@ pub(crate) struct Imported {
     project: Option<project::Project>,
     textures: Vec<Arc<Texture>>,
     clips: Vec<Arc<Clip>>,
+    controllers: Vec<Controller>,
+    render_controllers: Vec<render_controller::RenderController>,
+    materials: Vec<material::Definition>,
+    entity: Option<entity::Description>,
 }
 
 #[derive(Clone, Copy)]
@@ -41,6 +49,10 @@ enum Kind {
     Geometry,
     Project,
     Animations,
+    Controllers,
+    RenderControllers,
+    Materials,
+    Entity,
 }
 
 fn kind_of(key: &str) -> Option<Kind> {
@@ -51,6 +63,10 @@ fn kind_of(key: &str) -> Option<Kind> {
         ("models", "json") if is_java_model => None,
         ("models" | "geo", "json") => Some(Kind::Geometry),
         ("animations", "json") => Some(Kind::Animations),
+        ("animation_controllers", "json") => Some(Kind::Controllers),
+        ("render_controllers", "json") => Some(Kind::RenderControllers),
+        ("materials", "material") => Some(Kind::Materials),
+        ("entity" | "attachables", "json") => Some(Kind::Entity),
         _ => None,
     }
 }
@@ -80,7 +96,16 @@ pub(crate) fn read(
     match kind_of(key).filter(|_| reader.object(&json, "this file")) {
         Some(Kind::Geometry) => found.geometries = geometry::read(&json, &mut reader),
         Some(Kind::Project) => project::read(&json, &mut reader, &mut found),
-        Some(Kind::Animations) => found.clips = animation::read(&json, &mut reader),
+        // Packs mix the two kinds up, so the file's own keys decide.
+        Some(Kind::Animations | Kind::Controllers) if json.get("animations").is_some() && json.get("animation_controllers").is_some() => {
+            (found.clips, found.controllers) = (animation::read(&json, &mut reader), controller::read(&json, &mut reader));
+        }
+        Some(Kind::Animations) if json.get("animation_controllers").is_none() => found.clips = animation::read(&json, &mut reader),
+        Some(Kind::Controllers) if json.get("animations").is_some() => found.clips = animation::read(&json, &mut reader),
+        Some(Kind::Animations | Kind::Controllers) => found.controllers = controller::read(&json, &mut reader),
+        Some(Kind::RenderControllers) => found.render_controllers = render_controller::read(&json, &mut reader),
+        Some(Kind::Materials) => found.materials = material::read(&json, &mut reader),
+        Some(Kind::Entity) => found.entity = entity::read(&json, &mut reader),
         None => {}
     }
     (if reader.failed() { Imported::default() } else { found }, reader.diagnostics)

@@ -1,10 +1,13 @@
 //! Joins what the files of all the packs say.
 
+mod entities;
 mod geometries;
 mod table;
+mod vanilla;
 
 use super::Imported;
 use crate::anim::Clip;
+use crate::defs::client::ClientEntity;
 use crate::diagnostic::Diagnostic;
 use crate::id::Id;
 use crate::limits::Limits;
@@ -31,6 +34,7 @@ pub(crate) struct Imports {
     /// A geometry may be here under two ids.
     pub geometries: BTreeMap<Id, Geometry>,
     pub clips: BTreeMap<Id, Arc<Clip>>,
+    pub entities: BTreeMap<Id, Arc<ClientEntity>>,
     baked: geometries::Baked,
 }
 
@@ -57,7 +61,30 @@ pub(crate) fn link(
             textures.insert(texture.clone());
         }
     }
-    let (geometries, baked) = geometries::link(&files, &previous.baked, textures, repair, limits, out);
-    let clips = Table::gather("clip", &files, |file| file.clips.iter().map(|clip| (&clip.id, &clip.span, clip)), out);
-    Imports { geometries, clips: clips.iter().map(|(id, clip)| (id.clone(), Arc::clone(clip))).collect(), baked }
+    let chosen = entities::chosen(packs, out);
+    let (mut geometries, baked) = geometries::link(&files, &previous.baked, textures, repair, limits, out);
+    let library = entities::Library {
+        geometries: &geometries,
+        clips: Table::gather("clip", &files, |file| file.clips.iter().map(|own| (&own.id, &own.span, own)), out),
+        controllers: Table::gather("controller", &files, |file| file.controllers.iter().map(|own| (&own.id, &own.span, own)), out),
+        render_controllers: Table::gather("render controller", &files, |file| file.render_controllers.iter().map(|own| (&own.id, &own.span, own)), out),
+        materials: Table::gather("material", &files, |file| file.materials.iter().map(|own| (&own.id, &own.span, own)), out),
+    };
+    let clips = library.clips.iter().map(|(id, clip)| (id.clone(), Arc::clone(clip))).collect();
+    let compile = |(id, (own, pack))| (Id::clone(id), Arc::new(library.compile(own, pack, limits, out)));
+    let entities = chosen.into_iter().map(compile).collect();
+    borrow_textures(&mut geometries, &entities, textures);
+    Imports { geometries, clips, entities, baked }
+}
+
+/// Dresses each geometry that has no texture of its own as the first entity that has it as its default.
+fn borrow_textures(geometries: &mut BTreeMap<Id, Geometry>, entities: &BTreeMap<Id, Arc<ClientEntity>>, textures: &Textures) {
+    let worn = |entity: &Arc<ClientEntity>| {
+        let name = format!("{}:{}", entity.pack, entity.textures.first()?.path);
+        Some((Arc::as_ptr(&entity.figures.first()?.model), textures.get(textures.find(&name)?).name().clone()))
+    };
+    let worn: foldhash::HashMap<_, _> = entities.values().rev().filter_map(worn).collect();
+    for geometry in geometries.values_mut().filter(|geometry| geometry.texture.is_none()) {
+        geometry.texture = worn.get(&Arc::as_ptr(&geometry.model)).cloned();
+    }
 }

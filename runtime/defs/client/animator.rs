@@ -1,0 +1,122 @@
+//! Advances and poses client entities, one at a time.
+
+use super::{ClientEntity, ClientStates, Draws, inputs};
+use crate::anim::{AnimationEvent, Blend, BlendMemory, Clock, EventKind, Step};
+use crate::host::EntityState;
+use crate::model::PartPose;
+use crate::molang::{Context, Machine, Run};
+use glam::Vec3;
+
+/// One thread's working memory.
+#[derive(Default)]
+pub(crate) struct Animator {
+    pub machine: Machine,
+    blend: BlendMemory,
+    events: Vec<AnimationEvent>,
+    /// The row of an entity that is posed before it was ever advanced.
+    variables: Vec<f32>,
+    clocks: Vec<Clock>,
+}
+
+/// One entity in one frame. Nothing done through it changes the entity's state.
+pub(crate) struct Performance<'a> {
+    client: &'a ClientEntity,
+    run: Run<'a>,
+    clocks: &'a [Clock],
+    blend: &'a mut BlendMemory,
+}
+
+/// Runs the entity's scripts, moves its clocks on, and keeps its variables.
+#[inline]
+fn step(client: &ClientEntity, entity: &EntityState, is_initialized: bool, variables: &mut [f32], mut step: Step) {
+    step.run.set(Context::DeltaTime, step.seconds);
+    step.run.restore(variables.iter().copied());
+    if !is_initialized {
+        step.run.give(entity.variables());
+        client.initialize.iter().for_each(|script| _ = step.run.value(*script));
+        // After a reload this gives new variables their first values, and leaves the old ones as they were.
+        step.run.restore_set(variables);
+    }
+    step.run.give(entity.variables());
+    client.pre_animation.iter().for_each(|script| _ = step.run.value(*script));
+    client.graph.advance(&mut step);
+    step.run.keep(variables);
+}
+
+impl Animator {
+    /// Moves one entity on by `seconds`. Call [`ClientStates::sweep`] once all of a turn's entities have been through.
+    #[inline]
+    pub fn advance(&mut self, client: &ClientEntity, states: &mut ClientStates, entity: &EntityState, (seconds, turn): (f32, u32), events: &mut Vec<AnimationEvent>) {
+        states.seconds = seconds;
+        let (header, variables, clocks) = states.row_mut(entity.id, turn);
+        let run = &mut inputs::start(&mut self.machine, &client.program, entity);
+        run.reseed(u64::from(turn) + 1);
+        let is_initialized = std::mem::replace(&mut header.is_initialized, true);
+        step(client, entity, is_initialized, variables, Step { run, clocks, seconds, entity: entity.id, events: &mut self.events });
+        if !self.events.is_empty() {
+            events.extend(self.events.drain(..).map(|event| with_effect(event, client)));
+        }
+    }
+
+    /// Starts on one entity. One that was never advanced gets fresh state, advanced by zero.
+    #[inline]
+    pub fn begin<'a>(&'a mut self, states: &'a ClientStates, entity: &EntityState) -> Performance<'a> {
+        let client = &*states.entity;
+        let mut run = inputs::start(&mut self.machine, &client.program, entity);
+        let (variables, clocks) = match states.row(entity.id) {
+            Some(row) => row,
+            None => {
+                self.variables.clear();
+                self.variables.extend(client.program.initial_variables());
+                self.clocks.clear();
+                self.clocks.resize(client.graph.clock_count(), Clock::default());
+                let zero = Step { run: &mut run, clocks: &mut self.clocks, seconds: 0.0, entity: entity.id, events: &mut self.events };
+                step(client, entity, false, &mut self.variables, zero);
+                self.events.clear();
+                (&self.variables[..], &self.clocks[..])
+            }
+        };
+        if variables.is_empty() {
+            run.restore(client.program.initial_variables());
+        }
+        run.give(entity.variables());
+        run.restore(variables.iter().copied());
+        run.set(Context::DeltaTime, states.seconds);
+        Performance { client, run, clocks, blend: &mut self.blend }
+    }
+}
+
+fn with_effect(event: AnimationEvent, client: &ClientEntity) -> AnimationEvent {
+    let effect = match event.kind {
+        EventKind::Sound => client.sounds.get(&*event.name),
+        EventKind::Particle => client.particles.get(&*event.name),
+        EventKind::Timeline => None,
+    };
+    AnimationEvent { effect: effect.unwrap_or(&event.name).clone(), ..event }
+}
+
+impl Performance<'_> {
+    /// Sets the root's scale in `poses`, which is shaped like a model's rest pose.
+    #[inline]
+    pub fn scale(&mut self, poses: &mut [PartPose]) {
+        if let (true, Some(root)) = (self.client.scale.iter().any(Option::is_some), poses.last_mut()) {
+            let [all, x, y, z] = self.client.scale.map(|code| code.map_or(1.0, |code| self.run.number(code)));
+            root.scale = (Vec3::new(x, y, z) * all).clamp(Vec3::splat(-1e6), Vec3::splat(1e6));
+        }
+    }
+
+    /// Adds all that it plays to the pose of one of its geometries.
+    #[inline]
+    pub fn animate(&mut self, figure: usize, poses: &mut [PartPose]) {
+        let (client, clocks) = (self.client, self.clocks);
+        let (model, bindings) = (&*client.figures[figure].model, &client.bound(figure).bindings[..]);
+        Blend { graph: &client.graph, model, bindings, clocks, run: &mut self.run, memory: self.blend }.apply(poses);
+    }
+
+    /// Appends what its render controllers draw.
+    pub fn draws(&mut self, out: &mut Draws) {
+        for (index, pass) in self.client.passes.iter().enumerate() {
+            pass.evaluate(index, self.client, &mut self.run, out);
+        }
+    }
+}

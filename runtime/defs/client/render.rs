@@ -1,0 +1,186 @@
+//! Render controllers: which geometry an entity shows, with which textures, materials and parts.
+
+use super::ClientEntity;
+use crate::defs::Material;
+use crate::model::Model;
+use crate::molang::{Code, Context, Run};
+use std::ops::Range;
+
+/// What a value of the entity's program names.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) enum Resource {
+    #[default]
+    Nothing,
+    /// An index into [`ClientEntity::figures`].
+    Geometry(usize),
+    /// A geometry that the entity lists but no pack has.
+    LostGeometry,
+    /// An index into [`ClientEntity::textures`].
+    Texture(usize),
+    Material(Surface),
+}
+
+/// A Bedrock material, as near as ours come.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Surface {
+    pub material: Material,
+    /// False when nothing is known of it, so that it is only a guess that alpha means opacity.
+    pub is_known: bool,
+    /// True for one that draws no colour.
+    pub is_invisible: bool,
+}
+
+/// One use of a render controller, compiled. The default draws the entity's default geometry, texture and material.
+#[derive(Debug, Default)]
+pub(crate) struct RenderPass {
+    pub condition: Option<Code>,
+    pub geometry: Option<Code>,
+    /// Each after the first is drawn over it.
+    pub textures: Vec<Code>,
+    /// Lower-case patterns. The last that matches a bone counts.
+    pub materials: Vec<(String, Code)>,
+    pub visibility: Vec<(String, Code)>,
+    /// For the bones that no pattern gives a material.
+    pub surface: Surface,
+    /// `color`, `overlay_color` and `is_hurt_color`, by channel.
+    pub colors: [[Option<Code>; 4]; 3],
+    /// The offset, then the scale.
+    pub uv: Option<[Code; 4]>,
+    pub ignores_lighting: bool,
+}
+
+/// For each part that has something to draw: its index, its rule of `materials` and its rule of `visibility`.
+pub(super) struct PartRules(Vec<(usize, Option<usize>, Option<usize>)>);
+
+/// One geometry in one material with one texture.
+#[derive(Clone, Debug)]
+pub(crate) struct ClientDraw {
+    /// Which render controller it comes from, and which of that one's textures.
+    pub pass: usize,
+    pub overlay_index: usize,
+    pub figure: usize,
+    /// An index into [`ClientEntity::textures`]. `None` when the entity has no texture to give.
+    pub texture: Option<usize>,
+    pub surface: Surface,
+    pub tint: [f32; 4],
+    pub overlay: [f32; 4],
+    /// Replaces the red flash.
+    pub hurt: Option<[f32; 4]>,
+    pub uv_offset: [f32; 2],
+    pub uv_scale: [f32; 2],
+    /// Where its hidden parts are in [`Draws::hidden`].
+    pub hidden: Range<usize>,
+}
+
+/// The draws of some entities, and working memory.
+#[derive(Default)]
+pub(crate) struct Draws {
+    pub list: Vec<ClientDraw>,
+    pub hidden: Vec<usize>,
+    surfaces: Vec<Surface>,
+    shown: Vec<bool>,
+}
+
+impl Draws {
+    pub fn clear(&mut self) {
+        self.list.clear();
+        self.hidden.clear();
+    }
+}
+
+/// `*` matches any run of characters.
+fn matches(pattern: &str, name: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once('*') else { return pattern == name };
+    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let inside = name.strip_prefix(start).and_then(|name| name.strip_suffix(end));
+    inside.and_then(|inside| middle.split('*').try_fold(inside, |left, piece| Some(left.split_once(piece)?.1))).is_some()
+}
+
+impl PartRules {
+    pub fn new(pass: &RenderPass, model: &Model) -> Self {
+        let drawn = model.def.parts.iter().enumerate().filter(|(_, part)| !part.cubes.is_empty() || !part.polygons.is_empty());
+        let rules = drawn.map(|(index, part)| {
+            let name = part.name.to_lowercase();
+            let last = |rules: &[(String, Code)]| rules.iter().rposition(|(pattern, _)| matches(pattern, &name));
+            (index, last(&pass.materials), last(&pass.visibility))
+        });
+        Self(rules.collect())
+    }
+}
+
+impl RenderPass {
+    /// Whether it draws the same for every entity, so that it need be evaluated only once.
+    pub fn is_constant(&self) -> bool {
+        let rules = self.materials.iter().chain(&self.visibility).map(|(_, code)| code);
+        let lists = self.textures.iter().chain(self.colors.iter().flatten().flatten()).chain(self.uv.iter().flatten());
+        self.condition.iter().chain(&self.geometry).chain(rules).chain(lists).all(|code| code.is_constant())
+    }
+
+    fn color(&self, which: usize, usual: [f32; 4], run: &mut Run) -> [f32; 4] {
+        std::array::from_fn(|channel| {
+            self.colors[which][channel].map_or(usual[channel], |code| {
+                run.set(Context::This, usual[channel]);
+                run.number(code)
+            })
+        })
+    }
+
+    pub(super) fn evaluate(&self, pass: usize, client: &ClientEntity, run: &mut Run, out: &mut Draws) {
+        let resource = |code: Code, run: &mut Run| {
+            client.program.text_index(run.value(code)).map_or(Resource::Nothing, |index| client.resources[index])
+        };
+        if client.figures.is_empty() || self.condition.is_some_and(|condition| !run.is_true(condition)) {
+            return;
+        }
+        let figure = match self.geometry.map(|code| resource(code, run)) {
+            Some(Resource::Geometry(figure)) => figure,
+            Some(Resource::LostGeometry) => return,
+            _ => 0,
+        };
+        out.surfaces.clear();
+        out.surfaces.extend(self.materials.iter().map(|&(_, code)| match resource(code, run) {
+            Resource::Material(surface) => surface,
+            _ => self.surface,
+        }));
+        out.surfaces.push(self.surface);
+        out.shown.clear();
+        out.shown.extend(self.visibility.iter().map(|&(_, code)| run.is_true(code)));
+        let [x, y, width, height] = self.uv.map_or([0.0, 0.0, 1.0, 1.0], |codes| codes.map(|code| run.number(code)));
+        let mut draw = ClientDraw {
+            pass,
+            overlay_index: 0,
+            figure,
+            texture: None,
+            surface: self.surface,
+            tint: self.color(0, [1.0; 4], run),
+            overlay: self.color(1, [0.0; 4], run),
+            hurt: self.colors[2].iter().any(Option::is_some).then(|| self.color(2, [1.0, 0.0, 0.0, 0.3], run)),
+            uv_offset: [x, y],
+            uv_scale: [width, height],
+            hidden: 0..0,
+        };
+        let Draws { list, hidden, surfaces, shown } = out;
+        let rules = &client.bound(figure).rules[pass].0;
+        let surface_of = |&(_, material, visibility): &(usize, Option<usize>, Option<usize>)| {
+            Some(surfaces[material.unwrap_or(self.materials.len())]).filter(|_| visibility.is_none_or(|rule| shown[rule]))
+        };
+        for (index, &surface) in surfaces.iter().enumerate() {
+            let is_used = || rules.iter().any(|rule| surface_of(rule) == Some(surface));
+            if surface.is_invisible || surfaces[..index].contains(&surface) || !is_used() {
+                continue;
+            }
+            let start = hidden.len();
+            hidden.extend(rules.iter().filter(|rule| surface_of(rule) != Some(surface)).map(|rule| rule.0));
+            (draw.surface, draw.hidden) = (surface, start..hidden.len());
+            draw.surface.material.emissive |= self.ignores_lighting;
+            for overlay_index in 0..self.textures.len().max(1) {
+                let texture = match self.textures.get(overlay_index).map(|&code| resource(code, run)) {
+                    Some(Resource::Texture(texture)) => Some(texture),
+                    _ if overlay_index > 0 => continue,
+                    _ => (!client.textures.is_empty()).then_some(0),
+                };
+                list.push(ClientDraw { overlay_index, texture, ..draw.clone() });
+            }
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! The animation state of all the entities of one client type, in rows of plain numbers.
+
+use super::ClientEntity;
+use crate::anim::Clock;
+use foldhash::HashMap;
+use std::sync::Arc;
+
+pub(crate) struct ClientStates {
+    pub(super) entity: Arc<ClientEntity>,
+    /// `None` when the type has no state.
+    widths: Option<(usize, usize)>,
+    rows: HashMap<u64, usize>,
+    headers: Vec<Header>,
+    variables: Vec<f32>,
+    clocks: Vec<Clock>,
+    /// The row after the last one advanced. Hosts mostly give entities in the same order each frame.
+    expected: usize,
+    /// The length of the last step.
+    pub(super) seconds: f32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Header {
+    id: u64,
+    /// When it was last advanced.
+    turn: u32,
+    /// False until `initialize` has run, and again after a reload.
+    pub is_initialized: bool,
+}
+
+impl ClientStates {
+    pub fn new(entity: &Arc<ClientEntity>) -> Self {
+        let widths = entity.has_state().then(|| (entity.program.kept_variables().len(), entity.graph.clock_count()));
+        let (rows, headers, variables, clocks) = Default::default();
+        Self { entity: entity.clone(), widths, rows, headers, variables, clocks, expected: 0, seconds: 0.0 }
+    }
+
+    pub fn entity(&self) -> &Arc<ClientEntity> {
+        &self.entity
+    }
+
+    /// An entity's variables and clocks. `None` for one that needs advancing first.
+    #[inline]
+    pub(super) fn row(&self, id: u64) -> Option<(&[f32], &[Clock])> {
+        let Some((variables, clocks)) = self.widths else { return Some((&[], &[])) };
+        let row = *self.rows.get(&id)?;
+        Some((&self.variables[row * variables..][..variables], &self.clocks[row * clocks..][..clocks]))
+    }
+
+    /// An entity's row, made if need be, and marked as alive in `turn`.
+    #[inline]
+    pub(super) fn row_mut(&mut self, id: u64, turn: u32) -> (&mut Header, &mut [f32], &mut [Clock]) {
+        let (variables, clocks) = self.widths.unwrap_or_default();
+        let row = match self.headers.get(self.expected) {
+            Some(header) if header.id == id => self.expected,
+            _ => *self.rows.entry(id).or_insert_with(|| {
+                self.headers.push(Header { id, turn, is_initialized: false });
+                self.variables.extend(self.entity.program.initial_variables().take(variables));
+                self.clocks.resize(self.clocks.len() + clocks, Clock::default());
+                self.headers.len() - 1
+            }),
+        };
+        (self.expected, self.headers[row].turn) = (row + 1, turn);
+        (&mut self.headers[row], &mut self.variables[row * variables..][..variables], &mut self.clocks[row * clocks..][..clocks])
+    }
+
+    /// Ends a turn, and forgets the entities that had no part in it.
+    pub fn sweep(&mut self, turn: u32) {
+        let (variables, clocks) = self.widths.unwrap_or_default();
+        self.expected = 0;
+        for row in (0..self.headers.len()).rev() {
+            if self.headers[row].turn == turn {
+                continue;
+            }
+            self.rows.remove(&self.headers.swap_remove(row).id);
+            let last = self.headers.len();
+            self.variables.copy_within(last * variables.., row * variables);
+            self.variables.truncate(last * variables);
+            self.clocks.copy_within(last * clocks.., row * clocks);
+            self.clocks.truncate(last * clocks);
+            self.rows.extend(self.headers.get(row).map(|moved| (moved.id, row)));
+        }
+    }
+
+    /// The same entities under a new version of their type. Variables, states and clocks are matched by name.
+    pub fn carry_over(self, entity: &Arc<ClientEntity>) -> Self {
+        if Arc::ptr_eq(&self.entity, entity) {
+            return self;
+        }
+        let (mut new, old_program) = (Self { seconds: self.seconds, ..Self::new(entity) }, &self.entity.program);
+        let old_names: HashMap<_, usize> = old_program.kept_variables().zip(0..).collect();
+        let sources: Vec<_> = entity.program.kept_variables().map(|name| old_names.get(name).copied()).collect();
+        let carry_clocks = entity.graph.carry_over(&self.entity.graph);
+        for header in self.headers.iter().filter(|_| entity.has_state()) {
+            let Some((old_variables, old_clocks)) = self.row(header.id) else { continue };
+            let (_, variables, clocks) = new.row_mut(header.id, header.turn);
+            for (variable, source) in variables.iter_mut().zip(&sources) {
+                *variable = source.map_or(*variable, |source| entity.program.carry_over(old_variables[source], old_program));
+            }
+            carry_clocks(old_clocks, clocks);
+        }
+        new
+    }
+}

@@ -1,0 +1,220 @@
+//! Joins each client entity to its geometries, clips, controllers and materials, and compiles it.
+
+use super::super::entity::{Description, Reference, References};
+use super::super::material::{self, Definition};
+use super::super::render_controller::RenderController;
+use super::table::Table;
+use super::{Geometry, PackImports, vanilla};
+use crate::anim::{Clip, Controller, Graph, Play, Playable};
+use crate::defs::client::{ClientEntity, Figure, RenderPass, Resource, Surface, TexturePath};
+use crate::diagnostic::Diagnostic;
+use crate::id::{Id, did_you_mean};
+use crate::limits::Limits;
+use crate::molang::{Compiler, Expression};
+use foldhash::HashMap;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+const LONGEST_MATERIAL_LINEAGE: usize = 32;
+const MOST_PASSES: usize = 256;
+
+/// All that an entity may refer to.
+pub(super) struct Library<'a> {
+    pub geometries: &'a BTreeMap<Id, Geometry>,
+    pub clips: Table<'a, &'a Arc<Clip>>,
+    pub controllers: Table<'a, &'a Controller>,
+    pub render_controllers: Table<'a, &'a RenderController>,
+    pub materials: Table<'a, &'a Definition>,
+}
+
+/// For each id, the description that counts and the pack that it is from.
+pub(super) fn chosen<'a>(packs: &[PackImports<'a>], out: &mut Vec<Diagnostic>) -> BTreeMap<&'a Id, (&'a Description, &'a Arc<str>)> {
+    let engine = packs.last().and_then(|pack| pack.engine_version).unwrap_or([u32::MAX; 3]);
+    let mut chosen: BTreeMap<&Id, (_, (&Description, _))> = BTreeMap::new();
+    for (rank, pack) in packs.iter().enumerate() {
+        let described = || pack.files.iter().filter_map(|file| Some((file.entity.as_ref()?, &file.namespace)));
+        if let Some((first, _)) = described().find(|(own, _)| own.is_attachable) {
+            let message = "attachables are not worn or held; each one is drawn by itself, as an unlisted entity";
+            out.push(Diagnostic::warning(message).at(&first.span));
+        }
+        for (own, namespace) in described() {
+            // A file that is too new counts only when there is no other.
+            let standing = (!own.is_attachable, own.min_engine_version <= engine, rank, own.min_engine_version);
+            match chosen.get(&own.id) {
+                Some((best, (used, _))) if *best == standing => {
+                    let warning = Diagnostic::warning(format!("the entity `{}` is defined twice", own.id)).at(&own.span);
+                    out.push(warning.with_help(format!("the one in {} is used", used.span.file.path)));
+                }
+                Some((best, _)) if *best > standing => {}
+                _ => _ = chosen.insert(&own.id, (standing, (own, namespace))),
+            }
+        }
+    }
+    chosen.into_iter().map(|(id, (_, described))| (id, described)).collect()
+}
+
+/// The one named `default`, then the others.
+fn default_first(references: &References) -> impl Iterator<Item = (&String, &Reference)> {
+    references.get_key_value("default").into_iter().chain(references.iter().filter(|(name, _)| *name != "default"))
+}
+
+fn texture_path(reference: &Reference) -> String {
+    let path = reference.target.replace('\\', "/");
+    let path = path.get(..9).filter(|folder| folder.eq_ignore_ascii_case("textures/")).map_or(&*path, |_| &path[9..]);
+    path.strip_suffix(".png").or(path.strip_suffix(".tga")).unwrap_or(path).into()
+}
+
+impl<'a> Library<'a> {
+    pub fn compile(&self, own: &Description, pack: &Arc<str>, limits: &Limits, out: &mut Vec<Diagnostic>) -> ClientEntity {
+        let mut compiler = Compiler::new(limits);
+        let [initialize, pre_animation] =
+            [&own.initialize, &own.pre_animation].map(|scripts| scripts.iter().map(|script| compiler.add(script)).collect());
+        let scale = own.scale.each_ref().map(|scale| scale.as_ref().filter(|scale| scale.constant() != Some(1.0)).map(|scale| compiler.add(scale)));
+        let graph = self.graph(own, &mut compiler);
+        let mut named: HashMap<String, Resource> = HashMap::default();
+        let figures = self.figures(own, &mut named, out);
+        let textures = default_first(&own.textures).enumerate().map(|(index, (name, reference))| {
+            named.insert(format!("texture.{name}"), Resource::Texture(index));
+            TexturePath { path: texture_path(reference), span: reference.span.clone() }
+        });
+        let textures = textures.collect();
+        let surface = |(name, reference): (&String, &Reference)| (format!("material.{name}"), Resource::Material(self.surface(&reference.target)));
+        named.extend(own.materials.iter().map(surface));
+        let passes = self.passes(own, &mut compiler, out);
+        if let Some((name, span)) = compiler.resources.iter().find(|(name, _)| !named.contains_key(&**name)) {
+            let message = format!("`{}` does not list `{name}`, which its render controller may ask for", own.id);
+            let help = did_you_mean(name, named.keys().map(String::as_str));
+            let place = span.as_ref().map(|span| format!("see {}:{}", span.file.path, span.line_number()));
+            out.push(Diagnostic::warning(message).at(&own.span).or_help(help).or_help(place));
+        }
+        vanilla::defaults(&own.id).for_each(|(name, value)| compiler.set_default(name, &value.into()));
+        let mut seen = foldhash::HashSet::default();
+        out.extend(compiler.warnings.drain(..).filter(|warning| seen.insert(warning.message().to_owned())));
+        let (program, unset) = compiler.finish();
+        out.extend(unset_warning(own, &unset, program.kept_variables()));
+        let [sounds, particles] = [&own.sounds, &own.particles].map(|list| list.iter().map(|(name, id)| (name.clone(), id.target.as_str().into())).collect());
+        ClientEntity {
+            id: own.id.clone(),
+            pack: pack.clone(),
+            span: own.span.clone(),
+            listed: !own.is_attachable && !figures.is_empty(),
+            resources: program.texts().iter().map(|text| named.get(text.as_str()).copied().unwrap_or_default()).collect(),
+            program,
+            initialize,
+            pre_animation,
+            scale,
+            graph,
+            figures,
+            textures,
+            passes,
+            sounds,
+            particles,
+        }
+    }
+
+    fn playable(&self, reference: &Reference, out: &mut Vec<Diagnostic>) -> Option<Playable<'a>> {
+        let id = &*reference.target;
+        let clip = self.clips.get(id).map(|clip| Playable::Clip(clip));
+        clip.or_else(|| self.controllers.get(id).map(|controller| Playable::Controller(controller))).or_else(|| {
+            let help = if id.starts_with("controller.") { self.controllers.suggest(id) } else { self.clips.suggest(id) };
+            out.push(Diagnostic::warning(format!("no pack has the animation or controller `{id}`")).at(&reference.span).or_help(help));
+            None
+        })
+    }
+
+    fn graph(&self, own: &Description, compiler: &mut Compiler) -> Graph {
+        let older = own.controllers.iter().filter_map(|(name, reference)| {
+            let play = Play { name: name.clone(), weight: None, span: reference.span.clone() };
+            Some((play, Some(self.playable(reference, &mut compiler.warnings)?)))
+        });
+        let roots: Vec<_> = older.chain(own.animate.iter().map(|play| (play.clone(), None))).collect();
+        let mut resolve = |play: &Play, out: &mut Vec<Diagnostic>| {
+            let Some(reference) = own.animations.get(&play.name) else {
+                let warning = Diagnostic::warning(format!("`{}` has no `{}` among its `animations`", own.id, play.name));
+                // A controller that several entities share is not at fault, and may be in another pack.
+                let place = if play.span.file.path == own.span.file.path { &play.span } else { &own.span };
+                let help = did_you_mean(&play.name, own.animations.keys().map(String::as_str));
+                out.push(warning.at(place).or_help(help).with_help(format!("{}:{} plays it", play.span.file.path, play.span.line_number())));
+                return None;
+            };
+            self.playable(reference, out)
+        };
+        Graph::new(&roots, &mut resolve, compiler)
+    }
+
+    fn figures(&self, own: &Description, named: &mut HashMap<String, Resource>, out: &mut Vec<Diagnostic>) -> Vec<Figure> {
+        let mut figures: Vec<Figure> = Vec::new();
+        if own.geometries.is_empty() {
+            out.push(Diagnostic::warning(format!("`{}` has no `geometry`, so it is not drawn", own.id)).at(&own.span));
+        }
+        for (name, Reference { target, span }) in default_first(&own.geometries) {
+            let resource = match self.geometries.get(target.as_str()) {
+                Some(Geometry { model, .. }) => {
+                    let known = figures.iter().position(|figure| Arc::ptr_eq(&figure.model, model));
+                    Resource::Geometry(known.unwrap_or_else(|| {
+                        figures.push(Figure::new(model.clone()));
+                        figures.len() - 1
+                    }))
+                }
+                None => {
+                    let help = did_you_mean(target, self.geometries.keys().map(Id::as_str));
+                    out.push(Diagnostic::warning(format!("no pack has the geometry `{target}`")).at(span).or_help(help));
+                    Resource::LostGeometry
+                }
+            };
+            named.insert(format!("geometry.{name}"), resource);
+        }
+        figures
+    }
+
+    fn surface(&self, name: &str) -> Surface {
+        let (mut name, mut lineage) = (name.to_lowercase(), Vec::<&Definition>::new());
+        // A pack may redefine one of the game's materials in terms of itself.
+        while let Some(&own) = self.materials.get(&name).filter(|own| lineage.iter().all(|seen| seen.id != own.id)) {
+            lineage.push(own);
+            name = own.parent.clone().unwrap_or(name);
+            if lineage.len() == LONGEST_MATERIAL_LINEAGE {
+                break;
+            }
+        }
+        lineage.iter().rev().fold(material::built_in(&name), |surface, own| own.applied_to(surface))
+    }
+
+    fn passes(&self, own: &Description, compiler: &mut Compiler, out: &mut Vec<Diagnostic>) -> Vec<RenderPass> {
+        let surface = default_first(&own.materials).next().map(|(_, reference)| self.surface(&reference.target)).unwrap_or_default();
+        if let Some(extra) = own.render_controllers.get(MOST_PASSES) {
+            out.push(Diagnostic::warning(format!("this is past the limit of {MOST_PASSES} render controllers")).at(&extra.span));
+        }
+        let pass = |play: &Play| {
+            let plain = RenderPass { condition: play.weight.as_ref().map(|when| compiler.add(when)), surface, ..RenderPass::default() };
+            let Some(controller) = self.render_controllers.get(&play.name) else {
+                let message = format!("no pack has the render controller `{}`, so the defaults are drawn", play.name);
+                out.push(Diagnostic::warning(message).at(&play.span).or_help(self.render_controllers.suggest(&play.name)));
+                return plain;
+            };
+            let mut add = |expression: &Expression| compiler.add_with(expression, &controller.arrays);
+            let mut rules = |rules: &[(String, Expression)]| rules.iter().map(|(pattern, value)| (pattern.clone(), add(value))).collect();
+            RenderPass {
+                materials: rules(&controller.materials),
+                visibility: rules(&controller.visibility),
+                geometry: controller.geometry.as_ref().map(&mut add),
+                textures: controller.textures.iter().map(&mut add).collect(),
+                colors: controller.colors.each_ref().map(|color| color.each_ref().map(|channel| channel.as_ref().map(&mut add))),
+                uv: controller.uv.as_ref().map(|uv| uv.each_ref().map(&mut add)),
+                ignores_lighting: controller.ignores_lighting,
+                ..plain
+            }
+        };
+        let passes: Vec<_> = own.render_controllers.iter().take(MOST_PASSES).map(pass).collect();
+        if passes.is_empty() { vec![RenderPass { surface, ..RenderPass::default() }] } else { passes }
+    }
+}
+
+fn unset_warning<'a>(own: &Description, unset: &[Id], set: impl Iterator<Item = &'a Id>) -> Option<Diagnostic> {
+    const MOST_NAMED: usize = 4;
+    let near = did_you_mean(unset.first()?, set.map(Id::as_str));
+    let names = unset.iter().take(MOST_NAMED).map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
+    let more = unset.len().checked_sub(MOST_NAMED + 1).map_or(String::new(), |more| format!(" and {} more", more + 1));
+    let warning = Diagnostic::warning(format!("`{}` reads {names}{more} but never assigns it, so it is 0 until a host or a script does", own.id));
+    Some(warning.at(&own.span).or_help(near).with_help("give it a first value in `scripts.initialize`, or read it with `??`"))
+}

@@ -1,0 +1,103 @@
+//! Render controller files.
+
+use super::reader::{Reader, field, one_or_many};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::id::Id;
+use crate::json::{Json, Member};
+use crate::molang::{Arrays, Expression};
+
+/// The last three tune the game's own lighting and caching, and change nothing here.
+const KEYS: [&str; 14] = [
+    "arrays",
+    "geometry",
+    "textures",
+    "materials",
+    "part_visibility",
+    "color",
+    "overlay_color",
+    "is_hurt_color",
+    "on_fire_color",
+    "uv_anim",
+    "ignore_lighting",
+    "filter_lighting",
+    "light_color_multiplier",
+    "rebuild_animation_matrices",
+];
+/// In all the arrays of one controller, once nested ones are spliced in.
+const MOST_ELEMENTS: usize = 16_384;
+const DEEPEST_ARRAY: usize = 16;
+
+pub(super) struct RenderController {
+    /// In lower case.
+    pub id: Id,
+    pub span: Span,
+    pub arrays: Arrays,
+    pub geometry: Option<Expression>,
+    pub textures: Vec<Expression>,
+    pub materials: Vec<(String, Expression)>,
+    pub visibility: Vec<(String, Expression)>,
+    /// `color`, `overlay_color` and `is_hurt_color`, by channel.
+    pub colors: [[Option<Expression>; 4]; 3],
+    /// The offset, then the scale.
+    pub uv: Option<[Expression; 4]>,
+    pub ignores_lighting: bool,
+}
+
+pub(super) fn read(json: &Json, reader: &mut Reader) -> Vec<RenderController> {
+    reader.section(json, "render_controllers").iter().filter_map(|member| controller(member, reader)).collect()
+}
+
+fn controller(Member { key, key_span, value: json }: &Member, reader: &mut Reader) -> Option<RenderController> {
+    reader.object(json, "a render controller").then_some(())?;
+    reader.known_keys(json, &KEYS);
+    for (key, instead) in [("on_fire_color", "it never shows"), ("light_color_multiplier", "the light is left as it is")] {
+        field(json, key).inspect(|value| reader.unsupported(&value.span, &format!("`{key}`"), instead));
+    }
+    let [materials, visibility] = ["materials", "part_visibility"].map(|key| {
+        let rules = field(json, key).map_or(&[][..], one_or_many).iter().flat_map(Json::members);
+        rules.map(|rule| (rule.key.to_lowercase(), reader.molang(&rule.value))).collect()
+    });
+    let uv = field(json, "uv_anim").map(|uv| {
+        [("offset", 0, 0.0), ("offset", 1, 0.0), ("scale", 0, 1.0), ("scale", 1, 1.0)].map(|(key, axis, usual)| {
+            reader.list(uv, key).get(axis).map_or(Expression::number(usual), |value| reader.molang(value))
+        })
+    });
+    Some(RenderController {
+        id: Id::new(key.to_lowercase()),
+        span: key_span.clone(),
+        arrays: arrays(json, key_span, reader),
+        geometry: reader.molang_at(json, "geometry"),
+        textures: field(json, "textures").map_or(&[][..], one_or_many).iter().map(|texture| reader.molang(texture)).collect(),
+        materials,
+        visibility,
+        colors: ["color", "overlay_color", "is_hurt_color"].map(|key| ["r", "g", "b", "a"].map(|channel| reader.molang_at(json.get(key)?, channel))),
+        uv,
+        ignores_lighting: reader.flag(json, "ignore_lighting").unwrap_or(false),
+    })
+}
+
+fn arrays(json: &Json, at: &Span, reader: &mut Reader) -> Arrays {
+    let members = reader.members(json, "arrays").iter().flat_map(|kind| kind.value.members());
+    let written: Arrays = members.map(|array| (array.key.to_lowercase(), array.value.items().iter().map(|item| reader.molang(item)).collect())).collect();
+    let (mut arrays, mut allowance) = (Arrays::new(), MOST_ELEMENTS);
+    for (name, elements) in &written {
+        if splice(elements, &written, 0, &mut allowance, arrays.entry(name.clone()).or_default()).is_none() {
+            let message = format!("`{name}` holds itself, or takes the arrays past the limit of {MOST_ELEMENTS} elements");
+            reader.report(Diagnostic::error(message).at(at));
+            break;
+        }
+    }
+    arrays
+}
+
+fn splice(elements: &[Expression], all: &Arrays, depth: usize, allowance: &mut usize, out: &mut Vec<Expression>) -> Option<()> {
+    for element in elements {
+        *allowance = allowance.checked_sub(element.span.as_ref().map_or(0, |span| span.bytes().len() / 64) + 1)?;
+        match element.as_resource().and_then(|name| all.get(name)) {
+            Some(_) if depth == DEEPEST_ARRAY => return None,
+            Some(inner) => splice(inner, all, depth + 1, allowance, out)?,
+            None => out.push(element.clone()),
+        }
+    }
+    Some(())
+}
