@@ -28,6 +28,8 @@ pub struct Limits {
     pub part_depth: usize,
     /// Cubes and polygons in one model.
     pub cubes: usize,
+    /// Cuboids in one block model.
+    pub block_cuboids: usize,
     /// Pixels along one side of a texture.
     pub texture_side: u32,
     /// Bytes of decoded textures in one pack.
@@ -56,6 +58,7 @@ impl Default for Limits {
             parts: 4096,
             part_depth: 256,
             cubes: 65_536,
+            block_cuboids: 256,
             texture_side: 8192,
             texture_bytes: 1024 * MIB,
             archive_bytes: 1 << 30,

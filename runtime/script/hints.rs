@@ -56,7 +56,14 @@ fn misspelling(lua: &Lua, span: &Span) -> Option<String> {
     let api = api_names(lua);
     let elsewhere = words(&text[..span.bytes().start]).chain(words(&text[span.bytes().end..]));
     let known: BTreeSet<&str> = elsewhere.chain(api.iter().map(String::as_str)).collect();
-    words(span.text()).filter(|word| word.len() > 2 && !known.contains(word)).take(20).find_map(|word| {
+    // The names that a line declares are new, and no mistake.
+    let line = span
+        .text()
+        .split_once("function")
+        .and_then(|(_, rest)| rest.split_once(')'))
+        .map_or(span.text(), |(_, body)| body);
+    let line = line.strip_prefix("local ").and_then(|rest| rest.split_once('=')).map_or(line, |(_, value)| value);
+    words(line).filter(|word| word.len() > 2 && !known.contains(word)).take(20).find_map(|word| {
         let suggestion = did_you_mean(word, known.iter().copied().filter(|known| known.len() > 2))?;
         Some(format!("`{word}` is not defined: {suggestion}"))
     })
@@ -68,7 +75,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// The globals, and the members of each.
 fn api_names(lua: &Lua) -> Vec<String> {
-    let entries = |table: &Table| table.pairs::<String, Value>().flatten().collect::<Vec<_>>();
+    let entries = |table: &Table| table.pairs::<String, Value>().map_while(Result::ok).collect::<Vec<_>>();
     let real_globals = lua.globals().metatable().and_then(|metatable| metatable.raw_get::<Table>("__index").ok());
     let globals = real_globals.as_ref().map(entries).unwrap_or_default();
     let members = globals.iter().filter_map(|(_, value)| value.as_table()).flat_map(entries);

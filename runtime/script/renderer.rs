@@ -162,7 +162,9 @@ impl Reader<'_> {
         const CALLBACKS: [&str; 2] = ["setupAnim", "prepareMobModel"];
         let parent = |class: &Table| class.metatable().and_then(|metatable| metatable.raw_get::<Table>("__index").ok());
         for class in std::iter::successors(Some(instance.clone()), parent).take(32) {
-            for (name, method) in class.pairs::<String, Function>().flatten() {
+            for entry in class.pairs() {
+                let (Value::String(name), Value::Function(method)) = entry? else { continue };
+                let name = name.to_string_lossy();
                 let is_near = |known: &&str| {
                     name != *known && strsim::osa_distance(&name.to_lowercase(), &known.to_lowercase()) < 2
                 };

@@ -110,6 +110,8 @@ impl Vm {
             paint::install(&lua, &core)?;
             extend(&lua, &core, &native)?;
             api.for_each(|name: Value, value: Value| lua.globals().set(name, value))?;
+            // Each file gets a `_G` of its own.
+            lua.globals().raw_remove("_G")?;
             lua.enable_jit(native_code);
             lua.sandbox(true)?;
             lua.set_memory_limit(heap)?;

@@ -1,4 +1,13 @@
 //! Scripts, posing, reloading and the sandbox.
 
+mod allocation;
+mod diagnostics;
 mod fixture;
+mod hosting;
+mod modelpart;
 mod posing;
+mod reloading;
+mod renderers;
+mod requiring;
+mod sandbox;
+mod watching;

@@ -1,0 +1,50 @@
+//! A steady frame allocates nothing.
+
+use super::fixture::*;
+use crate::support::mob;
+use mobsmith::glam::Vec3;
+use mobsmith::stature::Transition;
+use mobsmith::{DrawList, EntityState, Runtime, View};
+
+tests![a_steady_frame_allocates_nothing, a_steady_frame_of_the_bundled_mobs_allocates_nothing];
+
+fn allocations_in_steady_frames(runtime: &mut Runtime, crowd: &mut [EntityState]) -> u64 {
+    let mut list = DrawList::default();
+    let mut frames = |count| {
+        for _ in 0..count {
+            for entity in crowd.iter_mut() {
+                entity.walk(0.1);
+                entity.age += 0.33;
+            }
+            runtime.update();
+            runtime.advance(1.0 / 60.0, crowd);
+            runtime.draw(crowd, &View::all(), &mut list);
+        }
+    };
+    frames(10);
+    let counted = allocation_counter::measure(|| frames(20)).count_total;
+    assert_no_errors(runtime);
+    counted
+}
+
+fn a_steady_frame_allocates_nothing() {
+    let init = "function self:advance(entity, dt) entity.anim.t = (entity.anim.t or 0) + dt end";
+    let rest = "Blocks.define('stone', { textures = { default = 'std:missing' } })
+      Entities.define('a', { data = { colour = { 1, 0, 0 } } })
+      EntityRenderDispatcher.get('a'):addLayer { tint = function(e) return e.data.colour end }
+        :attach('body', { block = 'stone', when = function(e) return e.id % 2 == 0 end })";
+    let mut runtime = script(&(mob("a", init, "self.body.xRot = math.cos(time) * entity.anim.t + entity.y") + rest));
+    let mut crowd: Vec<_> = (0..700).map(|id| spawn(&runtime, id, "demo:a")).collect();
+    crowd[3].set_name(Some("Pip"));
+    crowd[4].stature_mut().set_factor("body", Vec3::splat(2.0), Transition::AT_ONCE).unwrap();
+    assert_eq!(allocations_in_steady_frames(&mut runtime, &mut crowd), 0);
+}
+
+fn a_steady_frame_of_the_bundled_mobs_allocates_nothing() {
+    let mut runtime = Runtime::builder().pack(mobsmith::pack::PackSource::bundled()).build().unwrap();
+    let kinds: Vec<_> = entities(&runtime);
+    assert!(kinds.len() > 18);
+    let mut crowd: Vec<_> =
+        (0..).zip(kinds.iter().cycle().take(200)).map(|(id, kind)| spawn(&runtime, id, kind)).collect();
+    assert_eq!(allocations_in_steady_frames(&mut runtime, &mut crowd), 0);
+}

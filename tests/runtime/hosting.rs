@@ -1,0 +1,132 @@
+//! `tick`, `hurt` and commands, for a host that has only a list of entities.
+
+use super::fixture::*;
+use crate::support::mob;
+use mobsmith::{EntityState, Hit, Host, Runtime};
+
+tests![
+    a_tick_changes_fields_and_data,
+    data_that_cannot_be_kept_is_refused_and_the_old_stays,
+    a_failing_tick_stops_only_its_type_until_a_reload,
+    hurt_may_change_the_damage,
+    a_command_gets_its_words_and_replies,
+    what_the_host_lacks_is_an_error_in_lua,
+    ticks_draw_the_same_random_numbers_whatever_is_drawn,
+];
+
+struct List(Vec<EntityState>);
+
+impl Host for List {
+    fn entity(&self, id: u64) -> Option<&EntityState> {
+        self.0.get(id as usize)
+    }
+
+    fn entity_mut(&mut self, id: u64) -> Option<&mut EntityState> {
+        self.0.get_mut(id as usize)
+    }
+}
+
+fn defined(definition: &str) -> (Runtime, List) {
+    let runtime =
+        script(&format!("{}Entities.define('a', {{ {definition} }})", mob("a", "", "local _ = math.random()")));
+    let host = List(vec![spawn(&runtime, 0, "demo:a"), spawn(&runtime, 1, "demo:a")]);
+    (runtime, host)
+}
+
+fn number(entity: &EntityState, key: &str) -> Option<f64> {
+    entity.data.get(key)?.as_number()
+}
+
+fn a_tick_changes_fields_and_data() {
+    let (mut runtime, mut host) =
+        defined("data = { n = 0 }, tick = function(e) e.data.n += 1 e.vy = e.data.n e.name = 'No ' .. e.id end");
+    runtime.tick(&mut host, &[0, 1]);
+    host.0[1].data.set("n", 10.0);
+    runtime.tick(&mut host, &[1, 99]);
+    assert_no_errors(&runtime);
+    assert_eq!([number(&host.0[0], "n"), number(&host.0[1], "n")], [Some(1.0), Some(11.0)]);
+    assert_eq!((host.0[1].velocity.y, host.0[1].name().map(|name| &**name)), (11.0, Some("No 1")));
+    assert_eq!(number(&spawn(&runtime, 2, "demo:a"), "n"), Some(0.0), "the defaults are not shared");
+}
+
+fn data_that_cannot_be_kept_is_refused_and_the_old_stays() {
+    let cases = [
+        ("print", "data.bad` is a function"),
+        ("0 / 0", "NaN"),
+        ("e", "keep its `id`"),
+        ("{ [2] = 1 }", "no gaps"),
+        ("string.rep('x', 70000)", "64 KiB"),
+    ];
+    for (value, said) in cases {
+        let (mut runtime, mut host) = defined(&format!(
+            "data = {{ n = 0 }}, tick = function(e) e.data.n = 1 if e.id == 0 then e.data.bad = {value} end end"
+        ));
+        runtime.tick(&mut host, &[0, 1]);
+        assert!(
+            errors(&runtime)[0].message().contains(said) && errors(&runtime)[0].line() == Some(8),
+            "{}",
+            report(&runtime)
+        );
+        assert_eq!([number(&host.0[0], "n"), number(&host.0[1], "n")], [Some(0.0), Some(1.0)]);
+    }
+}
+
+fn a_failing_tick_stops_only_its_type_until_a_reload() {
+    let counting = |id: &str, more: &str| {
+        format!(
+            "{}Entities.define('{id}', {{ data = {{ n = 0 }}, tick = function(e) e.data.n += 1 {more} end }})",
+            mob(id, "", "")
+        )
+    };
+    let pack = demo(&[("scripts/a.lua", &counting("a", "error('no')")), ("scripts/b.lua", &counting("b", ""))]);
+    let mut runtime = load(&[&pack]);
+    let mut host = List(vec![spawn(&runtime, 0, "demo:a"), spawn(&runtime, 1, "demo:b")]);
+    (0..3).for_each(|_| runtime.tick(&mut host, &[0, 1]));
+    assert_eq!((number(&host.0[0], "n"), number(&host.0[1], "n"), errors(&runtime).len()), (Some(1.0), Some(3.0), 1));
+    pack.write("scripts/a.lua", counting("a", ""));
+    runtime.reload();
+    runtime.tick(&mut host, &[0, 1]);
+    assert_eq!((number(&host.0[0], "n"), number(&host.0[1], "n"), errors(&runtime).len()), (Some(2.0), Some(4.0), 0));
+}
+
+fn hurt_may_change_the_damage() {
+    let (mut runtime, mut host) = defined(
+        "hurt = function(e, hit) e.data.by = hit.attacker.id hit.damage = hit.tag == 'shell' and -5 or hit.damage * 2 end",
+    );
+    let mut hits = [Hit::new(0, 3.0), Hit::new(0, 3.0)];
+    hits[1].tag = Some("shell".into());
+    for hit in &mut hits {
+        hit.attacker = Some(1);
+        runtime.hurt(&mut host, hit);
+    }
+    assert_eq!((hits[0].damage, hits[1].damage, number(&host.0[0], "by")), (6.0, 0.0, Some(1.0)));
+}
+
+fn a_command_gets_its_words_and_replies() {
+    let mut runtime = script(
+        "Commands.register('greet', { help = 'Says hello', run = function(a, b) return 'hello ' .. a .. b end })",
+    );
+    let host = &mut List(Vec::new());
+    assert_eq!(runtime.content().commands().collect::<Vec<_>>(), [("greet", "Says hello")]);
+    assert_eq!(runtime.command(host, "greet", &["wor", "ld"]), Some(Ok("hello world".into())));
+    assert!(runtime.command(host, "greet", &[]).unwrap().unwrap_err().to_string().contains("demo/scripts/a.lua:1"));
+    assert_eq!(runtime.command(host, "wave", &[]), None);
+}
+
+fn what_the_host_lacks_is_an_error_in_lua() {
+    let (mut runtime, mut host) = defined("tick = function(e) e:wander() end");
+    runtime.tick(&mut host, &[0]);
+    assert_eq!(errors(&runtime)[0].message(), "this host does not support `entity:wander`");
+}
+
+fn ticks_draw_the_same_random_numbers_whatever_is_drawn() {
+    let rolls = [0, 5].map(|frames| {
+        let (mut runtime, mut host) = defined("tick = function(e) e.data.roll = math.random() end");
+        [(); 2].map(|()| {
+            (0..frames).for_each(|_| _ = draw(&mut runtime, &host.0));
+            runtime.tick(&mut host, &[0]);
+            number(&host.0[0], "roll")
+        })
+    });
+    assert!(rolls[0] == rolls[1] && rolls[0][0] != rolls[0][1]);
+}
