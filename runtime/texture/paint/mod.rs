@@ -70,7 +70,7 @@ impl Painting {
     pub fn into_image(self) -> Image {
         let size = self.surface.size.as_uvec2();
         let mut image = Image::clear(size.x, size.y);
-        // Faces may share texels. The first to reach one in a stroke paints it, so a wash is never laid on twice.
+        // Faces may share texels. The first to reach one in a stroke decides it, so nothing is laid on twice.
         let mut last_stroke = vec![0; size.element_product() as usize];
         for (number, (brush, stroke)) in (1_u32..).zip(&self.strokes) {
             let bounds = brush.bounds();
@@ -78,10 +78,10 @@ impl Painting {
                 let at = texel.on_sheet().rem_euclid(self.surface.size).as_uvec2();
                 let last = &mut last_stroke[(at.y * size.x + at.x) as usize];
                 let pixel = image.pixel_mut(at.x, at.y);
-                if *last != number
+                if std::mem::replace(last, number) != number
                     && let Some(colour) = stroke.apply(&texel, bounds, Colour::from_bytes(*pixel))
                 {
-                    (*pixel, *last) = (colour.to_bytes(), number);
+                    *pixel = colour.to_bytes();
                 }
             }
         }

@@ -127,6 +127,6 @@ impl Stroke {
         }
         let corner = edge(cell) + (room.as_vec2() * glam::Vec2::new(roll(2), roll(3))).round().as_ivec2();
         let radius = size as f32 / 2.0;
-        ((texel.cell - corner).as_vec2() + 0.5 - radius).length() < radius - 0.1
+        ((texel.cell - corner).as_vec2() + 0.5 - radius).length() < radius - 0.05
     }
 }

@@ -1,0 +1,85 @@
+-- A sea chest that bites. Its lid hangs on a spring, and its teeth are the cut-out walls of a box with no top or bottom.
+local Spring = require("std:spring")
+local gait = require("std:gait")
+
+local gape = Spring.new("gape", 3, 0.35)
+local WALLS = 1 + 2 + 16
+
+---@class Snapcoffer : Model
+local Snapcoffer = Model:extend("Snapcoffer")
+
+function Snapcoffer:init()
+  self.texWidth, self.texHeight = 64, 64
+  self.base = ModelPart.new(self, 0, 0):addBox(-7, -7, -5.5, 14, 7, 11):setPos(0, 22, 0)
+  self.lid = ModelPart.new(self, 0, 18):addBox(-7, -5, -11, 14, 5, 11):setPos(0, -7, 5.5)
+  self.lid:texOffs(39, 0):addBox(-1, -2, -12, 2, 3, 1)
+  self.teeth = ModelPart.new(self, 0, 34):addBox(-6.5, 0, -10.5, 13, 2, 8, { mask = WALLS })
+  self.tongue = ModelPart.new(self, 39, 0):addBox(-2, -1, -7, 4, 1, 7):setPos(1.5, -7, 0.2)
+  self.tongue:texOffs(0, 0):addBox(-2, 0, -7, 4, 3, 1)
+  self.base:addChild(self.lid:addChild(self.teeth)):addChild(self.tongue)
+  self.feet = {}
+  for i = 1, 4 do
+    self.feet[i] =
+      ModelPart.new(self, 50, 8):addBox(-1.5, -1, -1.5, 3, 3, 3):setPos(i % 2 * 10 - 5, 22, i < 3 and -3.5 or 3.5)
+  end
+end
+
+function Snapcoffer:advance(entity, dt)
+  local chomp = entity.age % 10 < 6 and 1 or 0
+  gape:advance(entity, entity.data.awake and chomp or 0.4, dt)
+end
+
+function Snapcoffer:setupAnim(time, r, bob, yRot, xRot, entity)
+  local open = math.max(0, gape:value(entity) + math.sin(bob * 0.08) * 0.05)
+  self.lid.xRot = -open
+  self.tongue.yRot = math.sin(bob * 0.1) * 0.12
+  gait.quadruped(self.feet[1], self.feet[2], self.feet[3], self.feet[4], time * 3, r, 0.9)
+  self.base.zRot = gait.swing(time * 3, r) * 0.1
+end
+
+--PNG
+Textures.paint("entity/snapcoffer", Snapcoffer.new(), function(p)
+  local wood = p:part("base", "lid"):box(1)
+  wood:fill("#3f8f96"):bricks("#2b6673", { width = 14, height = 3 })
+  wood:border():fill("#e8b043")
+  p:part("base"):band("top", 1):fill("#e8b043")
+  p:part("base"):band("bottom", 1):fill("#c98a35")
+  p:part("lid"):box(1):band("bottom", 1):fill("#e8b043")
+  p:part("base"):face("top"):rect(1, 1, 12, 9):fill("#6b1f35"):spots("#ffd95e", { size = 2, spacing = 3 })
+  p:part("lid"):box(1):face("bottom"):rect(1, 1, 12, 9):fill("#4a1528")
+  p:part("lid")
+    :box(1)
+    :face("front")
+    :stamp("kkk.\nyykk\nyyky", { k = "#1c2433", y = "#fff07a" }, { x = 1, y = 1, mirror = true })
+  p:part("lid"):box(2):fill("#ffd95e"):face("front"):rect(0, 1, 2, 1):fill("#5c3418")
+  p:part("teeth"):stamp("www.www.w\n.w...w...", { w = "#fffdf0" }, { x = 0 })
+  p:part("teeth"):face("front"):erase():stamp("www.ww.ww.www\n.w..w...w..w.", { w = "#fffdf0" })
+  p:part("tongue"):fill("#f26b8a"):face("top"):rect(2, 0, 1, 6):shade(-0.12)
+  p:part("feet*"):fill("#c98a35")
+end)
+--END
+Entities.define("snapcoffer", {
+  width = 0.9,
+  height = 0.9,
+  speed = 0.1,
+  data = { awake = false },
+  tick = function(entity)
+    if not entity.data.awake or entity.age % 10 ~= 0 then
+      return
+    end
+    local prey = world.near(entity, 5)[1]
+    entity.data.awake = prey ~= nil
+    if prey and world.near(entity, 1.5)[1] then
+      prey:damage(1)
+      entity.data.awake = false
+    elseif prey then
+      entity:moveTo(prey.x, prey.y, prey.z)
+    end
+  end,
+  hurt = function(entity)
+    -- It dozes until it is hit, then bites once.
+    entity.data.awake = true
+  end,
+})
+
+EntityRenderDispatcher.register("snapcoffer", MobRenderer.new(Snapcoffer.new(), 0.6))
