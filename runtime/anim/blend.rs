@@ -96,7 +96,8 @@ impl Blend<'_, '_> {
         self.state(current, weight, poses);
         for (new, old) in poses.iter_mut().zip(self.memory.saved.drain(start..)) {
             new.position += (old.position - new.position) * leaving;
-            new.rotation += (old.rotation - new.rotation).map(|turn| min_angle(turn.to_degrees()).to_radians()) * leaving;
+            new.rotation +=
+                (old.rotation - new.rotation).map(|turn| min_angle(turn.to_degrees()).to_radians()) * leaving;
             new.scale += (old.scale - new.scale) * leaving;
         }
     }

@@ -152,7 +152,11 @@ impl Clip {
             let passed = move |cue: &Cue| lap > 0 || cue.time > from || first && cue.time == from;
             let reached =
                 move |cue: &Cue| cue.time <= to - lap as f32 * length && (length == 0.0 || cue.time <= length);
-            self.cues.iter().enumerate().filter(move |(_, cue)| passed(cue) && reached(cue)).map(move |(index, _)| (lap, index))
+            self.cues
+                .iter()
+                .enumerate()
+                .filter(move |(_, cue)| passed(cue) && reached(cue))
+                .map(move |(index, _)| (lap, index))
         })
     }
 }

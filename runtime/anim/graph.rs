@@ -113,18 +113,25 @@ pub(super) struct TimedClip {
 impl TimedClip {
     fn new(clip: &Arc<Clip>, compiler: &mut Compiler) -> Self {
         let code = ClipCode::new(clip, compiler);
-        let [time_update, start_delay, loop_delay] =
-            [&clip.time_update, &clip.start_delay, &clip.loop_delay].map(|expression| Some(compiler.add(expression.as_ref()?)));
+        let [time_update, start_delay, loop_delay] = [&clip.time_update, &clip.start_delay, &clip.loop_delay]
+            .map(|expression| Some(compiler.add(expression.as_ref()?)));
         let follows_entity = time_update.is_some_and(|update| {
-            !(update.reads(Context::AnimTime) || update.reads(Context::DeltaTime) || update.assigns() || update.is_random())
+            !(update.reads(Context::AnimTime)
+                || update.reads(Context::DeltaTime)
+                || update.assigns()
+                || update.is_random())
         });
         let channels = || clip.bones.iter().flat_map(|bone| bone.channels.iter().flatten());
-        let fixed = channels().filter_map(|channel| if let Channel::Fixed(scalars) = channel { Some(scalars) } else { None });
-        let mut used: Vec<_> = fixed.flatten().filter_map(|scalar| if let Scalar::Molang(i) = scalar { Some(*i) } else { None }).collect();
+        let fixed =
+            channels().filter_map(|channel| if let Channel::Fixed(scalars) = channel { Some(scalars) } else { None });
+        let mut used: Vec<_> =
+            fixed.flatten().filter_map(|scalar| if let Scalar::Molang(i) = scalar { Some(*i) } else { None }).collect();
         used.dedup();
-        let assignments: Vec<_> = used.iter().map(|&index| code.values[index as usize]).filter(|code| code.assigns()).collect();
+        let assignments: Vec<_> =
+            used.iter().map(|&index| code.values[index as usize]).filter(|code| code.assigns()).collect();
         let codes = || code.values.iter().chain(&code.blend_weight);
-        let is_timeless = clip.length == 0.0 && time_update.is_none() && !codes().any(|code| code.reads(Context::AnimTime));
+        let is_timeless =
+            clip.length == 0.0 && time_update.is_none() && !codes().any(|code| code.reads(Context::AnimTime));
         let is_passive = (follows_entity || is_timeless)
             && start_delay.or(loop_delay).is_none()
             && clip.cues.is_empty()
@@ -150,8 +157,19 @@ struct Builder<'b, 'a> {
 
 impl Graph {
     /// `roots` come with what they play when that is already known. Warnings go to the compiler's.
-    pub fn new<'b, 'a>(roots: &[(Play, Option<Playable<'a>>)], resolve: &'b mut Resolve<'b, 'a>, compiler: &'b mut Compiler) -> Self {
-        let mut builder = Builder { graph: Self::default(), compiler, resolve, clip_indices: HashMap::default(), open: Vec::new(), pieces: 0 };
+    pub fn new<'b, 'a>(
+        roots: &[(Play, Option<Playable<'a>>)],
+        resolve: &'b mut Resolve<'b, 'a>,
+        compiler: &'b mut Compiler,
+    ) -> Self {
+        let mut builder = Builder {
+            graph: Self::default(),
+            compiler,
+            resolve,
+            clip_indices: HashMap::default(),
+            open: Vec::new(),
+            pieces: 0,
+        };
         builder.graph.roots = roots.iter().filter_map(|(play, playable)| builder.node(play, *playable, 0)).collect();
         builder.graph
     }
@@ -167,8 +185,11 @@ impl Graph {
 
     /// Whether posing needs no clocks, so that there is nothing to advance.
     pub fn is_passive(&self) -> bool {
-        let sets_nothing = |node: &Node| !node.weight.is_some_and(|weight| weight.assigns() || weight.reads(Context::DeltaTime));
-        self.roots.iter().all(|node| sets_nothing(node) && matches!(node.kind, NodeKind::Clip(clip) if self.clips[clip].is_passive))
+        let sets_nothing =
+            |node: &Node| !node.weight.is_some_and(|weight| weight.assigns() || weight.reads(Context::DeltaTime));
+        self.roots
+            .iter()
+            .all(|node| sets_nothing(node) && matches!(node.kind, NodeKind::Clip(clip) if self.clips[clip].is_passive))
     }
 
     /// A function that fills a new row from a row of the graph `old`, matching nodes and states by name.
@@ -179,11 +200,16 @@ impl Graph {
             for (index, (clock, source)) in to.iter_mut().zip(&sources).enumerate() {
                 let Some(source) = *source else { continue };
                 *clock = from[source];
-                let (Some(states), Some(old_states)) = (self.states_of.get(&index), old.states_of.get(&source)) else { continue };
-                let find = |state: u16| states.iter().position(|&own| sources[own] == Some(old_states[usize::from(state)]));
+                let (Some(states), Some(old_states)) = (self.states_of.get(&index), old.states_of.get(&source)) else {
+                    continue;
+                };
+                let find =
+                    |state: u16| states.iter().position(|&own| sources[own] == Some(old_states[usize::from(state)]));
                 *clock = match (find(clock.current), find(clock.left)) {
                     (Some(current), Some(left)) => Clock { current: current as u16, left: left as u16, ..*clock },
-                    (Some(current), None) => Clock { current: current as u16, flags: clock.flags & Clock::STARTED, ..Clock::default() },
+                    (Some(current), None) => {
+                        Clock { current: current as u16, flags: clock.flags & Clock::STARTED, ..Clock::default() }
+                    }
                     (None, _) => Clock::default(),
                 };
             }
@@ -199,7 +225,9 @@ impl<'a> Builder<'_, 'a> {
     }
 
     fn refuse(&mut self, play: &Play, reason: &str) -> Option<Node> {
-        self.compiler.warnings.push(Diagnostic::warning(format!("`{}` is not played: {reason}", play.name)).at(&play.span));
+        self.compiler
+            .warnings
+            .push(Diagnostic::warning(format!("`{}` is not played: {reason}", play.name)).at(&play.span));
         None
     }
 
@@ -212,9 +240,11 @@ impl<'a> Builder<'_, 'a> {
             let actions = [&state.on_entry, &state.on_exit].map(|actions| actions.cues.len() + actions.scripts.len());
             1 + state.transitions.len() + state.each_frame.len() + state.fade.curve.len() + actions[0] + actions[1]
         };
-        self.pieces += 1 + if let Some(Playable::Controller(own)) = playable { own.states.iter().map(size).sum() } else { 0 };
+        self.pieces +=
+            1 + if let Some(Playable::Controller(own)) = playable { own.states.iter().map(size).sum() } else { 0 };
         if self.pieces > MOST_PIECES {
-            return self.refuse(play, &format!("its entity is past the limit of {MOST_PIECES} clips, states and transitions"));
+            return self
+                .refuse(play, &format!("its entity is past the limit of {MOST_PIECES} clips, states and transitions"));
         }
         let (clock, kind) = match playable? {
             Playable::Clip(clip) => {
@@ -224,7 +254,9 @@ impl<'a> Builder<'_, 'a> {
                 });
                 (self.clock(above, ("clip", &play.name)).0, NodeKind::Clip(index))
             }
-            Playable::Controller(own) if self.open.contains(&&own.id) => return self.refuse(play, "it is played from inside itself"),
+            Playable::Controller(own) if self.open.contains(&&own.id) => {
+                return self.refuse(play, "it is played from inside itself");
+            }
             Playable::Controller(_) if self.open.len() == DEEPEST => {
                 return self.refuse(play, &format!("it is nested past the limit of {DEEPEST} controllers"));
             }
@@ -234,7 +266,14 @@ impl<'a> Builder<'_, 'a> {
                 let states: Vec<_> = controller.states.iter().map(|state| self.state(state, label)).collect();
                 self.open.pop();
                 self.graph.states_of.insert(clock, states.iter().map(|state| state.clocks.start).collect());
-                (clock, NodeKind::Controller(Box::new(Chart { id: controller.id.clone(), initial: controller.initial, states })))
+                (
+                    clock,
+                    NodeKind::Controller(Box::new(Chart {
+                        id: controller.id.clone(),
+                        initial: controller.initial,
+                        states,
+                    })),
+                )
             }
         };
         Some(Node { weight: play.weight.as_ref().map(|weight| self.compiler.add(weight)), clock, kind })
@@ -244,7 +283,8 @@ impl<'a> Builder<'_, 'a> {
         let (clock, label) = self.clock(above, ("state", &state.name));
         let plays = state.plays.iter().filter_map(|play| self.node(play, None, label)).collect();
         let compiler = &mut *self.compiler;
-        let mut actions = |own: &Actions| (own.scripts.iter().map(|script| compiler.add(script)).collect(), own.cues.clone());
+        let mut actions =
+            |own: &Actions| (own.scripts.iter().map(|script| compiler.add(script)).collect(), own.cues.clone());
         StateNode {
             clocks: clock..self.graph.labels.len(),
             plays,

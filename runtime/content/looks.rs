@@ -126,7 +126,7 @@ impl LookLinker<'_> {
     }
 
     /// For each slot: a texture named in `guesses`, else the one that came with the model, else its UV template.
-    fn own_textures(&mut self, name: &Id, model: &Arc<Model>, guesses: &[Id]) -> Vec<TextureId> {
+    pub fn own_textures(&mut self, name: &Id, model: &Arc<Model>, guesses: &[Id]) -> Vec<TextureId> {
         let for_slot = |(slot, def): (usize, &crate::model::SlotDef)| {
             let named = guesses.iter().filter(|_| slot == 0).chain(&def.texture);
             named.into_iter().find_map(|id| self.textures.find(id)).unwrap_or_else(|| {

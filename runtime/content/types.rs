@@ -1,5 +1,6 @@
 //! Entity types: each one's definition and look, from whichever packs gave them.
 
+use super::client::ClientLinker;
 use super::looks::LookLinker;
 use super::textures::name_of;
 use super::version::Version;
@@ -62,8 +63,14 @@ fn gather<'a>(versions: &'a [Version], out: &mut Vec<Diagnostic>) -> BTreeMap<&'
 
 /// In id order.
 pub(super) fn entities(versions: &[Version], imports: &Imports, linker: &mut LookLinker) -> Vec<EntityType> {
-    let said = gather(versions, linker.out);
-    let drawn: BTreeSet<&Id> = said.iter().filter(|(_, said)| said.renderer.is_some()).map(|(id, _)| *id).collect();
+    let (mut said, mut clients) = (gather(versions, linker.out), ClientLinker::new(versions));
+    imports.entities.keys().for_each(|id| _ = said.entry(id).or_default());
+    let drawn: BTreeSet<&Id> = said
+        .iter()
+        .filter(|(_, said)| said.renderer.is_some())
+        .map(|(id, _)| *id)
+        .chain(imports.entities.keys())
+        .collect();
     let mut types = Vec::new();
     for (&id, Said { renderer, additions, def }) in &said {
         let (pack, appearance, shadow) = match (renderer, def) {
@@ -71,6 +78,10 @@ pub(super) fn entities(versions: &[Version], imports: &Imports, linker: &mut Loo
                 let defs: Vec<_> = std::iter::once((*pack, *renderer)).chain(additions.iter().copied()).collect();
                 let look = linker.scripted(model, &defs, &default_textures(renderer, &versions[*pack].files.pack));
                 (*pack, Appearance::Passes(look), renderer.shadow)
+            }
+            _ if let Some(client) = imports.entities.get(id) => {
+                let pack = versions.iter().rposition(|version| version.files.pack.manifest.id == client.pack);
+                (pack.unwrap_or(0), Appearance::Client(clients.look(client, additions, linker)), None)
             }
             (_, Some((pack, def))) => {
                 let warning = Diagnostic::warning(format!("`{id}` has no renderer, so it is drawn as a placeholder"));
@@ -82,8 +93,11 @@ pub(super) fn entities(versions: &[Version], imports: &Imports, linker: &mut Loo
             }
             _ => continue,
         };
-        let (behaviour_pack, def) =
-            def.map_or_else(|| (pack, EntityDef::new(id.clone())), |(pack, def)| (pack, def.clone()));
+        let hidden = matches!(&appearance, Appearance::Client(look) if !look.entity.listed);
+        let (behaviour_pack, def) = def.map_or_else(
+            || (pack, EntityDef { hidden, ..EntityDef::new(id.clone()) }),
+            |(pack, def)| (pack, def.clone()),
+        );
         let pack = versions[pack].files.pack.manifest.id.clone();
         types.push(EntityType { behaviour_pack, ..assemble(def, pack, appearance, shadow) });
     }
@@ -110,8 +124,11 @@ fn default_textures(renderer: &RendererDef, pack: &Pack) -> Vec<Id> {
 
 fn assemble(def: EntityDef, pack: Arc<str>, appearance: Appearance, shadow: Option<f32>) -> EntityType {
     let mut kind = EntityType { def, behaviour_pack: 0, pack, appearance, size: Vec3::ONE, shadow: 0.0, reach: 0.0 };
-    let (low, high) =
-        kind.model().and_then(|model| model.rest_bounds()).unwrap_or((Vec3::splat(-0.25), Vec3::splat(0.25)));
+    let bounds = match &kind.appearance {
+        Appearance::Passes(look) => look.model.rest_bounds(),
+        Appearance::Client(look) => look.bounds,
+    };
+    let (low, high) = bounds.unwrap_or((Vec3::splat(-0.25), Vec3::splat(0.25)));
     let extent = low.abs().max(high.abs());
     let (width, depth) = kind.def.width.map_or((2.0 * extent.x, 2.0 * extent.z), |width| (width, width));
     kind.size = Vec3::new(width, kind.def.height.unwrap_or(high.y), depth).max(Vec3::splat(THINNEST));

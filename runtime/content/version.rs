@@ -93,11 +93,12 @@ pub(super) fn environment(
     let dependencies = below.iter().filter(|lower| manifest.uses(&lower.files.pack.manifest.id));
     let registered =
         dependencies.flat_map(|lower| &lower.scripts.journal().renderers).filter(|def| def.model.is_some());
+    let clients = imports.entities.values().filter(|own| own.pack == manifest.id || manifest.uses(&own.pack));
     Arc::new(Environment {
         pack: manifest.id.clone(),
         packs: below.iter().map(|lower| &lower.files).chain([files]).map(entry).collect(),
         imports: imports.clone(),
-        renderers: registered.map(|def| def.entity.clone()).collect(),
+        renderers: registered.map(|def| def.entity.clone()).chain(clients.map(|own| own.id.clone())).collect(),
         settings: settings.clone(),
     })
 }

@@ -1,5 +1,6 @@
 //! One kind of entity, as the loaded packs describe it.
 
+use super::client::ClientLook;
 use super::{EntityDef, Look};
 use crate::id::Id;
 use crate::model::Model;
@@ -24,6 +25,8 @@ pub struct EntityType {
 pub(crate) enum Appearance {
     /// Registered from Lua, or a bare geometry.
     Passes(Look),
+    /// From a Bedrock client entity.
+    Client(ClientLook),
 }
 
 impl EntityType {
@@ -82,6 +85,7 @@ impl EntityType {
     pub(crate) fn advances(&self) -> bool {
         match &self.appearance {
             Appearance::Passes(look) => look.programs.first().is_some_and(|program| program.def.advances),
+            Appearance::Client(look) => look.entity.has_state,
         }
     }
 
@@ -89,6 +93,7 @@ impl EntityType {
     pub(crate) fn model(&self) -> Option<&Arc<Model>> {
         match &self.appearance {
             Appearance::Passes(look) => Some(&look.model),
+            Appearance::Client(look) => look.model(),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Entity states to a [`DrawList`], through the registered renderers.
 
+mod client;
 mod dispatcher;
 mod inspect;
 mod list;

@@ -13,7 +13,7 @@ use glam::{Affine3A, Vec3, Vec4};
 const HURT: [u8; 4] = [255, 0, 0, 77];
 
 #[inline]
-fn to_bytes(colour: [f32; 4]) -> [u8; 4] {
+pub(super) fn to_bytes(colour: [f32; 4]) -> [u8; 4] {
     (Vec4::from_array(colour).clamp(Vec4::ZERO, Vec4::ONE) * 255.0 + 0.5).to_array().map(|channel| channel as u8)
 }
 
@@ -36,6 +36,8 @@ fn read<const N: usize>(columns: &[Column], first: usize, lane: usize) -> [f32; 
 /// A posed block, and what its material functions gave.
 pub(super) struct Passes<'a> {
     pub kind: usize,
+    /// The number of its first pass among its type's draws.
+    pub first_pass: usize,
     pub look: &'a Look,
     pub crowd: Crowd<'a>,
     pub columns: &'a [Column],
@@ -47,7 +49,7 @@ impl Passes<'_> {
         let (model, count) = (&self.look.model, self.crowd.len());
         let draw = |pass: usize, Pass { layer, material, .. }: &Pass| Draw {
             kind: self.kind,
-            pass,
+            pass: self.first_pass + pass,
             layer: *layer,
             material: *material,
         };

@@ -22,7 +22,7 @@ pub(super) struct Poser {
 }
 
 #[inline]
-fn placement(entity: &EntityState) -> Placement {
+pub(super) fn placement(entity: &EntityState) -> Placement {
     let dying = (entity.death_time - 1.0).max(0.0);
     Placement {
         position: entity.position,

@@ -1,5 +1,6 @@
 //! One posing thread's work: sort its entities into blocks by type, then advance or draw each block.
 
+use super::client::{Clients, FIRST_ADDED_PASS, Group};
 use super::dispatcher::Scene;
 use super::output::Output;
 use super::passes::Passes;
@@ -7,6 +8,7 @@ use super::poser::Poser;
 use super::{NameTag, Shadow, View};
 use crate::anim::AnimationEvent;
 use crate::content::Content;
+use crate::defs::client::ClientLook;
 use crate::defs::{Appearance, ClipPlayer, EntityType, Look, LookProgram};
 use crate::diagnostic::Diagnostic;
 use crate::host::{Crowd, EntityState};
@@ -34,6 +36,7 @@ pub(super) struct Worker {
     pub poser: Poser,
     columns: Vec<Column>,
     clips: ClipPlayer,
+    clients: Clients,
     pub out: Output,
     pub events: Vec<AnimationEvent>,
     pub problems: Vec<Diagnostic>,
@@ -48,6 +51,7 @@ impl Worker {
         self.waiting.resize(content.types.len(), Vec::new());
         self.poser.forget();
         self.clips = ClipPlayer::default();
+        self.clients.reload(content);
     }
 
     /// Calls `each` with blocks of this thread's entities, as soon as each fills and while its states are in cache.
@@ -115,8 +119,13 @@ impl Worker {
                         });
                     }
                 }
+                Appearance::Client(look) => {
+                    worker.clients.advance(kind, look, crowd, (seconds, turn), &mut worker.events)
+                }
             },
         );
+        self.clients.end_turn(turn);
+        self.clients.take_warnings(&mut self.problems);
     }
 
     pub fn draw(&mut self, scene: &Scene, entities: &[EntityState], view: &View) {
@@ -128,12 +137,55 @@ impl Worker {
             match &entity_type.appearance {
                 Appearance::Passes(look) => {
                     worker.pose(scene, entity_type, look, crowd, view.at_rest);
-                    let passes = Passes { kind, look, crowd, columns: &worker.columns, assets: &scene.content.assets };
-                    passes.draw(&mut worker.poser, &mut worker.out);
+                    worker.draw_passes(scene, (kind, 0), look, crowd);
                 }
+                Appearance::Client(look) => worker.draw_client(scene, kind, look, crowd, view.at_rest),
             }
             worker.add_shadows_and_names(entity_type, crowd);
         });
+    }
+
+    fn draw_passes(&mut self, scene: &Scene, (kind, first_pass): (usize, usize), look: &Look, crowd: Crowd) {
+        let passes = Passes { kind, first_pass, look, crowd, columns: &self.columns, assets: &scene.content.assets };
+        passes.draw(&mut self.poser, &mut self.out);
+    }
+
+    /// Each entity chooses its own geometries, so the block is posed once for each that any of them shows.
+    fn draw_client(&mut self, scene: &Scene, kind: usize, look: &ClientLook, crowd: Crowd, at_rest: bool) {
+        self.clients.choose(kind, look, crowd);
+        let (mut picks, mut lanes, mut next) = ([0; BLOCK], [0; BLOCK], 0);
+        while let Some(figure) = self.clients.next_figure(look, next) {
+            let mut count = 0;
+            for (lane, &pick) in crowd.picks.iter().enumerate() {
+                (picks[count], lanes[count]) = (pick, lane as u16);
+                count += usize::from(self.clients.chosen(look, lane).iter().any(|draw| draw.figure == figure));
+            }
+            let group =
+                Group { kind, look, figure, crowd: Crowd { picks: &picks[..count], ..crowd }, lanes: &lanes[..count] };
+            self.pose_client(scene, group, at_rest);
+            self.clients.emit(group, &mut self.poser, &mut self.out);
+            // A second geometry, such as a slime's shell, must not repeat the first one's layers.
+            let leads = |&lane: &u16| self.clients.chosen(look, lane.into())[0].figure == figure;
+            if let Some(added) =
+                look.additions.get(figure).filter(|added| added.passes.len() > 1 && group.lanes.iter().any(leads))
+            {
+                self.run_programs(scene, added, group.crowd, true);
+                self.draw_passes(scene, (kind, FIRST_ADDED_PASS), added, group.crowd);
+            }
+            next = figure + 1;
+        }
+    }
+
+    fn pose_client(&mut self, scene: &Scene, group: Group, at_rest: bool) {
+        self.clients.pose(group, at_rest, &mut self.poser);
+        self.clients.take_warnings(&mut self.problems);
+        if group.crowd.iter().any(EntityState::has_extras) {
+            let model = &group.look.entity.figures[group.figure].model;
+            if !at_rest {
+                self.play_clips(scene, model, group.crowd);
+            }
+            self.poser.apply_factors(model, group.crowd, &group.look.entity.pack, &mut self.problems);
+        }
     }
 
     /// Leaves the crowd's final pose in the poser, and gives the model that it is a pose of.
@@ -149,12 +201,33 @@ impl Worker {
                 self.pose(scene, kind, look, crowd, at_rest);
                 Some(&look.model)
             }
+            Appearance::Client(look) => {
+                let kind = scene.content.index_of(kind.id());
+                self.clients.choose(kind, look, crowd);
+                let figure = self.clients.chosen(look, 0).first().map_or(look.usual, |draw| draw.figure);
+                let model = &look.entity.figures.get(figure)?.model;
+                self.pose_client(scene, Group { kind, look, figure, crowd, lanes: &[0] }, at_rest);
+                Some(model)
+            }
         }
     }
 
     fn pose(&mut self, scene: &Scene, kind: &EntityType, look: &Look, crowd: Crowd, at_rest: bool) {
-        let (model, assets) = (&look.model, &*scene.content.assets);
+        let model = &look.model;
         self.poser.begin(model, crowd);
+        self.run_programs(scene, look, crowd, at_rest);
+        if crowd.iter().any(EntityState::has_extras) {
+            // A model with a script gets its clips in Lua, where its callbacks can read the result.
+            if look.programs.is_empty() && !at_rest {
+                self.play_clips(scene, model, crowd);
+            }
+            self.poser.apply_factors(model, crowd, &kind.pack, &mut self.problems);
+        }
+    }
+
+    /// Runs a look's callbacks: the model's, unless it is at rest, and its materials'.
+    fn run_programs(&mut self, scene: &Scene, look: &Look, crowd: Crowd, at_rest: bool) {
+        let (model, assets) = (&look.model, &*scene.content.assets);
         self.columns.resize(self.columns.len().max(look.neutral_columns.len()), [0.0; BLOCK]);
         for program in look.programs.iter().filter(|program| !at_rest || program.def.columns > 0) {
             let range = program.first_column..program.first_column + program.def.columns;
@@ -177,13 +250,6 @@ impl Worker {
                     self.poser.block.begin(model, crowd.len());
                 }
             }
-        }
-        if crowd.iter().any(EntityState::has_extras) {
-            // A model with a script gets its clips in Lua, where its callbacks can read the result.
-            if look.programs.is_empty() && !at_rest {
-                self.play_clips(scene, model, crowd);
-            }
-            self.poser.apply_factors(model, crowd, &kind.pack, &mut self.problems);
         }
     }
 

@@ -88,11 +88,7 @@ impl Program {
     }
 }
 
-impl<'a> Run<'a> {
-    pub fn program(&self) -> &'a Program {
-        self.program
-    }
-
+impl Run<'_> {
     #[inline]
     pub fn set(&mut self, context: Context, value: f32) {
         self.registers[context as usize] = value;
@@ -128,7 +124,9 @@ impl<'a> Run<'a> {
 
     /// Loads only those that are set.
     pub fn restore_set(&mut self, row: &[f32]) {
-        for (&(_, register), &value) in self.program.kept.iter().zip(row).filter(|(_, value)| value.to_bits() != UNSET.to_bits()) {
+        for (&(_, register), &value) in
+            self.program.kept.iter().zip(row).filter(|(_, value)| value.to_bits() != UNSET.to_bits())
+        {
             self.set_register(register, value);
         }
     }

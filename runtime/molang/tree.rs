@@ -38,7 +38,8 @@ impl Expression {
         let Some(&(_, first)) = curve.first() else { return self };
         let (held, number) = (Box::<str>::from("temp.#input"), Node::Number);
         let rise = |sum, pair: &[(f32, f32)]| {
-            let along = Node::call(Function::InverseLerp, vec![number(pair[0].0), number(pair[1].0), Node::Name(held.clone())]);
+            let along =
+                Node::call(Function::InverseLerp, vec![number(pair[0].0), number(pair[1].0), Node::Name(held.clone())]);
             let along = Node::call(Function::Clamp, vec![along, number(0.0), number(1.0)]);
             Node::binary(sum, Binary::Add, Node::binary(along, Binary::Multiply, number(pair[1].1 - pair[0].1)))
         };

@@ -26,33 +26,40 @@ pub(crate) struct Performance<'a> {
     blend: &'a mut BlendMemory,
 }
 
-/// Runs the entity's scripts, moves its clocks on, and keeps its variables.
+/// Loads an entity's variables and runs its scripts.
 #[inline]
-fn step(client: &ClientEntity, entity: &EntityState, is_initialized: bool, variables: &mut [f32], mut step: Step) {
-    step.run.set(Context::DeltaTime, step.seconds);
-    step.run.restore(variables.iter().copied());
+fn prepare(client: &ClientEntity, entity: &EntityState, is_initialized: bool, variables: &[f32], run: &mut Run) {
+    run.restore(variables.iter().copied());
     if !is_initialized {
-        step.run.give(entity.variables());
-        client.initialize.iter().for_each(|script| _ = step.run.value(*script));
+        run.give(entity.variables());
+        client.initialize.iter().for_each(|script| _ = run.value(*script));
         // After a reload this gives new variables their first values, and leaves the old ones as they were.
-        step.run.restore_set(variables);
+        run.restore_set(variables);
     }
-    step.run.give(entity.variables());
-    client.pre_animation.iter().for_each(|script| _ = step.run.value(*script));
-    client.graph.advance(&mut step);
-    step.run.keep(variables);
+    run.give(entity.variables());
+    client.pre_animation.iter().for_each(|script| _ = run.value(*script));
 }
 
 impl Animator {
     /// Moves one entity on by `seconds`. Call [`ClientStates::sweep`] once all of a turn's entities have been through.
     #[inline]
-    pub fn advance(&mut self, client: &ClientEntity, states: &mut ClientStates, entity: &EntityState, (seconds, turn): (f32, u32), events: &mut Vec<AnimationEvent>) {
+    pub fn advance(
+        &mut self,
+        client: &ClientEntity,
+        states: &mut ClientStates,
+        entity: &EntityState,
+        (seconds, turn): (f32, u32),
+        events: &mut Vec<AnimationEvent>,
+    ) {
         states.seconds = seconds;
         let (header, variables, clocks) = states.row_mut(entity.id, turn);
         let run = &mut inputs::start(&mut self.machine, &client.program, entity);
         run.reseed(u64::from(turn) + 1);
-        let is_initialized = std::mem::replace(&mut header.is_initialized, true);
-        step(client, entity, is_initialized, variables, Step { run, clocks, seconds, entity: entity.id, events: &mut self.events });
+        run.set(Context::DeltaTime, seconds);
+        prepare(client, entity, header.is_initialized, variables, run);
+        client.graph.advance(&mut Step { run, clocks, seconds, entity: entity.id, events: &mut self.events });
+        run.keep(variables);
+        (header.is_initialized, header.inputs) = (true, inputs::digest(entity));
         if !self.events.is_empty() {
             events.extend(self.events.drain(..).map(|event| with_effect(event, client)));
         }
@@ -63,24 +70,34 @@ impl Animator {
     pub fn begin<'a>(&'a mut self, states: &'a ClientStates, entity: &EntityState) -> Performance<'a> {
         let client = &*states.entity;
         let mut run = inputs::start(&mut self.machine, &client.program, entity);
-        let (variables, clocks) = match states.row(entity.id) {
-            Some(row) => row,
+        let clocks = match client.has_state.then(|| states.row(entity.id)) {
             None => {
+                run.restore(client.program.initial_variables());
+                run.give(entity.variables());
+                &[][..]
+            }
+            Some(Some((header, variables, clocks))) => {
+                run.give(entity.variables());
+                run.restore(variables.iter().copied());
+                // Much of a walk is worked out in `pre_animation`, and must follow the state that is drawn.
+                if !client.pre_animation.is_empty() && header.inputs != inputs::digest(entity) || !header.is_initialized
+                {
+                    prepare(client, entity, header.is_initialized, variables, &mut run);
+                }
+                clocks
+            }
+            Some(None) => {
                 self.variables.clear();
                 self.variables.extend(client.program.initial_variables());
                 self.clocks.clear();
                 self.clocks.resize(client.graph.clock_count(), Clock::default());
-                let zero = Step { run: &mut run, clocks: &mut self.clocks, seconds: 0.0, entity: entity.id, events: &mut self.events };
-                step(client, entity, false, &mut self.variables, zero);
+                prepare(client, entity, false, &self.variables, &mut run);
+                let (clocks, events) = (&mut self.clocks[..], &mut self.events);
+                client.graph.advance(&mut Step { run: &mut run, clocks, seconds: 0.0, entity: entity.id, events });
                 self.events.clear();
-                (&self.variables[..], &self.clocks[..])
+                &self.clocks[..]
             }
         };
-        if variables.is_empty() {
-            run.restore(client.program.initial_variables());
-        }
-        run.give(entity.variables());
-        run.restore(variables.iter().copied());
         run.set(Context::DeltaTime, states.seconds);
         Performance { client, run, clocks, blend: &mut self.blend }
     }

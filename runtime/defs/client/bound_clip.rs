@@ -25,10 +25,6 @@ impl BoundClip {
         Self { model: model.clone(), program: compiler.finish().0, code, binding, driven: driven.into_iter().collect() }
     }
 
-    pub fn clip(&self) -> &Arc<Clip> {
-        &self.code.clip
-    }
-
     /// Each part and field of its pose that [`BoundClip::apply`] may change, sorted.
     pub fn driven(&self) -> &[(usize, usize)] {
         &self.driven

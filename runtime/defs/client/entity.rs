@@ -13,9 +13,10 @@ pub(crate) struct ClientEntity {
     pub id: Id,
     /// The id of the pack that it belongs to.
     pub pack: Arc<str>,
-    pub span: Span,
     /// False for an attachable, and for an entity with no geometry.
     pub listed: bool,
+    /// Whether each entity has variables or clocks. One without is posed from what its host says alone.
+    pub has_state: bool,
     pub program: Program,
     pub initialize: Vec<Code>,
     pub pre_animation: Vec<Code>,
@@ -62,11 +63,6 @@ impl Figure {
 }
 
 impl ClientEntity {
-    /// Whether each entity has variables or clocks. One without is posed from its state alone.
-    pub fn has_state(&self) -> bool {
-        !self.initialize.is_empty() || !self.pre_animation.is_empty() || !self.graph.is_passive()
-    }
-
     pub(super) fn bound(&self, figure: usize) -> &Bound {
         let Figure { model, bound } = &self.figures[figure];
         bound.get_or_init(|| {

@@ -4,7 +4,7 @@ use crate::host::EntityState;
 use crate::molang::{Input, Machine, Program, Run};
 use glam::Vec3Swizzles;
 
-pub(super) const TICKS_A_SECOND: f32 = 20.0;
+const TICKS_A_SECOND: f32 = 20.0;
 
 /// Starts `machine` on `entity`. Random numbers depend on its id and age alone, so drawing twice gives the same pose.
 #[inline]
@@ -21,6 +21,15 @@ pub(super) fn start<'a>(machine: &'a mut Machine, program: &'a Program, entity: 
         rare(&mut run, entity);
     }
     run
+}
+
+/// Tells, nearly always, whether the inputs that a caller sets to pose an entity have changed.
+#[inline]
+pub(super) fn digest(entity: &EntityState) -> u32 {
+    let inputs =
+        [entity.limb_swing, entity.limb_amount, entity.age, entity.head_yaw, entity.head_pitch, entity.attack_time];
+    let flags = u32::from(entity.young) | u32::from(entity.riding) << 1;
+    inputs.iter().fold(flags, |digest, input| digest.rotate_left(7) ^ input.to_bits())
 }
 
 fn rare(run: &mut Run, entity: &EntityState) {

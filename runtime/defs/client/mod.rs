@@ -4,11 +4,13 @@ mod animator;
 mod bound_clip;
 mod entity;
 mod inputs;
+mod look;
 mod render;
 mod states;
 
-pub(crate) use animator::{Animator, Performance};
+pub(crate) use animator::Animator;
 pub(crate) use bound_clip::BoundClip;
 pub(crate) use entity::{ClientEntity, Figure, TexturePath};
+pub(crate) use look::ClientLook;
 pub(crate) use render::{ClientDraw, Draws, RenderPass, Resource, Surface};
 pub(crate) use states::ClientStates;

@@ -93,12 +93,15 @@ fn matches(pattern: &str, name: &str) -> bool {
     let Some((start, rest)) = pattern.split_once('*') else { return pattern == name };
     let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
     let inside = name.strip_prefix(start).and_then(|name| name.strip_suffix(end));
-    inside.and_then(|inside| middle.split('*').try_fold(inside, |left, piece| Some(left.split_once(piece)?.1))).is_some()
+    inside
+        .and_then(|inside| middle.split('*').try_fold(inside, |left, piece| Some(left.split_once(piece)?.1)))
+        .is_some()
 }
 
 impl PartRules {
     pub fn new(pass: &RenderPass, model: &Model) -> Self {
-        let drawn = model.def.parts.iter().enumerate().filter(|(_, part)| !part.cubes.is_empty() || !part.polygons.is_empty());
+        let drawn =
+            model.def.parts.iter().enumerate().filter(|(_, part)| !part.cubes.is_empty() || !part.polygons.is_empty());
         let rules = drawn.map(|(index, part)| {
             let name = part.name.to_lowercase();
             let last = |rules: &[(String, Code)]| rules.iter().rposition(|(pattern, _)| matches(pattern, &name));
@@ -162,7 +165,8 @@ impl RenderPass {
         let Draws { list, hidden, surfaces, shown } = out;
         let rules = &client.bound(figure).rules[pass].0;
         let surface_of = |&(_, material, visibility): &(usize, Option<usize>, Option<usize>)| {
-            Some(surfaces[material.unwrap_or(self.materials.len())]).filter(|_| visibility.is_none_or(|rule| shown[rule]))
+            Some(surfaces[material.unwrap_or(self.materials.len())])
+                .filter(|_| visibility.is_none_or(|rule| shown[rule]))
         };
         for (index, &surface) in surfaces.iter().enumerate() {
             let is_used = || rules.iter().any(|rule| surface_of(rule) == Some(surface));

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 pub(crate) struct ClientStates {
     pub(super) entity: Arc<ClientEntity>,
-    /// `None` when the type has no state.
-    widths: Option<(usize, usize)>,
+    /// Variables and clocks in one row.
+    widths: (usize, usize),
     rows: HashMap<u64, usize>,
     headers: Vec<Header>,
     variables: Vec<f32>,
@@ -24,13 +24,15 @@ pub(super) struct Header {
     id: u64,
     /// When it was last advanced.
     turn: u32,
+    /// A digest of the inputs that it was last advanced with.
+    pub inputs: u32,
     /// False until `initialize` has run, and again after a reload.
     pub is_initialized: bool,
 }
 
 impl ClientStates {
     pub fn new(entity: &Arc<ClientEntity>) -> Self {
-        let widths = entity.has_state().then(|| (entity.program.kept_variables().len(), entity.graph.clock_count()));
+        let widths = (entity.program.kept_variables().len(), entity.graph.clock_count());
         let (rows, headers, variables, clocks) = Default::default();
         Self { entity: entity.clone(), widths, rows, headers, variables, clocks, expected: 0, seconds: 0.0 }
     }
@@ -39,34 +41,41 @@ impl ClientStates {
         &self.entity
     }
 
-    /// An entity's variables and clocks. `None` for one that needs advancing first.
+    /// An entity's header, variables and clocks. `None` for one that was never advanced.
     #[inline]
-    pub(super) fn row(&self, id: u64) -> Option<(&[f32], &[Clock])> {
-        let Some((variables, clocks)) = self.widths else { return Some((&[], &[])) };
-        let row = *self.rows.get(&id)?;
-        Some((&self.variables[row * variables..][..variables], &self.clocks[row * clocks..][..clocks]))
+    pub(super) fn row(&self, id: u64) -> Option<(&Header, &[f32], &[Clock])> {
+        let (row, (variables, clocks)) = (*self.rows.get(&id)?, self.widths);
+        Some((
+            &self.headers[row],
+            &self.variables[row * variables..][..variables],
+            &self.clocks[row * clocks..][..clocks],
+        ))
     }
 
     /// An entity's row, made if need be, and marked as alive in `turn`.
     #[inline]
     pub(super) fn row_mut(&mut self, id: u64, turn: u32) -> (&mut Header, &mut [f32], &mut [Clock]) {
-        let (variables, clocks) = self.widths.unwrap_or_default();
+        let (variables, clocks) = self.widths;
         let row = match self.headers.get(self.expected) {
             Some(header) if header.id == id => self.expected,
             _ => *self.rows.entry(id).or_insert_with(|| {
-                self.headers.push(Header { id, turn, is_initialized: false });
-                self.variables.extend(self.entity.program.initial_variables().take(variables));
+                self.headers.push(Header { id, turn, inputs: 0, is_initialized: false });
+                self.variables.extend(self.entity.program.initial_variables());
                 self.clocks.resize(self.clocks.len() + clocks, Clock::default());
                 self.headers.len() - 1
             }),
         };
         (self.expected, self.headers[row].turn) = (row + 1, turn);
-        (&mut self.headers[row], &mut self.variables[row * variables..][..variables], &mut self.clocks[row * clocks..][..clocks])
+        (
+            &mut self.headers[row],
+            &mut self.variables[row * variables..][..variables],
+            &mut self.clocks[row * clocks..][..clocks],
+        )
     }
 
     /// Ends a turn, and forgets the entities that had no part in it.
     pub fn sweep(&mut self, turn: u32) {
-        let (variables, clocks) = self.widths.unwrap_or_default();
+        let (variables, clocks) = self.widths;
         self.expected = 0;
         for row in (0..self.headers.len()).rev() {
             if self.headers[row].turn == turn {
@@ -91,11 +100,12 @@ impl ClientStates {
         let old_names: HashMap<_, usize> = old_program.kept_variables().zip(0..).collect();
         let sources: Vec<_> = entity.program.kept_variables().map(|name| old_names.get(name).copied()).collect();
         let carry_clocks = entity.graph.carry_over(&self.entity.graph);
-        for header in self.headers.iter().filter(|_| entity.has_state()) {
-            let Some((old_variables, old_clocks)) = self.row(header.id) else { continue };
+        for header in self.headers.iter().filter(|_| entity.has_state) {
+            let Some((_, old_variables, old_clocks)) = self.row(header.id) else { continue };
             let (_, variables, clocks) = new.row_mut(header.id, header.turn);
             for (variable, source) in variables.iter_mut().zip(&sources) {
-                *variable = source.map_or(*variable, |source| entity.program.carry_over(old_variables[source], old_program));
+                *variable =
+                    source.map_or(*variable, |source| entity.program.carry_over(old_variables[source], old_program));
             }
             carry_clocks(old_clocks, clocks);
         }

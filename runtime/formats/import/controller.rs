@@ -56,7 +56,9 @@ pub(super) fn plays(json: &Json, key: &str, reader: &mut Reader) -> Vec<Play> {
     for entry in field(json, key).map_or(&[][..], one_or_many) {
         match entry.as_str() {
             Some(name) => plays.push(Play { name: name.to_lowercase(), weight: None, span: entry.span.clone() }),
-            None if !entry.is_object() => reader.report(entry.error(format!("each of `{key}` must be a name or `{{name: Molang}}`"))),
+            None if !entry.is_object() => {
+                reader.report(entry.error(format!("each of `{key}` must be a name or `{{name: Molang}}`")))
+            }
             None => plays.extend(entry.members().iter().map(|Member { key, key_span, value }| Play {
                 name: key.to_lowercase(),
                 weight: Some(reader.molang(value)),
@@ -83,8 +85,11 @@ fn state(Member { key: name, value: json, .. }: &Member, names: &Names, reader: 
         match names.get(&key.to_lowercase()) {
             Some(&to) => state.transitions.push((to, reader.molang_in(value, dialect))),
             None => {
-                let warning = Diagnostic::warning(format!("there is no state `{key}`, so this transition is never taken"));
-                reader.report(warning.at(key_span).or_help(did_you_mean(key, names.keys().map(String::as_str).take(1000))));
+                let warning =
+                    Diagnostic::warning(format!("there is no state `{key}`, so this transition is never taken"));
+                reader.report(
+                    warning.at(key_span).or_help(did_you_mean(key, names.keys().map(String::as_str).take(1000))),
+                );
             }
         }
     }

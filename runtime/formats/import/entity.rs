@@ -81,7 +81,9 @@ pub(super) struct Description {
 }
 
 pub(super) fn read(json: &Json, reader: &mut Reader) -> Option<Description> {
-    let Some((is_attachable, section)) = SECTIONS.iter().enumerate().find_map(|(i, key)| Some((i == 1, json.get(key)?))) else {
+    let Some((is_attachable, section)) =
+        SECTIONS.iter().enumerate().find_map(|(i, key)| Some((i == 1, json.get(key)?)))
+    else {
         reader.section(json, SECTIONS[0]);
         return None;
     };
@@ -91,10 +93,18 @@ pub(super) fn read(json: &Json, reader: &mut Reader) -> Option<Description> {
     let scripts = field(json, "scripts").filter(|scripts| reader.object(scripts, "`scripts`"));
     scripts.inspect(|scripts| reader.known_keys(scripts, &SCRIPT_KEYS));
     let dialect = Dialect { lower_case_strings: reader.format < [1, 18, 20], ..reader.dialect() };
-    let [initialize, pre_animation] = ["initialize", "pre_animation"]
-        .map(|key| scripts.and_then(|scripts| field(scripts, key)).map_or_else(Vec::new, |list| reader.script(one_or_many(list), dialect)));
-    let [geometries, textures, materials, animations] = ["geometry", "textures", "materials", "animations"]
-        .map(|key| references(json, key, reader).into_iter().map(|(name, reference)| (name.to_lowercase(), reference)).collect());
+    let [initialize, pre_animation] = ["initialize", "pre_animation"].map(|key| {
+        scripts
+            .and_then(|scripts| field(scripts, key))
+            .map_or_else(Vec::new, |list| reader.script(one_or_many(list), dialect))
+    });
+    let [geometries, textures, materials, animations] =
+        ["geometry", "textures", "materials", "animations"].map(|key| {
+            references(json, key, reader)
+                .into_iter()
+                .map(|(name, reference)| (name.to_lowercase(), reference))
+                .collect()
+        });
     let has_animate = scripts.is_some_and(|scripts| field(scripts, "animate").is_some());
     Some(Description {
         id: Id::qualified(id, reader.alias.namespace()),
@@ -109,7 +119,8 @@ pub(super) fn read(json: &Json, reader: &mut Reader) -> Option<Description> {
         particles: references(json, "particle_effects", reader),
         initialize,
         pre_animation,
-        scale: SCALE_KEYS.map(|key| reader.molang_at(scripts?, key).or_else(|| reader.molang_at(scripts?, &key.to_lowercase()))),
+        scale: SCALE_KEYS
+            .map(|key| reader.molang_at(scripts?, key).or_else(|| reader.molang_at(scripts?, &key.to_lowercase()))),
         animate: scripts.map_or_else(Vec::new, |scripts| plays(scripts, "animate", reader)),
         // Files that have both list the same things twice.
         controllers: if has_animate { Vec::new() } else { references(json, "animation_controllers", reader) },
@@ -124,7 +135,8 @@ fn references(json: &Json, key: &str, reader: &mut Reader) -> Vec<(String, Refer
         reader.object(group, &format!("`{key}`"));
         for member in group.members() {
             match member.value.as_str().or_else(|| member.value.get("effect")?.as_str()) {
-                Some(target) => found.push((member.key.clone(), Reference { target: target.into(), span: member.value.span.clone() })),
+                Some(target) => found
+                    .push((member.key.clone(), Reference { target: target.into(), span: member.value.span.clone() })),
                 None => reader.report(member.value.error(format!("each of `{key}` must be a string"))),
             }
         }

@@ -34,10 +34,34 @@ const MASKED: Surface = known(Blend::Cutout, AlphaUse::Presence, false);
 
 /// The materials of the game's own mobs that are not plain cut-outs.
 const OF_MOBS: [(Surface, &[&str]); 6] = [
-    (GLOWING, &["blaze_head", "blaze_body", "drowned", "enderman", "ender_dragon", "ghast", "glow_squid", "magma_cube", "phantom", "spider"]),
+    (
+        GLOWING,
+        &[
+            "blaze_head",
+            "blaze_body",
+            "drowned",
+            "enderman",
+            "ender_dragon",
+            "ghast",
+            "glow_squid",
+            "magma_cube",
+            "phantom",
+            "spider",
+        ],
+    ),
     (TINTED, &["sheep", "wolf", "cat", "ocelot", "horse_leather_armor", "armor_leather"]),
     (MASKED, &["villager_v2_masked", "zombie_villager_v2_masked", "horse", "llama", "tropicalfish"]),
-    (BLENDED, &["slime_outer", "sulfur_cube_outer", "guardian_ghost", "player_spectator", "shulker_bullet", "beacon_beam_transparent"]),
+    (
+        BLENDED,
+        &[
+            "slime_outer",
+            "sulfur_cube_outer",
+            "guardian_ghost",
+            "player_spectator",
+            "shulker_bullet",
+            "beacon_beam_transparent",
+        ],
+    ),
     (BLENDED_BOTH_SIDES, &["breeze_wind", "breeze_eyes", "warden_bioluminescent_layer", "conduit_wind"]),
     (ADDITIVE, &["charged_creeper", "wither_boss_armor"]),
 ];
@@ -77,8 +101,10 @@ pub(super) fn read(json: &Json, reader: &mut Reader) -> Vec<Definition> {
     let definition = |member: &crate::json::Member| {
         let name = member.key.to_lowercase();
         let (id, parent) = name.split_once(':').map_or((&*name, None), |(id, parent)| (id, Some(parent.into())));
-        let lists = ["defines", "states", "+defines", "+states", "-defines", "-states"].map(|key| (reader.list(&member.value, key), !key.starts_with('-')));
-        let switches = lists.iter().flat_map(|&(list, on)| list.iter().filter_map(move |name| Some((name.as_str()?.into(), on))));
+        let lists = ["defines", "states", "+defines", "+states", "-defines", "-states"]
+            .map(|key| (reader.list(&member.value, key), !key.starts_with('-')));
+        let switches =
+            lists.iter().flat_map(|&(list, on)| list.iter().filter_map(move |name| Some((name.as_str()?.into(), on))));
         if let Some(shader) = member.value.get("fragmentShader").or(member.value.get("vertexShader")) {
             reader.unsupported(&shader.span, "a material's own shader", "only its defines and states count");
         }
@@ -94,11 +120,15 @@ impl Definition {
         for (switch, on) in &self.switches {
             match (switch.as_str(), *on, material.blend) {
                 ("ALPHA_TEST", true, Blend::Opaque) => material.blend = Blend::Cutout,
-                ("ALPHA_TEST", false, Blend::Cutout) | ("Blending", false, Blend::Translucent | Blend::Additive) => material.blend = Blend::Opaque,
+                ("ALPHA_TEST", false, Blend::Cutout) | ("Blending", false, Blend::Translucent | Blend::Additive) => {
+                    material.blend = Blend::Opaque
+                }
                 ("Blending", true, Blend::Opaque | Blend::Cutout) => material.blend = Blend::Translucent,
                 ("USE_EMISSIVE" | "USE_ONLY_EMISSIVE", true, _) => material.alpha = AlphaUse::Glow,
                 ("USE_COLOR_MASK", true, _) => material.alpha = AlphaUse::TintMask,
-                ("USE_EMISSIVE" | "USE_ONLY_EMISSIVE" | "USE_COLOR_MASK", false, _) => material.alpha = AlphaUse::Opacity,
+                ("USE_EMISSIVE" | "USE_ONLY_EMISSIVE" | "USE_COLOR_MASK", false, _) => {
+                    material.alpha = AlphaUse::Opacity
+                }
                 ("DisableCulling", on, _) => material.cull = !on,
                 ("DisableColorWrite", on, _) => surface.is_invisible = on,
                 _ => {}

@@ -97,11 +97,18 @@ pub(crate) fn read(
         Some(Kind::Geometry) => found.geometries = geometry::read(&json, &mut reader),
         Some(Kind::Project) => project::read(&json, &mut reader, &mut found),
         // Packs mix the two kinds up, so the file's own keys decide.
-        Some(Kind::Animations | Kind::Controllers) if json.get("animations").is_some() && json.get("animation_controllers").is_some() => {
-            (found.clips, found.controllers) = (animation::read(&json, &mut reader), controller::read(&json, &mut reader));
+        Some(Kind::Animations | Kind::Controllers)
+            if json.get("animations").is_some() && json.get("animation_controllers").is_some() =>
+        {
+            (found.clips, found.controllers) =
+                (animation::read(&json, &mut reader), controller::read(&json, &mut reader));
         }
-        Some(Kind::Animations) if json.get("animation_controllers").is_none() => found.clips = animation::read(&json, &mut reader),
-        Some(Kind::Controllers) if json.get("animations").is_some() => found.clips = animation::read(&json, &mut reader),
+        Some(Kind::Animations) if json.get("animation_controllers").is_none() => {
+            found.clips = animation::read(&json, &mut reader)
+        }
+        Some(Kind::Controllers) if json.get("animations").is_some() => {
+            found.clips = animation::read(&json, &mut reader)
+        }
         Some(Kind::Animations | Kind::Controllers) => found.controllers = controller::read(&json, &mut reader),
         Some(Kind::RenderControllers) => found.render_controllers = render_controller::read(&json, &mut reader),
         Some(Kind::Materials) => found.materials = material::read(&json, &mut reader),

@@ -50,7 +50,9 @@ pub(super) fn read(json: &Json, reader: &mut Reader) -> Vec<RenderController> {
 fn controller(Member { key, key_span, value: json }: &Member, reader: &mut Reader) -> Option<RenderController> {
     reader.object(json, "a render controller").then_some(())?;
     reader.known_keys(json, &KEYS);
-    for (key, instead) in [("on_fire_color", "it never shows"), ("light_color_multiplier", "the light is left as it is")] {
+    for (key, instead) in
+        [("on_fire_color", "it never shows"), ("light_color_multiplier", "the light is left as it is")]
+    {
         field(json, key).inspect(|value| reader.unsupported(&value.span, &format!("`{key}`"), instead));
     }
     let [materials, visibility] = ["materials", "part_visibility"].map(|key| {
@@ -67,10 +69,15 @@ fn controller(Member { key, key_span, value: json }: &Member, reader: &mut Reade
         span: key_span.clone(),
         arrays: arrays(json, key_span, reader),
         geometry: reader.molang_at(json, "geometry"),
-        textures: field(json, "textures").map_or(&[][..], one_or_many).iter().map(|texture| reader.molang(texture)).collect(),
+        textures: field(json, "textures")
+            .map_or(&[][..], one_or_many)
+            .iter()
+            .map(|texture| reader.molang(texture))
+            .collect(),
         materials,
         visibility,
-        colors: ["color", "overlay_color", "is_hurt_color"].map(|key| ["r", "g", "b", "a"].map(|channel| reader.molang_at(json.get(key)?, channel))),
+        colors: ["color", "overlay_color", "is_hurt_color"]
+            .map(|key| ["r", "g", "b", "a"].map(|channel| reader.molang_at(json.get(key)?, channel))),
         uv,
         ignores_lighting: reader.flag(json, "ignore_lighting").unwrap_or(false),
     })
@@ -78,11 +85,14 @@ fn controller(Member { key, key_span, value: json }: &Member, reader: &mut Reade
 
 fn arrays(json: &Json, at: &Span, reader: &mut Reader) -> Arrays {
     let members = reader.members(json, "arrays").iter().flat_map(|kind| kind.value.members());
-    let written: Arrays = members.map(|array| (array.key.to_lowercase(), array.value.items().iter().map(|item| reader.molang(item)).collect())).collect();
+    let written: Arrays = members
+        .map(|array| (array.key.to_lowercase(), array.value.items().iter().map(|item| reader.molang(item)).collect()))
+        .collect();
     let (mut arrays, mut allowance) = (Arrays::new(), MOST_ELEMENTS);
     for (name, elements) in &written {
         if splice(elements, &written, 0, &mut allowance, arrays.entry(name.clone()).or_default()).is_none() {
-            let message = format!("`{name}` holds itself, or takes the arrays past the limit of {MOST_ELEMENTS} elements");
+            let message =
+                format!("`{name}` holds itself, or takes the arrays past the limit of {MOST_ELEMENTS} elements");
             reader.report(Diagnostic::error(message).at(at));
             break;
         }
@@ -90,7 +100,13 @@ fn arrays(json: &Json, at: &Span, reader: &mut Reader) -> Arrays {
     arrays
 }
 
-fn splice(elements: &[Expression], all: &Arrays, depth: usize, allowance: &mut usize, out: &mut Vec<Expression>) -> Option<()> {
+fn splice(
+    elements: &[Expression],
+    all: &Arrays,
+    depth: usize,
+    allowance: &mut usize,
+    out: &mut Vec<Expression>,
+) -> Option<()> {
     for element in elements {
         *allowance = allowance.checked_sub(element.span.as_ref().map_or(0, |span| span.bytes().len() / 64) + 1)?;
         match element.as_resource().and_then(|name| all.get(name)) {

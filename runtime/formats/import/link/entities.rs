@@ -28,7 +28,10 @@ pub(super) struct Library<'a> {
 }
 
 /// For each id, the description that counts and the pack that it is from.
-pub(super) fn chosen<'a>(packs: &[PackImports<'a>], out: &mut Vec<Diagnostic>) -> BTreeMap<&'a Id, (&'a Description, &'a Arc<str>)> {
+pub(super) fn chosen<'a>(
+    packs: &[PackImports<'a>],
+    out: &mut Vec<Diagnostic>,
+) -> BTreeMap<&'a Id, (&'a Description, &'a Arc<str>)> {
     let engine = packs.last().and_then(|pack| pack.engine_version).unwrap_or([u32::MAX; 3]);
     let mut chosen: BTreeMap<&Id, (_, (&Description, _))> = BTreeMap::new();
     for (rank, pack) in packs.iter().enumerate() {
@@ -42,7 +45,8 @@ pub(super) fn chosen<'a>(packs: &[PackImports<'a>], out: &mut Vec<Diagnostic>) -
             let standing = (!own.is_attachable, own.min_engine_version <= engine, rank, own.min_engine_version);
             match chosen.get(&own.id) {
                 Some((best, (used, _))) if *best == standing => {
-                    let warning = Diagnostic::warning(format!("the entity `{}` is defined twice", own.id)).at(&own.span);
+                    let warning =
+                        Diagnostic::warning(format!("the entity `{}` is defined twice", own.id)).at(&own.span);
                     out.push(warning.with_help(format!("the one in {} is used", used.span.file.path)));
                 }
                 Some((best, _)) if *best > standing => {}
@@ -65,11 +69,20 @@ fn texture_path(reference: &Reference) -> String {
 }
 
 impl<'a> Library<'a> {
-    pub fn compile(&self, own: &Description, pack: &Arc<str>, limits: &Limits, out: &mut Vec<Diagnostic>) -> ClientEntity {
+    pub fn compile(
+        &self,
+        own: &Description,
+        pack: &Arc<str>,
+        limits: &Limits,
+        out: &mut Vec<Diagnostic>,
+    ) -> ClientEntity {
         let mut compiler = Compiler::new(limits);
-        let [initialize, pre_animation] =
-            [&own.initialize, &own.pre_animation].map(|scripts| scripts.iter().map(|script| compiler.add(script)).collect());
-        let scale = own.scale.each_ref().map(|scale| scale.as_ref().filter(|scale| scale.constant() != Some(1.0)).map(|scale| compiler.add(scale)));
+        let [initialize, pre_animation] = [&own.initialize, &own.pre_animation]
+            .map(|scripts| scripts.iter().map(|script| compiler.add(script)).collect());
+        let scale = own
+            .scale
+            .each_ref()
+            .map(|scale| scale.as_ref().filter(|scale| scale.constant() != Some(1.0)).map(|scale| compiler.add(scale)));
         let graph = self.graph(own, &mut compiler);
         let mut named: HashMap<String, Resource> = HashMap::default();
         let figures = self.figures(own, &mut named, out);
@@ -78,7 +91,9 @@ impl<'a> Library<'a> {
             TexturePath { path: texture_path(reference), span: reference.span.clone() }
         });
         let textures = textures.collect();
-        let surface = |(name, reference): (&String, &Reference)| (format!("material.{name}"), Resource::Material(self.surface(&reference.target)));
+        let surface = |(name, reference): (&String, &Reference)| {
+            (format!("material.{name}"), Resource::Material(self.surface(&reference.target)))
+        };
         named.extend(own.materials.iter().map(surface));
         let passes = self.passes(own, &mut compiler, out);
         if let Some((name, span)) = compiler.resources.iter().find(|(name, _)| !named.contains_key(&**name)) {
@@ -92,13 +107,18 @@ impl<'a> Library<'a> {
         out.extend(compiler.warnings.drain(..).filter(|warning| seen.insert(warning.message().to_owned())));
         let (program, unset) = compiler.finish();
         out.extend(unset_warning(own, &unset, program.kept_variables()));
-        let [sounds, particles] = [&own.sounds, &own.particles].map(|list| list.iter().map(|(name, id)| (name.clone(), id.target.as_str().into())).collect());
+        let [sounds, particles] = [&own.sounds, &own.particles]
+            .map(|list| list.iter().map(|(name, id)| (name.clone(), id.target.as_str().into())).collect());
         ClientEntity {
             id: own.id.clone(),
             pack: pack.clone(),
-            span: own.span.clone(),
             listed: !own.is_attachable && !figures.is_empty(),
-            resources: program.texts().iter().map(|text| named.get(text.as_str()).copied().unwrap_or_default()).collect(),
+            has_state: !own.initialize.is_empty() || !own.pre_animation.is_empty() || !graph.is_passive(),
+            resources: program
+                .texts()
+                .iter()
+                .map(|text| named.get(text.as_str()).copied().unwrap_or_default())
+                .collect(),
             program,
             initialize,
             pre_animation,
@@ -116,8 +136,13 @@ impl<'a> Library<'a> {
         let id = &*reference.target;
         let clip = self.clips.get(id).map(|clip| Playable::Clip(clip));
         clip.or_else(|| self.controllers.get(id).map(|controller| Playable::Controller(controller))).or_else(|| {
-            let help = if id.starts_with("controller.") { self.controllers.suggest(id) } else { self.clips.suggest(id) };
-            out.push(Diagnostic::warning(format!("no pack has the animation or controller `{id}`")).at(&reference.span).or_help(help));
+            let help =
+                if id.starts_with("controller.") { self.controllers.suggest(id) } else { self.clips.suggest(id) };
+            out.push(
+                Diagnostic::warning(format!("no pack has the animation or controller `{id}`"))
+                    .at(&reference.span)
+                    .or_help(help),
+            );
             None
         })
     }
@@ -130,11 +155,16 @@ impl<'a> Library<'a> {
         let roots: Vec<_> = older.chain(own.animate.iter().map(|play| (play.clone(), None))).collect();
         let mut resolve = |play: &Play, out: &mut Vec<Diagnostic>| {
             let Some(reference) = own.animations.get(&play.name) else {
-                let warning = Diagnostic::warning(format!("`{}` has no `{}` among its `animations`", own.id, play.name));
+                let warning =
+                    Diagnostic::warning(format!("`{}` has no `{}` among its `animations`", own.id, play.name));
                 // A controller that several entities share is not at fault, and may be in another pack.
                 let place = if play.span.file.path == own.span.file.path { &play.span } else { &own.span };
                 let help = did_you_mean(&play.name, own.animations.keys().map(String::as_str));
-                out.push(warning.at(place).or_help(help).with_help(format!("{}:{} plays it", play.span.file.path, play.span.line_number())));
+                out.push(warning.at(place).or_help(help).with_help(format!(
+                    "{}:{} plays it",
+                    play.span.file.path,
+                    play.span.line_number()
+                )));
                 return None;
             };
             self.playable(reference, out)
@@ -142,7 +172,12 @@ impl<'a> Library<'a> {
         Graph::new(&roots, &mut resolve, compiler)
     }
 
-    fn figures(&self, own: &Description, named: &mut HashMap<String, Resource>, out: &mut Vec<Diagnostic>) -> Vec<Figure> {
+    fn figures(
+        &self,
+        own: &Description,
+        named: &mut HashMap<String, Resource>,
+        out: &mut Vec<Diagnostic>,
+    ) -> Vec<Figure> {
         let mut figures: Vec<Figure> = Vec::new();
         if own.geometries.is_empty() {
             out.push(Diagnostic::warning(format!("`{}` has no `geometry`, so it is not drawn", own.id)).at(&own.span));
@@ -158,7 +193,9 @@ impl<'a> Library<'a> {
                 }
                 None => {
                     let help = did_you_mean(target, self.geometries.keys().map(Id::as_str));
-                    out.push(Diagnostic::warning(format!("no pack has the geometry `{target}`")).at(span).or_help(help));
+                    out.push(
+                        Diagnostic::warning(format!("no pack has the geometry `{target}`")).at(span).or_help(help),
+                    );
                     Resource::LostGeometry
                 }
             };
@@ -181,25 +218,42 @@ impl<'a> Library<'a> {
     }
 
     fn passes(&self, own: &Description, compiler: &mut Compiler, out: &mut Vec<Diagnostic>) -> Vec<RenderPass> {
-        let surface = default_first(&own.materials).next().map(|(_, reference)| self.surface(&reference.target)).unwrap_or_default();
+        let surface = default_first(&own.materials)
+            .next()
+            .map(|(_, reference)| self.surface(&reference.target))
+            .unwrap_or_default();
         if let Some(extra) = own.render_controllers.get(MOST_PASSES) {
-            out.push(Diagnostic::warning(format!("this is past the limit of {MOST_PASSES} render controllers")).at(&extra.span));
+            out.push(
+                Diagnostic::warning(format!("this is past the limit of {MOST_PASSES} render controllers"))
+                    .at(&extra.span),
+            );
         }
         let pass = |play: &Play| {
-            let plain = RenderPass { condition: play.weight.as_ref().map(|when| compiler.add(when)), surface, ..RenderPass::default() };
+            let plain = RenderPass {
+                condition: play.weight.as_ref().map(|when| compiler.add(when)),
+                surface,
+                ..RenderPass::default()
+            };
             let Some(controller) = self.render_controllers.get(&play.name) else {
                 let message = format!("no pack has the render controller `{}`, so the defaults are drawn", play.name);
-                out.push(Diagnostic::warning(message).at(&play.span).or_help(self.render_controllers.suggest(&play.name)));
+                out.push(
+                    Diagnostic::warning(message).at(&play.span).or_help(self.render_controllers.suggest(&play.name)),
+                );
                 return plain;
             };
             let mut add = |expression: &Expression| compiler.add_with(expression, &controller.arrays);
-            let mut rules = |rules: &[(String, Expression)]| rules.iter().map(|(pattern, value)| (pattern.clone(), add(value))).collect();
+            let mut rules = |rules: &[(String, Expression)]| {
+                rules.iter().map(|(pattern, value)| (pattern.clone(), add(value))).collect()
+            };
             RenderPass {
                 materials: rules(&controller.materials),
                 visibility: rules(&controller.visibility),
                 geometry: controller.geometry.as_ref().map(&mut add),
                 textures: controller.textures.iter().map(&mut add).collect(),
-                colors: controller.colors.each_ref().map(|color| color.each_ref().map(|channel| channel.as_ref().map(&mut add))),
+                colors: controller
+                    .colors
+                    .each_ref()
+                    .map(|color| color.each_ref().map(|channel| channel.as_ref().map(&mut add))),
                 uv: controller.uv.as_ref().map(|uv| uv.each_ref().map(&mut add)),
                 ignores_lighting: controller.ignores_lighting,
                 ..plain
@@ -215,6 +269,14 @@ fn unset_warning<'a>(own: &Description, unset: &[Id], set: impl Iterator<Item = 
     let near = did_you_mean(unset.first()?, set.map(Id::as_str));
     let names = unset.iter().take(MOST_NAMED).map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
     let more = unset.len().checked_sub(MOST_NAMED + 1).map_or(String::new(), |more| format!(" and {} more", more + 1));
-    let warning = Diagnostic::warning(format!("`{}` reads {names}{more} but never assigns it, so it is 0 until a host or a script does", own.id));
-    Some(warning.at(&own.span).or_help(near).with_help("give it a first value in `scripts.initialize`, or read it with `??`"))
+    let warning = Diagnostic::warning(format!(
+        "`{}` reads {names}{more} but never assigns it, so it is 0 until a host or a script does",
+        own.id
+    ));
+    Some(
+        warning
+            .at(&own.span)
+            .or_help(near)
+            .with_help("give it a first value in `scripts.initialize`, or read it with `??`"),
+    )
 }

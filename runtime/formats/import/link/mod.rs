@@ -66,9 +66,24 @@ pub(crate) fn link(
     let library = entities::Library {
         geometries: &geometries,
         clips: Table::gather("clip", &files, |file| file.clips.iter().map(|own| (&own.id, &own.span, own)), out),
-        controllers: Table::gather("controller", &files, |file| file.controllers.iter().map(|own| (&own.id, &own.span, own)), out),
-        render_controllers: Table::gather("render controller", &files, |file| file.render_controllers.iter().map(|own| (&own.id, &own.span, own)), out),
-        materials: Table::gather("material", &files, |file| file.materials.iter().map(|own| (&own.id, &own.span, own)), out),
+        controllers: Table::gather(
+            "controller",
+            &files,
+            |file| file.controllers.iter().map(|own| (&own.id, &own.span, own)),
+            out,
+        ),
+        render_controllers: Table::gather(
+            "render controller",
+            &files,
+            |file| file.render_controllers.iter().map(|own| (&own.id, &own.span, own)),
+            out,
+        ),
+        materials: Table::gather(
+            "material",
+            &files,
+            |file| file.materials.iter().map(|own| (&own.id, &own.span, own)),
+            out,
+        ),
     };
     let clips = library.clips.iter().map(|(id, clip)| (id.clone(), Arc::clone(clip))).collect();
     let compile = |(id, (own, pack))| (Id::clone(id), Arc::new(library.compile(own, pack, limits, out)));
@@ -78,7 +93,11 @@ pub(crate) fn link(
 }
 
 /// Dresses each geometry that has no texture of its own as the first entity that has it as its default.
-fn borrow_textures(geometries: &mut BTreeMap<Id, Geometry>, entities: &BTreeMap<Id, Arc<ClientEntity>>, textures: &Textures) {
+fn borrow_textures(
+    geometries: &mut BTreeMap<Id, Geometry>,
+    entities: &BTreeMap<Id, Arc<ClientEntity>>,
+    textures: &Textures,
+) {
     let worn = |entity: &Arc<ClientEntity>| {
         let name = format!("{}:{}", entity.pack, entity.textures.first()?.path);
         Some((Arc::as_ptr(&entity.figures.first()?.model), textures.get(textures.find(&name)?).name().clone()))

@@ -1,0 +1,140 @@
+//! Client entities to the looks that draw them.
+
+use super::looks::LookLinker;
+use super::version::Version;
+use crate::defs::client::{Animator, ClientEntity, ClientLook, ClientStates, Draws, RenderPass, TexturePath};
+use crate::defs::{Look, RendererDef};
+use crate::diagnostic::Diagnostic;
+use crate::host::EntityState;
+use crate::id::{Id, did_you_mean};
+use crate::model::Placement;
+use crate::texture::{TextureId, Textures};
+use glam::Vec3;
+use std::sync::Arc;
+
+/// Each suggestion reads every texture's name, and a pack that leans on the game's textures lacks thousands.
+const MOST_SUGGESTIONS: usize = 8;
+
+pub(super) struct ClientLinker<'a> {
+    versions: &'a [Version],
+    animator: Animator,
+    suggestions: usize,
+    /// Made at the first miss. Packs made on Windows often spell a path in another case than its file.
+    by_lower_case: Option<foldhash::HashMap<String, TextureId>>,
+}
+
+impl<'a> ClientLinker<'a> {
+    pub fn new(versions: &'a [Version]) -> Self {
+        Self { versions, animator: Animator::default(), suggestions: 0, by_lower_case: None }
+    }
+
+    /// `additions` are from `EntityRenderDispatcher.get`, each with the index of its pack.
+    pub fn look(
+        &mut self,
+        entity: &Arc<ClientEntity>,
+        additions: &[(usize, &RendererDef)],
+        linker: &mut LookLinker,
+    ) -> ClientLook {
+        let textures: Vec<_> = entity.textures.iter().map(|path| self.texture(entity, path, linker)).collect();
+        let bare_textures = (0..).zip(&entity.figures).map(|(index, figure)| match figure.model.meshes.len() {
+            1 if !textures.is_empty() => vec![TextureId::MISSING],
+            _ => linker.own_textures(&Id::new(format!("{}_{index}", entity.id)), &figure.model, &[]),
+        });
+        let bare_textures = bare_textures.collect();
+        let (draws, bounds) = self.standing(entity);
+        let worn = textures.first().map(|(texture, _)| linker.textures.get(*texture).name().clone());
+        ClientLook {
+            entity: entity.clone(),
+            bare_textures,
+            additions: if additions.is_empty() {
+                Vec::new()
+            } else {
+                layers(entity, additions, worn.as_slice(), linker)
+            },
+            textures,
+            bounds,
+            usual: draws.list.first().map_or(0, |draw| draw.figure),
+            fixed: entity.passes.iter().all(RenderPass::is_constant).then_some(draws),
+        }
+    }
+
+    /// As in the game, a path means the highest pack's file.
+    fn texture(
+        &mut self,
+        entity: &ClientEntity,
+        TexturePath { path, span }: &TexturePath,
+        linker: &mut LookLinker,
+    ) -> (TextureId, bool) {
+        let (textures, packs) = (&*linker.textures, self.versions.iter().rev().map(|version| &version.files.pack));
+        let name = |pack: &crate::pack::Pack| format!("{}:{path}", pack.manifest.id);
+        let exact = packs.clone().find_map(|pack| textures.find(&name(pack)));
+        let found = exact.or_else(|| {
+            let folded = self
+                .by_lower_case
+                .get_or_insert_with(|| textures.iter().map(|(id, own)| (own.name().to_lowercase(), id)).collect());
+            packs.clone().find_map(|pack| folded.get(&name(pack).to_lowercase()).copied())
+        });
+        let Some(texture) = found else {
+            let warning = Diagnostic::warning(format!("no pack has the texture `textures/{path}`")).at(span);
+            linker.out.push(warning.or_help(self.suggest(&format!("{}:{path}", entity.pack), textures)));
+            return (TextureId::MISSING, false);
+        };
+        let name = textures.get(texture).name();
+        let mut owners = packs.filter(|pack| *pack.manifest.id == *name.namespace());
+        (texture, owners.any(|pack| pack.files.contains_key(format!("textures/{}.tga", name.path()).as_str())))
+    }
+
+    fn suggest(&mut self, name: &str, textures: &Textures) -> Option<String> {
+        self.suggestions += 1;
+        let names = textures.iter().map(|(_, texture)| texture.name().as_str());
+        (self.suggestions <= MOST_SUGGESTIONS).then(|| did_you_mean(name, names)).flatten()
+    }
+
+    /// What a standing adult draws, and its bounds. Many geometries make no sense until their setup clips have played.
+    fn standing(&mut self, entity: &Arc<ClientEntity>) -> (Draws, Option<(Vec3, Vec3)>) {
+        let (states, mut draws) = (ClientStates::new(entity), Draws::default());
+        let mut performance = self.animator.begin(&states, &EntityState::new(0, entity.id.clone()));
+        performance.draws(&mut draws);
+        let bounds = draws.list.first().and_then(|draw| {
+            let model = &entity.figures[draw.figure].model;
+            let mut poses = model.rest.clone();
+            performance.scale(&mut poses);
+            performance.animate(draw.figure, &mut poses);
+            draws.hidden[draw.hidden.clone()].iter().for_each(|&part| poses[part].skip_draw = 1.0);
+            let placed = model.matrices(&poses, &Placement::default());
+            let shown = model.quads().filter(|(_, quad)| placed[quad.part].1 && !poses[quad.part].skip_draw());
+            let points =
+                shown.flat_map(|(_, quad)| quad.corners.map(|corner| placed[quad.part].0.transform_point3(corner)));
+            let points = points.filter(|point| point.is_finite()).map(|point| (point, point));
+            points.reduce(|(low, high), (point, _)| (low.min(point), high.max(point)))
+        });
+        (draws, bounds)
+    }
+}
+
+fn layers(
+    entity: &ClientEntity,
+    additions: &[(usize, &RendererDef)],
+    worn: &[Id],
+    linker: &mut LookLinker,
+) -> Vec<Look> {
+    for (_, def) in additions.iter().filter(|(_, def)| !def.materials.is_empty()) {
+        let warning = Diagnostic::warning(format!(
+            "`{}` takes its own look from its render controllers, not from `setMaterial`",
+            entity.id
+        ));
+        linker.out.push(warning.at(&def.span).with_help("`addLayer` and `attach` work on it"));
+    }
+    let for_figure = |(index, figure): (usize, &crate::defs::client::Figure)| {
+        let said = linker.out.len();
+        let mut look = linker.scripted(&figure.model, additions, worn);
+        if index > 0 {
+            linker.out.truncate(said); // A baby's geometry need not have every part that the adult's does.
+        }
+        for base in look.passes.iter_mut().filter(|pass| pass.layer == 0) {
+            (base.paint.texture, base.paint.texture_columns) = (None, Vec::new());
+        }
+        look
+    };
+    entity.figures.iter().enumerate().map(for_figure).collect()
+}

@@ -1,0 +1,224 @@
+//! Advances and draws Bedrock's client entities, a block at a time.
+
+use super::output::{Draw, Output};
+use super::passes::{flashed, to_bytes};
+use super::poser::{Poser, placement};
+use super::{Instance, PartMatrix};
+use crate::anim::AnimationEvent;
+use crate::content::Content;
+use crate::defs::client::{Animator, ClientDraw, ClientLook, ClientStates, Draws};
+use crate::defs::{ARMOR_LAYERS, AlphaUse, Appearance, Blend};
+use crate::diagnostic::Diagnostic;
+use crate::host::{Crowd, EntityState};
+use crate::model::{BLOCK, Baby, Column, FIELD_COUNT, PartPose, Placement};
+use std::ops::Range;
+
+/// Above the number of every pass that a render controller makes, so that scripts' layers are drawn after them.
+pub(super) const FIRST_ADDED_PASS: usize = 1 << 28;
+
+/// One thread's client entities.
+#[derive(Default)]
+pub(super) struct Clients {
+    /// By type.
+    states: Vec<Option<ClientStates>>,
+    animator: Animator,
+    /// What a block's entities draw, when that is not the same for all, and each entity's range of it.
+    draws: Draws,
+    ranges: Vec<Range<usize>>,
+    poses: Vec<PartPose>,
+    /// Each driven field's place in `poses`, taken as plain numbers, and its value at rest.
+    fields: Vec<(usize, f32)>,
+    columns: Vec<Column>,
+}
+
+/// The entities of a block that show one geometry.
+#[derive(Clone, Copy)]
+pub(super) struct Group<'a> {
+    pub kind: usize,
+    pub look: &'a ClientLook,
+    pub figure: usize,
+    pub crowd: Crowd<'a>,
+    /// Each one's lane in the whole block.
+    pub lanes: &'a [u16],
+}
+
+impl Clients {
+    pub fn reload(&mut self, content: &Content) {
+        let mut old: foldhash::HashMap<_, _> =
+            self.states.drain(..).flatten().map(|states| (states.entity().id.clone(), states)).collect();
+        self.states.extend(content.types.iter().map(|kind| {
+            let Appearance::Client(look) = &kind.appearance else { return None };
+            Some(
+                old.remove(&look.entity.id)
+                    .map_or_else(|| ClientStates::new(&look.entity), |old| old.carry_over(&look.entity)),
+            )
+        }));
+        self.animator = Animator::default();
+    }
+
+    pub fn advance(
+        &mut self,
+        kind: usize,
+        look: &ClientLook,
+        crowd: Crowd,
+        step: (f32, u32),
+        events: &mut Vec<AnimationEvent>,
+    ) {
+        let Some(states) = &mut self.states[kind] else { return };
+        crowd.iter().for_each(|entity| self.animator.advance(&look.entity, states, entity, step, events));
+    }
+
+    /// Forgets the entities that were not advanced in this turn.
+    pub fn end_turn(&mut self, turn: u32) {
+        self.states.iter_mut().flatten().for_each(|states| states.sweep(turn));
+    }
+
+    pub fn take_warnings(&mut self, out: &mut Vec<Diagnostic>) {
+        out.extend(self.animator.machine.take_warnings());
+    }
+
+    /// Runs the render controllers of a block's entities.
+    pub fn choose(&mut self, kind: usize, look: &ClientLook, crowd: Crowd) {
+        let (Some(states), None) = (&self.states[kind], &look.fixed) else { return };
+        self.draws.clear();
+        self.ranges.clear();
+        for entity in crowd.iter() {
+            let start = self.draws.list.len();
+            self.animator.begin(states, entity).draws(&mut self.draws);
+            self.ranges.push(start..self.draws.list.len());
+        }
+    }
+
+    /// After [`Clients::choose`]: what the entity in a lane draws.
+    #[inline]
+    pub fn chosen<'a>(&'a self, look: &'a ClientLook, lane: usize) -> &'a [ClientDraw] {
+        look.fixed.as_ref().map_or_else(|| &self.draws.list[self.ranges[lane].clone()], |fixed| &fixed.list)
+    }
+
+    /// The first geometry from `from` on that any entity of the block shows.
+    pub fn next_figure(&self, look: &ClientLook, from: usize) -> Option<usize> {
+        look.fixed
+            .as_ref()
+            .unwrap_or(&self.draws)
+            .list
+            .iter()
+            .map(|draw| draw.figure)
+            .filter(|figure| *figure >= from)
+            .min()
+    }
+
+    /// Leaves the group's clips and controllers in the poser's block.
+    pub fn pose(&mut self, Group { kind, look, figure, crowd, .. }: Group, at_rest: bool, poser: &mut Poser) {
+        let Some(states) = &self.states[kind] else { return };
+        let (model, driven) = (&*look.entity.figures[figure].model, look.entity.driven(figure));
+        poser.block.begin(model, crowd.len());
+        self.poses.clone_from(&model.rest);
+        self.fields.clear();
+        self.fields
+            .extend(driven.iter().map(|&(part, field)| (part * FIELD_COUNT + field, model.rest[part].fields()[field])));
+        self.columns.resize(self.columns.len().max(driven.len()), [0.0; BLOCK]);
+        for (lane, entity) in crowd.iter().enumerate().take(BLOCK) {
+            // The game halves a baby as a whole, and the entity's own clips and scale see to its proportions.
+            let placed = placement(entity);
+            let scale = placed.scale * if entity.young { Baby::BODY_SCALE } else { 1.0 };
+            poser.block.place(lane, &Placement { scale, young: false, ..placed });
+            if driven.is_empty() {
+                continue;
+            }
+            let mut performance = self.animator.begin(states, entity);
+            performance.scale(&mut self.poses);
+            if !at_rest {
+                performance.animate(figure, &mut self.poses);
+            }
+            let numbers: &mut [f32] = bytemuck::cast_slice_mut(&mut self.poses);
+            for (&(field, rest), column) in self.fields.iter().zip(&mut self.columns) {
+                column[lane] = std::mem::replace(&mut numbers[field], rest);
+            }
+        }
+        for (&(part, field), column) in driven.iter().zip(&self.columns) {
+            // Most of what an entity can play is idle, and a field with no column costs the matrices nothing.
+            let (values, rest) = (&column[..crowd.len()], model.rest[part].fields()[field]);
+            if values.iter().any(|value| *value != rest) {
+                poser.block.column_mut(model, part, field)[..values.len()].copy_from_slice(values);
+            }
+        }
+    }
+
+    /// Turns a posed group into instances.
+    pub fn emit(&self, group: Group, poser: &mut Poser, out: &mut Output) {
+        let Group { look, figure, crowd, lanes, .. } = group;
+        let model = &look.entity.figures[figure].model;
+        let parts = model.parts.len();
+        if let (Some(Draws { list, .. }), 1) = (&look.fixed, model.meshes.len())
+            && let [only] = &list[..]
+            && only.hidden.is_empty()
+        {
+            let (draw, instance) = group.dress(only, 0);
+            let batch = out.batch(draw, model, 0);
+            poser.solve_into(model, batch.next_matrices(crowd.len()));
+            let own = |(&index, entity)| Instance {
+                entity: index,
+                overlay: overlay(only, instance.overlay, entity),
+                ..instance
+            };
+            return batch.instances.extend(crowd.picks.iter().zip(crowd.iter()).map(own));
+        }
+        poser.solve(model);
+        let hidden = &look.fixed.as_ref().unwrap_or(&self.draws).hidden;
+        for (row, (&lane, entity)) in lanes.iter().zip(crowd.iter()).enumerate() {
+            for chosen in self.chosen(look, lane.into()).iter().filter(|draw| draw.figure == figure) {
+                for slot in 0..if chosen.overlay_index == 0 { model.meshes.len() } else { 1 } {
+                    let (draw, instance) = group.dress(chosen, slot);
+                    let batch = out.batch(draw, model, slot);
+                    let matrices = batch.next_matrices(1);
+                    matrices.copy_from_slice(&poser.matrices(row)[..parts]);
+                    poser.hide(model, matrices, row..row + 1);
+                    hidden[chosen.hidden.clone()].iter().for_each(|&part| matrices[part] = PartMatrix::default());
+                    let overlay = overlay(chosen, instance.overlay, entity);
+                    batch.instances.push(Instance { entity: crowd.picks[row], overlay, ..instance });
+                }
+            }
+        }
+    }
+}
+
+#[inline]
+fn overlay(draw: &ClientDraw, usual: [u8; 4], entity: &EntityState) -> [u8; 4] {
+    match draw.hurt {
+        Some(own) if entity.hurt_time > 0.0 => to_bytes(own),
+        _ if draw.surface.material.blend == Blend::Additive => usual,
+        _ => flashed(usual, entity),
+    }
+}
+
+impl Group<'_> {
+    /// The batch that a draw of one of the geometry's slots goes to, and its instance, less what each entity adds.
+    #[inline]
+    fn dress(&self, chosen: &ClientDraw, slot: usize) -> (Draw, Instance) {
+        let given = chosen.texture.filter(|_| slot == 0).map(|texture| self.look.textures[texture]);
+        let (texture, is_tga) = given.unwrap_or((self.look.bare_textures[self.figure][slot], false));
+        let mut material = chosen.surface.material;
+        if is_tga && !chosen.surface.is_known {
+            material.alpha = AlphaUse::Presence;
+        }
+        if chosen.overlay_index > 0 && material.blend != Blend::Additive {
+            (material.blend, material.cull) = (Blend::Translucent, true);
+            material.alpha = AlphaUse::Opacity;
+        }
+        let order = chosen.pass << 8 | chosen.overlay_index.min(255);
+        let shading = (material.blend as usize) << 6
+            | (material.alpha as usize) << 2
+            | usize::from(material.emissive) << 1
+            | usize::from(material.cull);
+        let layer = if order == 0 { 0 } else { ARMOR_LAYERS + (chosen.pass + chosen.overlay_index) as u32 };
+        let (tint, overlay) = (to_bytes(chosen.tint), to_bytes(chosen.overlay));
+        let instance = Instance {
+            tint,
+            overlay,
+            uv_scale: chosen.uv_scale,
+            uv_offset: chosen.uv_offset,
+            ..Instance::plain(0, texture)
+        };
+        (Draw { kind: self.kind, pass: order << 10 | shading, layer, material }, instance)
+    }
+}
