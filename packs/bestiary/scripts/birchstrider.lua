@@ -52,7 +52,7 @@ end
 local model = Birchstrider.new()
 
 Textures.paint("entity/birchstrider", model, function(p)
-  p:fill("#f2efe4"):noise("#4a4548", { amount = 0.12, size = { 3, 1, 3 } })
+  p:fill("#f2efe4"):noise("#4a4548", { amount = 0.22, size = { 3, 1, 3 } })
   local face = p:part("trunk"):face("front")
   face
     :rect(0, 1, 7, 7)

@@ -44,7 +44,7 @@ Textures.paint("entity/coralquid", model, function(p)
   p:part("body")
     :face("front")
     :stamp(
-      ".wk..\n.kk..\np..k.\n....k",
+      ".wk..\n.kk..\n.kk..\npp..k",
       { w = "#fffdf5", k = "#3a1f47", p = "#f2557a" },
       { x = 0, y = 1, mirror = true }
     )
@@ -73,9 +73,9 @@ Entities.define("coralquid", {
   gravity = 0,
   tick = function(entity)
     entity:wander()
-    local isLow = world.getBlock(entity.x, entity.y - 1, entity.z) or entity.onGround
+    local isLow = world.getBlock(entity.x, entity.y - 1.5, entity.z) or entity.onGround
     local isPushing = entity.age % STROKE_TICKS < STROKE_TICKS / 2
-    entity.vy = isPushing and (isLow and 0.05 or 0.01) or -0.025
+    entity.vy = isPushing and (isLow and 0.07 or 0.01) or -0.025
   end,
 })
 

@@ -51,7 +51,7 @@ Textures.paint("entity/drizzler", model, function(p)
 end)
 
 local sparks = Textures.paint("entity/drizzler_sparks", { 64, 32 }, function(p)
-  p:stripes("#ffd83d", { gap = 7, wobble = 2.5, grain = 0 })
+  p:stripes("#ffd83d", { width = 1.2, gap = 6.8, wobble = 1.6, grain = 0 })
 end)
 
 local function isCharged(entity)

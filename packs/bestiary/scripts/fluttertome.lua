@@ -17,7 +17,7 @@ function Fluttertome:init()
     self.covers[i]
       :texOffs(38, 0)
       :addBox(side * 4.5 - 4.5, -5, 0.5, 9, 10, 1)
-      :setPos(side * 2, 0, 0)
+      :setPos(side * 1.9, 0, 0)
       :setRot(0, -side * 0.5, 0)
     self.pages[i] = ModelPart.new(self, 38, 11)
       :mirror(side < 0)

@@ -58,7 +58,7 @@ function Jadewing:init()
         :addBox("sail", side * 10 - 10, 0, 1, 20, 0, 20)
     end
     self.wings[i] = wing(self.body, 7, -6, -8, 0):setRot(-1, -side * 0.25, -side * 1.15)
-    self.tips[i] = wing(self.wings[i], 19.5, 0, 0, -0.3):setRot(0, -side * 0.9, side * 0.15)
+    self.tips[i] = wing(self.wings[i], 19.5, 0, 0, -0.3):setRot(0, -side * 0.7, side * 0.4)
     for _, z in ipairs({ -8, 9 }) do
       local thigh = joint(self.body, "thigh", side * 8.5, 2, z):addBox("haunch", -3.5, -3, -4, 7, 13, 8)
       local shin = joint(thigh, "shin", 0, 9, 0):addBox("shank", -2.5, -1, -2.5, 5, 11, 5)
@@ -75,7 +75,7 @@ function Jadewing:plantFeet(time, r)
   for _, leg in ipairs(self.legs) do
     local thigh = leg.thigh
     local y = ANKLE_HEIGHT - self.body.y - gait.lift(time, r, leg.phase) * 4
-    ik.reach(thigh, leg.shin, SHIN, thigh.x, y, thigh.z + gait.swing(time, r, leg.phase) * 6, thigh.z > 0 and 1 or -1)
+    ik.reach(thigh, leg.shin, SHIN, thigh.x, y, thigh.z + gait.swing(time, r, leg.phase) * 6, thigh.z > 0 and -1 or 1)
     leg.foot.xRot = -thigh.xRot - leg.shin.xRot
   end
 end
@@ -109,6 +109,9 @@ Textures.paint("entity/jadewing", model, function(p)
   p:part("foot"):band("front", 1):stripes(CREAM, { axis = "x", width = 1, gap = 1.5 })
   local ink = { k = "#1d3038", w = "#ffffff", y = GOLD, d = "#25806b" }
   p:box("skull"):face("front"):stamp("dddd.\nywkk.\nykkk.\nykkk.\n.yyy.", ink, { x = 1, y = 1, mirror = true })
+  p:box("skull"):face("sides"):stamp("..ddd\n.d...\n..ddd\n.d...", ink, { x = -2, y = 5 })
+  p:box("skull"):face("top", "back"):spots("#2f9678")
+  p:box("skull"):band("bottom", 2, { ragged = 1 }):fill(CREAM)
   p:box("snout"):face("front"):stamp("kk\n..\n..\nw.", ink, { x = 1, y = 1, mirror = true })
   local sail = p:box("sail"):gradient("#f0873a", "#ffdf80", { toward = "back" })
   sail:stripes("#2f9678", { axis = "x", gap = 5.5 })

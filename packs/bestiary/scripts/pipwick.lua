@@ -37,27 +37,6 @@ function Pipwick:setupAnim(time, r, bob, yRot, xRot, entity)
   self.wings[1].zRot, self.wings[2].zRot = -flap, flap
 end
 
---PNG
-Textures.paint("entity/pipwick", Pipwick.new(), function(p)
-  p:fill("#3fb0c9")
-  p:part("body"):band("front", 2, { ragged = 1 }):gradient("#ffb347", "#ffe9b8")
-  p:part("body"):band("bottom", 1, { ragged = 1 }):fill("#ffe9b8")
-  p:part("head"):band("front", 3):band("bottom", 4):fill("#fff6e0", { grain = 0.4 })
-  p:part("head")
-    :face("front")
-    :stamp(".ww\nwww\nwww\np..", { w = "#fff6e0", p = "#ff9d8a" }, { x = 0, y = 1, mirror = true })
-    :stamp("k\nk", { k = "#241a2c" }, { x = 1, y = 2, mirror = true })
-  p:part("wings*", "tail")
-    :fill("#2f74b5")
-    :stripes("#8fe0e8", { axis = "z", offset = 2 })
-    :band("back", 1)
-    :fill("#25407f")
-  p:part("beak", "legs*"):fill("#ff9a2e")
-  p:part("beak"):box(1):band("bottom", 1):fill("#e0701f")
-  p:part("crest"):erase():face("sides"):stamp("..r.o\n.rr.o\nrr.oo\nrrro.", { r = "#f0524f", o = "#ff8a4a" })
-  p:part("crest"):face("front"):rect(0, 2, 1, 2):fill("#f0524f")
-end)
---END
 Entities.define("pipwick", {
   width = 0.5,
   height = 1,

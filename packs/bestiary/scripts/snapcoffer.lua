@@ -37,27 +37,6 @@ function Snapcoffer:setupAnim(time, r, bob, yRot, xRot, entity)
   self.base.zRot = gait.swing(time * 3, r) * 0.1
 end
 
---PNG
-Textures.paint("entity/snapcoffer", Snapcoffer.new(), function(p)
-  local wood = p:part("base", "lid"):box(1)
-  wood:fill("#3f8f96"):bricks("#2b6673", { width = 14, height = 3 })
-  wood:border():fill("#e8b043")
-  p:part("base"):band("top", 1):fill("#e8b043")
-  p:part("base"):band("bottom", 1):fill("#c98a35")
-  p:part("lid"):box(1):band("bottom", 1):fill("#e8b043")
-  p:part("base"):face("top"):rect(1, 1, 12, 9):fill("#6b1f35"):spots("#ffd95e", { size = 2, spacing = 3 })
-  p:part("lid"):box(1):face("bottom"):rect(1, 1, 12, 9):fill("#4a1528")
-  p:part("lid")
-    :box(1)
-    :face("front")
-    :stamp("kkk.\nyykk\nyyky", { k = "#1c2433", y = "#fff07a" }, { x = 1, y = 1, mirror = true })
-  p:part("lid"):box(2):fill("#ffd95e"):face("front"):rect(0, 1, 2, 1):fill("#5c3418")
-  p:part("teeth"):stamp("www.www.w\n.w...w...", { w = "#fffdf0" }, { x = 0 })
-  p:part("teeth"):face("front"):erase():stamp("www.ww.ww.www\n.w..w...w..w.", { w = "#fffdf0" })
-  p:part("tongue"):fill("#f26b8a"):face("top"):rect(2, 0, 1, 6):shade(-0.12)
-  p:part("feet*"):fill("#c98a35")
-end)
---END
 Entities.define("snapcoffer", {
   width = 0.9,
   height = 0.9,

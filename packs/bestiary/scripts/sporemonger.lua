@@ -48,7 +48,7 @@ for name, colour in pairs({ red = "#e0483e", blue = "#5a6fd6" }) do
       :fill("#ffffff")
       :face("front", "back")
       :stamp("x\nx", { x = "#d9d4dc" }, { x = 0, y = -1, mirror = true })
-    p:part("cap"):fill(colour):spots("#fff6e6", { size = 3, spacing = 5 })
+    p:part("cap"):fill(colour):spots("#fff6e6", { size = 2, spacing = 5 })
     p:part("cap"):face("bottom"):fill("#ecd0a8"):stripes("#c9a67c", { axis = "x", gap = 1 })
     p:part("body", "arms*"):fill("#5f9460")
     p:part("body"):band("bottom", 1):fill("#e8c15a")

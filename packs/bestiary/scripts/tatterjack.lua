@@ -18,7 +18,7 @@ function Tatterjack:setupAnim(time, r, bob, yRot, xRot, entity)
   Humanoid.setupAnim(self, time, r * 0.6, bob, yRot, xRot, entity)
   -- At rest its arms drift back up to where the pole held them.
   local spread = 0.25 + 0.45 * math.max(0, 1 - 3 * r) + math.sin(bob * 0.07) * 0.06
-  self.left_arm.zRot, self.right_arm.zRot = -spread, spread
+  self.left_arm.zRot, self.right_arm.zRot = -spread, spread * (1 - math.sin(self.attackTime * math.pi))
   self.head.zRot = math.sin(bob * 0.05) * 0.08 + gait.swing(time, r) * 0.25
   self.hat.zRot = self.head.zRot
   self.left_leg.zRot, self.right_leg.zRot = -0.06, 0.06
@@ -59,7 +59,7 @@ Textures.paint("entity/tatterjack", model, function(p)
 end)
 
 Textures.paint("entity/tin_armor", Humanoid.new(), function(p)
-  p:part("head"):band("top", 3):fill("#c3ccd4"):spots("#c47b48", { size = 1 })
+  p:part("head"):band("top", 2):fill("#c3ccd4"):spots("#c47b48", { size = 1 })
   p:part("body", "*_arm"):band("top", 7):fill("#c3ccd4"):stripes("#93a0ad")
   p:part("*_leg"):band("bottom", 4):fill("#93a0ad")
 end)

@@ -37,35 +37,6 @@ function Trufflet:setupAnim(time, r, bob, yRot, xRot, entity)
   self.ears[1].zRot, self.ears[2].zRot = self.ears[1].zRot + flap, self.ears[2].zRot - flap
 end
 
---PNG
-Textures.paint("entity/trufflet", Trufflet.new(), function(p)
-  p:fill("#b0703f")
-  p:part("body"):face("sides", "back"):stripes("#f4dcaa", { width = 1, gap = 2, offset = 1 })
-  p:part("body"):face("top"):stripes("#f4dcaa", { axis = "x", width = 1, gap = 2 })
-  p:part("body"):band("bottom", 2, { ragged = 1 }):fill("#e0b584")
-  local head = p:part("head"):box(1)
-  head:band("bottom", 3, { ragged = 1 }):fill("#f4dcaa")
-  head:face("top"):rect(3, 0, 2, 8):fill("#6e4028")
-  head:face("front"):eyes({ y = 2, x = 0, style = "round" }):stamp("dd\ndd", { d = "#6e4028" }, { y = 0 })
-  p:part("head"):box(2, 3):fill("#fffaf0", { grain = 0 })
-  p:part("snout"):fill("#d99a78"):band("front", 1):fill("#f5a6a0"):face("front"):stamp("k..k", { k = "#7d3a44" })
-  p:part("ears*"):fill("#8a5230"):face("front"):rect(1, 1, 1, 3):fill("#f5a6a0")
-  p:part("leg*"):fill("#8a5230"):band("bottom", 1):fill("#463032")
-  p:part("tail"):band("bottom", 2):fill("#463032")
-  p:part("sprout")
-    :erase()
-    :stamp("gg...ll\nggg.lll\n.ggdll.\n...d...\n...d...", { g = "#6fbf4a", l = "#97d95e", d = "#4c9140" })
-end)
-Textures.paint("entity/trufflet_saddle", Trufflet.new(), function(p)
-  local body = p:part("body")
-  body:band("front", 2, { skip = 7 }):fill("#54362a")
-  local blanket = body:band("front", 10, { skip = 3 })
-  blanket:band("top", 5):fill("#f2c14e")
-  body:band("front", 8, { skip = 4 }):band("top", 4):fill("#2f8f9d")
-  body:band("front", 6, { skip = 5 }):band("top", 2):fill("#6b3f2a"):face("top"):rect(2, 6, 6, 4):fill("#8c5636")
-  body:face("sides"):rect(7, 5, 2, 2):fill("#dfe5ea")
-end)
---END
 ---@class TruffletRenderer : MobRenderer
 local TruffletRenderer = MobRenderer:extend("TruffletRenderer")
 

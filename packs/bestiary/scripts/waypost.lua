@@ -35,24 +35,6 @@ function Waypost:setupAnim(time, r, bob, yRot, xRot, entity)
   self.board.zRot = math.sin(bob * 0.07) * 0.05 - self.post.zRot * 2
 end
 
---PNG
-Textures.paint("entity/waypost", Waypost.new(), function(p)
-  p:part("post"):fill("#8a6240"):noise("#6e4a30", { size = { 1, 4, 1 } })
-  p:part("post"):box(2):fill("#a3a6ab"):band("top", 1):noise("#6fa845", { amount = 0.6 })
-  p:part("board")
-    :fill("#dcae6e")
-    :bricks("#c4945a", { width = 14, height = 3 })
-    :face("front", "back")
-    :border()
-    :fill("#a8763f")
-  p:part("board")
-    :face("front")
-    :eyes({ x = 3, y = 2 })
-    :stamp("pp.k..k.pp\n....kk....", { k = "#4a2c1a", p = "#ee8f70" }, { y = 5 })
-  local arrow = p:part("arrow"):fill("#e0583f"):box(1)
-  arrow:face("sides"):stamp("..w...w...w\n.w...w...w.\n..w...w...w", { w = "#fff6e0" })
-end)
---END
 Entities.define("waypost", {
   width = 0.5,
   height = 1.7,

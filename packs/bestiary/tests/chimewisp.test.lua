@@ -1,0 +1,11 @@
+test("its chimes orbit", function()
+  local bell = world.spawn("chimewisp")
+  expect(bell:pose({ bob = 20 }).orbit.yRot):toBeGreaterThan(bell:pose({ bob = 0 }).orbit.yRot + 1)
+end)
+
+test("struck, it calls the neighbours", function()
+  local bell, hog = world.spawn("chimewisp"), world.spawn("trufflet", { x = 8, data = { saddled = true } })
+  bell:damage(1)
+  world.tick(60)
+  expect(hog.x):toBeLessThan(6)
+end)

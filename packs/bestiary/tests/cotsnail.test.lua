@@ -1,0 +1,8 @@
+test("hurt, it goes indoors, where blows count for less", function()
+  local snail = world.spawn("cotsnail")
+  snail:damage(4)
+  world.tick(20)
+  expect(snail:bounds({ r = 0 }).size.z):toBeCloseTo(12 / 16, 0.05)
+  snail:damage(4)
+  expect(snail.health):toBe(7)
+end)

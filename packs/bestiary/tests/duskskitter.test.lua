@@ -1,0 +1,6 @@
+test("it runs from a stranger", function()
+  local spider = world.spawn("duskskitter")
+  world.spawn("waypost", { z = -1.5 })
+  world.tick(30)
+  expect(spider.z):toBeGreaterThan(1)
+end)

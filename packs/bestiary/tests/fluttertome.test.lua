@@ -1,0 +1,7 @@
+test("hurt, it shuts and drops to the ground", function()
+  local book = world.spawn("fluttertome")
+  book:damage(1)
+  world.tick(20)
+  expect(book:pose().covers_2.yRot):toBeCloseTo(math.pi / 2)
+  expect(book:bounds().min.y - book.y):toBeCloseTo(0, 0.03)
+end)

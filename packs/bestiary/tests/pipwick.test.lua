@@ -1,0 +1,11 @@
+test("its legs swing against each other", function()
+  local pose = world.spawn("pipwick"):pose({ time = 0, r = 1 })
+  expect({ pose.legs_1.xRot, pose.legs_2.xRot }):toBeCloseTo({ -0.8, 0.8 })
+end)
+
+test("it flaps, and falls slower than a hog", function()
+  local bird, hog = world.spawn("pipwick", { y = 8 }), world.spawn("trufflet", { x = 5, y = 8 })
+  world.tick(20)
+  expect(bird.y):toBeGreaterThan(hog.y + 3)
+  expect(bird:pose().wings_2.zRot):toBeGreaterThan(0.45)
+end)

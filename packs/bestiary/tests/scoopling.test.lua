@@ -1,0 +1,7 @@
+test("it slumps when hurt, and sets again", function()
+  local cone = world.spawn("scoopling")
+  cone:damage(3)
+  expect(cone:pose().belly.yScale):toBeCloseTo(0.8)
+  world.tick(300)
+  expect(cone:pose().belly.yScale):toBeCloseTo(1)
+end)

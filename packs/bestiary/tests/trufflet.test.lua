@@ -1,0 +1,18 @@
+test("saddled, it waits, until a blow knocks the saddle off", function()
+  local hog = world.spawn("trufflet", { data = { saddled = true } })
+  world.tick(200)
+  expect({ hog.x, hog.z }):toEqual({ 0, 0 })
+  hog:damage(1)
+  expect(hog.data.saddled):toBe(false)
+end)
+
+test("it roots about only while it stands", function()
+  local hog = world.spawn("trufflet")
+  expect(hog:pose({ bob = 115, r = 0 }).head.xRot):toBeGreaterThan(0.5)
+  expect(hog:pose({ bob = 115, r = 1 }).head.xRot):toBeCloseTo(0)
+end)
+
+test("a piglet is shorter than its mother", function()
+  local hog = world.spawn("trufflet")
+  expect(hog:bounds({ young = true }).size.z):toBeLessThan(hog:bounds().size.z * 0.8)
+end)
