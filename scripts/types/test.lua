@@ -1,0 +1,138 @@
+---@meta
+-- What only files in tests/ have.
+
+---Declares a test. Each starts with fresh pack state in a fresh, seeded world: flat ground at y = 0, and no entities.
+---@class test
+---@overload fun(name: string, body: fun())
+test = {}
+
+---Declares a test that is listed and not run.
+---@param name string
+---@param body fun()
+function test.skip(name, body) end
+
+---Groups the tests that `body` declares.
+---@class describe
+---@overload fun(name: string, body: fun())
+describe = {}
+
+---Declares a group that is listed and not run.
+---@param name string
+---@param body fun()
+function describe.skip(name, body) end
+
+---Runs before each test of its group or file.
+---@param body fun()
+function beforeEach(body) end
+
+---Runs after each test of its group or file.
+---@param body fun()
+function afterEach(body) end
+
+---@class Expectation
+---@field never Expectation Turns the matcher that follows into its opposite.
+local Expectation = {}
+
+---Starts an assertion.
+---@param value any
+---@return Expectation
+function expect(value) end
+
+---It is this very value.
+---@param expected any
+function Expectation:toBe(expected) end
+
+---It has the same contents, at any depth.
+---@param expected any
+function Expectation:toEqual(expected) end
+
+---It is nearly this number, or this table of numbers.
+---@param expected number|table
+---@param tolerance? number 0.005 by default.
+function Expectation:toBeCloseTo(expected, tolerance) end
+
+---It is above a number.
+---@param bound number
+function Expectation:toBeGreaterThan(bound) end
+
+---It is below a number.
+---@param bound number
+function Expectation:toBeLessThan(bound) end
+
+---It is nil.
+function Expectation:toBeNil() end
+
+---It is a table with this item, or a string with this text.
+---@param item any
+function Expectation:toContain(item) end
+
+---It is a function that raises an error.
+---@param text? string What the error must say.
+function Expectation:toThrow(text) end
+
+---@class SnapshotOptions
+---@field from? number[]|"front"|"back"|"left"|"right"|"top"|"bottom"|"iso" The camera's place, or a view.
+---@field at? number[] What the camera looks at.
+---@field size? integer|integer[] Pixels a side, or `{width, height}`. 256 by default.
+---@field tolerance? number The share of pixels that may differ. 0.002 by default.
+
+---Compares a picture of the world with `tests/snapshots/NAME.png`. `mobsmith test --update` writes it.
+---@param name string
+---@param options? SnapshotOptions
+function snapshot(name, options) end
+
+---@class world
+world = world
+
+---In tests: runs the world on.
+---@param count? integer Ticks, 20 a second. 1 by default.
+function world.tick(count) end
+
+---Replaces an entity's own inputs: `time`, `r`, `bob`, `yRot`, `xRot`, `attackTime`, `young`, `riding`,
+---`["data.NAME"]`, `["query.NAME"]` or `["variable.NAME"]`.
+---@alias PoseInputs table<string, any>
+
+---A part's final pose, with the same fields as the part.
+---@alias PartPose { x: number, y: number, z: number, xRot: number, yRot: number, zRot: number, xScale: number, yScale: number, zScale: number, visible: boolean, skipDraw: boolean }
+
+---@alias Point { x: number, y: number, z: number }
+
+---@class Entity
+local Entity = {}
+
+---In tests: each part's final pose, by its path or by a name that only it has.
+---@param inputs? PoseInputs
+---@return table<string, PartPose>
+function Entity:pose(inputs) end
+
+---In tests: the box around all that is drawn for it, in world blocks.
+---@param inputs? PoseInputs
+---@return { min: Point, max: Point, size: Point }
+function Entity:bounds(inputs) end
+
+---The files of the pack under test. Changes stay in memory, and last for one test.
+---@class pack
+pack = {}
+
+---A file's text, or nil when there is none.
+---@param path string
+---@return string?
+function pack.read(path) end
+
+---Adds or replaces a file.
+---@param path string
+---@param text string
+function pack.write(path, text) end
+
+---Replaces the first `old` in a file.
+---@param path string
+---@param old string
+---@param new string
+function pack.replace(path, old, new) end
+
+---Takes a file away.
+---@param path string
+function pack.remove(path) end
+
+---Reloads the pack with its changes. It raises the pack's error when it has one.
+function pack.reload() end
