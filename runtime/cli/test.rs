@@ -59,14 +59,15 @@ impl Test {
         let mut run = Run::new(runtime, Options { filter: self.filter.clone(), update: self.update, timeout });
         let progress = output::progress("testing", run.remaining());
         let mut cases: Vec<Case> = Vec::new();
-        loop {
-            progress.set_message(printable(run.next_name().unwrap_or_default()).replace('\n', " "));
-            let Some(case) = run.next_case()? else { break };
-            let new_file = cases.last().is_none_or(|last| last.place() != case.place());
-            let heading = if new_file { colours.paint(BOLD, printable(&case.place())) + "\n" } else { String::new() };
-            progress.suspend(|| output::result_if_read(heading + &line(&case, colours)))?;
-            progress.inc(1);
-            cases.push(case);
+        while let Some(name) = run.next_name() {
+            progress.set_message(printable(name).replace('\n', " "));
+            for case in run.next_cases()? {
+                let new_file = cases.last().is_none_or(|last| last.place() != case.place());
+                let heading = new_file.then(|| colours.paint(BOLD, printable(&case.place())) + "\n");
+                progress.suspend(|| output::result_if_read(heading.unwrap_or_default() + &line(&case, colours)))?;
+                progress.inc(1);
+                cases.push(case);
+            }
         }
         drop(progress);
         if let Some(path) = &self.junit {
@@ -80,7 +81,7 @@ impl Test {
                 Outcome::Failed(_) => [passed, failed + 1, skipped],
                 Outcome::Skipped => [passed, failed, skipped + 1],
             });
-        lines.extend(run.snapshots.written.iter().map(|path| format!("wrote {}", shown(path))));
+        lines.extend(run.written_snapshots().iter().map(|path| format!("wrote {}", shown(path))));
         // Only a run that reached every `snapshot` call can tell which are never made.
         if self.update && self.filter.is_none() && failed == 0 {
             let unless = if skipped > 0 { ", unless a skipped test does" } else { "" };

@@ -1,4 +1,4 @@
-//! Finding the tests, and running them one by one.
+//! Finding the tests, and running them.
 
 use super::snapshots::Snapshots;
 use super::stage::TestStage;
@@ -7,6 +7,8 @@ use crate::pack::Pack;
 use crate::render::headless::GpuError;
 use crate::script::Support;
 use crate::{Diagnostic, Runtime, Value};
+use parking_lot::Mutex;
+use rayon::prelude::*;
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -19,6 +21,9 @@ static SUPPORT: [Support; 4] = [
     Support::new("stage.lua", include_str!("../../scripts/harness/stage.lua")),
 ];
 
+/// Results are shown after each batch. More would keep the threads busier, and the author waiting longer.
+const TESTS_PER_THREAD: usize = 4;
+
 pub(crate) struct Options {
     pub filter: Option<String>,
     /// Writes snapshots instead of failing on them.
@@ -30,11 +35,17 @@ pub(crate) struct Options {
 /// The tests that are still to run.
 pub(crate) struct Run<'a> {
     runtime: &'a Runtime,
-    options: Options,
+    filter: Option<String>,
+    rules: Rules,
     /// With the test to run for each case that has no outcome yet.
     pending: VecDeque<(Case, Option<Test>)>,
     pub filtered_out: usize,
-    pub snapshots: Snapshots,
+}
+
+/// What tests on every thread share.
+struct Rules {
+    snapshots: Mutex<Snapshots>,
+    timeout: Duration,
 }
 
 struct Test {
@@ -54,9 +65,9 @@ struct Attempt {
 }
 
 impl<'a> Run<'a> {
-    pub fn new(runtime: &'a Runtime, options: Options) -> Self {
-        let snapshots = Snapshots::new(options.update);
-        let mut run = Self { runtime, options, pending: VecDeque::new(), filtered_out: 0, snapshots };
+    pub fn new(runtime: &'a Runtime, Options { filter, update, timeout }: Options) -> Self {
+        let rules = Rules { snapshots: Mutex::new(Snapshots::new(update)), timeout };
+        let mut run = Self { runtime, filter, rules, pending: VecDeque::new(), filtered_out: 0 };
         let errors: Vec<_> = runtime.diagnostics().filter(|problem| problem.is_error()).cloned().collect();
         for errors in errors.chunk_by(|a, b| (a.pack(), a.file()) == (b.pack(), b.file())) {
             let (pack, file) = (errors[0].pack().into(), errors[0].file().unwrap_or_default().into());
@@ -74,7 +85,8 @@ impl<'a> Run<'a> {
 
     fn add_file(&mut self, pack: &Arc<Pack>, key: &Arc<str>) {
         let named = |name: &str, outcome| case(pack.manifest.id.clone(), pack.files[key].path.clone(), name, outcome);
-        let Attempt { value, problems, printed, .. } = self.attempt(pack, key, "listTests", &[]);
+        let Attempt { value, problems, printed, .. } =
+            self.rules.attempt(self.runtime.fork(), pack, key, "listTests", &[]);
         if !problems.is_empty() {
             return self
                 .pending
@@ -86,26 +98,13 @@ impl<'a> Run<'a> {
             let case = named(fields.get("name").and_then(Value::as_str).unwrap_or_default(), Outcome::Skipped);
             let is_wanted =
                 |text: &str| case.name.contains(text) || text.ends_with(".lua") && case.place().ends_with(text);
-            if !self.options.filter.as_deref().is_none_or(is_wanted) {
+            if !self.filter.as_deref().is_none_or(is_wanted) {
                 self.filtered_out += 1;
                 continue;
             }
             let runs = fields.get("skipped") != Some(&Value::Bool(true));
             self.pending.push_back((case, runs.then(|| Test { pack: pack.clone(), key: key.clone(), number })));
         }
-    }
-
-    fn attempt(&mut self, pack: &Arc<Pack>, key: &str, function: &str, arguments: &[Value]) -> Attempt {
-        let runtime = self.runtime.fork();
-        let vm = runtime.test_vm(&pack.manifest.id, &SUPPORT);
-        let mut stage = TestStage::new(runtime, pack.clone(), &mut self.snapshots, self.options.timeout);
-        let result = vm.and_then(|mut vm| {
-            vm.run_file(&mut stage, key)?;
-            vm.call(&mut stage, function, arguments)
-        });
-        let (mut problems, printed, no_gpu) = stage.finish();
-        let value = result.map_err(|problem| problems.push(problem)).unwrap_or_default();
-        Attempt { value, problems, printed, no_gpu }
     }
 
     pub fn remaining(&self) -> usize {
@@ -116,22 +115,45 @@ impl<'a> Run<'a> {
         self.pending.front().map(|(case, _)| case.name.as_str())
     }
 
-    /// Runs the next test. A snapshot without a GPU is the machine's fault and not the test's, so it ends the run.
-    pub fn next_case(&mut self) -> Result<Option<Case>, GpuError> {
-        let (case, Test { pack, key, number }) = match self.pending.pop_front() {
-            Some((case, Some(test))) => (case, test),
-            other => return Ok(other.map(|(case, _)| case)),
+    /// Runs the next few tests side by side, and gives them in order. A snapshot without a GPU is the machine's fault
+    /// and not the test's, so it ends the run.
+    pub fn next_cases(&mut self) -> Result<Vec<Case>, GpuError> {
+        let count = self.pending.len().min(TESTS_PER_THREAD * rayon::current_num_threads());
+        let with_runtime = |(case, test): (_, Option<_>)| (case, test.map(|test| (test, self.runtime.fork())));
+        let batch: Vec<_> = self.pending.drain(..count).map(with_runtime).collect();
+        let rules = &self.rules;
+        let run = |(case, test)| {
+            let Some((Test { pack, key, number }, runtime)) = test else { return Ok(case) };
+            let start = Instant::now();
+            let Attempt { problems, printed, no_gpu, .. } =
+                rules.attempt(runtime, &pack, &key, "runTest", &[Value::Number(number as f64)]);
+            let outcome = if problems.is_empty() { Outcome::Passed } else { Outcome::Failed(problems) };
+            no_gpu.map_or(Ok(Case { outcome, printed, time: start.elapsed(), ..case }), Err)
         };
-        let start = Instant::now();
-        let Attempt { problems, printed, no_gpu, .. } =
-            self.attempt(&pack, &key, "runTest", &[Value::Number(number as f64)]);
-        let outcome = if problems.is_empty() { Outcome::Passed } else { Outcome::Failed(problems) };
-        no_gpu.map_or(Ok(Some(Case { outcome, printed, time: start.elapsed(), ..case })), Err)
+        batch.into_par_iter().with_max_len(1).map(run).collect()
+    }
+
+    pub fn written_snapshots(&self) -> Vec<PathBuf> {
+        self.rules.snapshots.lock().written.iter().cloned().collect()
     }
 
     pub fn unused_snapshots(&self) -> Vec<PathBuf> {
         let tested = self.runtime.content().packs().filter(|info| !info.pack.quiet);
-        tested.flat_map(|info| self.snapshots.unused(&info.pack)).collect()
+        tested.flat_map(|info| self.rules.snapshots.lock().unused(&info.pack)).collect()
+    }
+}
+
+impl Rules {
+    fn attempt(&self, runtime: Runtime, pack: &Arc<Pack>, key: &str, function: &str, arguments: &[Value]) -> Attempt {
+        let vm = runtime.test_vm(&pack.manifest.id, &SUPPORT);
+        let mut stage = TestStage::new(runtime, pack.clone(), &self.snapshots, self.timeout);
+        let result = vm.and_then(|mut vm| {
+            vm.run_file(&mut stage, key)?;
+            vm.call(&mut stage, function, arguments)
+        });
+        let (mut problems, printed, no_gpu) = stage.finish();
+        let value = result.map_err(|problem| problems.push(problem)).unwrap_or_default();
+        Attempt { value, problems, printed, no_gpu }
     }
 }
 

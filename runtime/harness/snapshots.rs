@@ -9,19 +9,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// What one run has done with snapshots. Each is known by its pack's id and its name.
-pub(crate) struct Snapshots {
+pub(super) struct Snapshots {
     update: bool,
     used: BTreeSet<(Arc<str>, String)>,
-    pub written: Vec<PathBuf>,
+    pub written: BTreeSet<PathBuf>,
 }
 
 impl Snapshots {
-    pub(super) fn new(update: bool) -> Self {
-        Self { update, used: BTreeSet::new(), written: Vec::new() }
+    pub fn new(update: bool) -> Self {
+        Self { update, used: BTreeSet::new(), written: BTreeSet::new() }
     }
 
     /// The error is a message for the test's author.
-    pub(super) fn check(&mut self, pack: &Pack, name: &str, actual: &Image, tolerance: f32) -> Result<(), String> {
+    pub fn check(&mut self, pack: &Pack, name: &str, actual: &Image, tolerance: f32) -> Result<(), String> {
         // When two tests share a snapshot, the second must agree with the first instead of replacing it.
         let may_write = self.used.insert((pack.manifest.id.clone(), name.into())) && self.update;
         let shown = format!("{SNAPSHOTS}{name}");
@@ -47,7 +47,7 @@ impl Snapshots {
             return problem.map_or(Ok(()), |problem| Err(format!("{problem}\nunzip the pack to write snapshots")));
         };
         match (problem, difference) {
-            (Some(_), _) if may_write => self.written.push(write(root, &file, actual)?),
+            (Some(_), _) if may_write => drop(self.written.insert(write(root, &file, actual)?)),
             (Some(problem), Some(difference)) => {
                 write(root, &actual_file, actual)?;
                 write(root, &diff_file, &difference)?;

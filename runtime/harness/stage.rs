@@ -13,6 +13,7 @@ use crate::script::Stage;
 use crate::world::{CHUNK, World};
 use crate::{Diagnostic, DrawList, EntityState, Host, HostError, Runtime, Value, View};
 use glam::{Affine3A, IVec3, Vec3};
+use parking_lot::Mutex;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -29,7 +30,7 @@ pub(super) struct TestStage<'a> {
     pack: Arc<Pack>,
     /// The files that the test has written or removed.
     edits: Vec<(String, Option<Vec<u8>>)>,
-    snapshots: &'a mut Snapshots,
+    snapshots: &'a Mutex<Snapshots>,
     started: Instant,
     timeout: Duration,
     /// Errors that have been reported elsewhere, or that are in `failures`.
@@ -70,7 +71,7 @@ impl Stage for TestStage<'_> {
 }
 
 impl<'a> TestStage<'a> {
-    pub fn new(runtime: Runtime, pack: Arc<Pack>, snapshots: &'a mut Snapshots, timeout: Duration) -> Self {
+    pub fn new(runtime: Runtime, pack: Arc<Pack>, snapshots: &'a Mutex<Snapshots>, timeout: Duration) -> Self {
         let known = runtime.diagnostics().filter(|problem| problem.is_error()).cloned().collect();
         let host = TestHost { world: World::flat(runtime.content().clone()), runtime };
         Self {
@@ -161,7 +162,9 @@ impl<'a> TestStage<'a> {
         let headless = Headless::shared();
         self.started += before.elapsed();
         match headless.and_then(|headless| headless.picture(&list, &framing.camera(&list, bounds), framing.size)) {
-            Ok(picture) => self.snapshots.check(&self.pack, name, &picture, framing.tolerance).map(|()| Value::Nil),
+            Ok(picture) => {
+                self.snapshots.lock().check(&self.pack, name, &picture, framing.tolerance).map(|()| Value::Nil)
+            }
             Err(error) => Err(self.no_gpu.insert(error).to_string()),
         }
     }

@@ -62,7 +62,7 @@ pub(crate) fn id_from_name(name: &str) -> String {
     if id.is_empty() { "pack".into() } else { id.into() }
 }
 
-pub(super) fn is_id_character(c: char) -> bool {
+fn is_id_character(c: char) -> bool {
     c.is_alphanumeric() && !c.is_uppercase() || matches!(c, '_' | '-' | '.')
 }
 

@@ -2,7 +2,7 @@
 
 use super::STANDARD;
 use super::file::PackFile;
-use super::layout::{id_from_name, is_id_character};
+use super::layout::id_from_name;
 use crate::diagnostic::{Diagnostic, SourceFile, Span};
 use crate::json::Json;
 use crate::limits::Limits;
@@ -170,7 +170,7 @@ impl Manifest {
         let mut errors = Vec::new();
         if is_reserved(id) {
             errors.push(at("id").error(format!("the id `{id}` is reserved")));
-        } else if id.is_empty() || id.len() > 128 || !id.chars().all(is_id_character) || id.starts_with('.') {
+        } else if id.len() > 128 || id_from_name(id) != *id {
             let error = at("id").error("an id is made of lower-case letters, digits, `_`, `-` and `.`");
             errors.push(error.with_help(format!("write `{}`", id_from_name(&id[..id.floor_char_boundary(64)]))));
         }
