@@ -6,6 +6,8 @@ use super::output::{self, Status};
 use super::pose::{PoseArgs, Staged};
 use super::sheet::Sheet;
 use super::subject::{self, Subject, SubjectArgs};
+use crate::defs::Appearance;
+use crate::model::Model;
 use crate::render::headless::{Bounds, Camera, Headless, ViewName};
 use crate::{Content, DrawList, EntityType, Image};
 use anyhow::{Result, bail, ensure};
@@ -141,22 +143,29 @@ impl Render {
 
 /// Entities, then the geometries that none of them uses. Blocks, for packs that have nothing else.
 fn everything(content: &Content) -> Vec<Subject> {
+    let models = |subject: &Subject| match subject {
+        Subject::Model { kind, .. } => content.entity_type(kind).map_or(Vec::new(), models_of),
+        Subject::Block { .. } => Vec::new(),
+    };
     // A script's model is a copy of its geometry, but its parts still say where in the file they came from.
-    let origins = |subject: &Subject| {
-        let Subject::Model { kind, .. } = subject else { return Vec::new() };
-        let parts =
-            content.entity_type(kind).and_then(EntityType::model).into_iter().flat_map(|model| &model.def.parts);
-        parts.filter_map(|part| part.span.clone()).collect()
+    let is_copy = |copy: &Model, geometry: &Model| {
+        geometry.def.parts.iter().all(|bone| copy.def.parts.iter().any(|part| part.span == bone.span))
     };
     let mut subjects = subject::entities(content);
-    let used: Vec<_> = subjects.iter().map(origins).collect();
+    let used: Vec<_> = subjects.iter().flat_map(models).collect();
     let is_unused = |geometry: &Subject| {
-        let own = origins(geometry);
-        !own.is_empty() && !used.iter().any(|used| own.iter().all(|origin| used.contains(origin)))
+        models(geometry).iter().any(|model| model.quads().next().is_some() && !used.iter().any(|used| is_copy(used, model)))
     };
     subjects.extend(subject::geometries(content).into_iter().filter(is_unused));
     let subjects = subject::own_only(content, subjects);
     if subjects.is_empty() { subject::own_only(content, subject::blocks(content, None)) } else { subjects }
+}
+
+fn models_of(kind: &EntityType) -> Vec<&Model> {
+    match &kind.appearance {
+        Appearance::Passes(look) => vec![&look.model],
+        Appearance::Client(look) => look.entity.figures.iter().map(|figure| &*figure.model).collect(),
+    }
 }
 
 fn to_png(pictures: &[Image], step: f32) -> Result<Vec<u8>> {

@@ -4,7 +4,7 @@ use super::reloader::rebuild;
 use super::{Reload, Runtime};
 use crate::defs::Assets;
 use crate::diagnostic::Diagnostic;
-use crate::pack::{Pack, PackFile, key_of};
+use crate::pack::{PackFile, key_of};
 use crate::script::{Printer, Support, TestVm};
 use std::sync::Arc;
 
@@ -24,11 +24,6 @@ impl Runtime {
         let scripts = self.load.scripts.iter().find(|scripts| *scripts.environment().pack == *pack);
         let scripts = scripts.ok_or_else(|| Diagnostic::error(format!("the pack `{pack}` is not loaded")))?;
         TestVm::new(scripts.environment().clone(), self.options.printer.clone(), support)
-    }
-
-    /// The latest files of a pack, whether or not they were refused.
-    pub(crate) fn latest_files(&self, pack: &str) -> Option<&Arc<Pack>> {
-        self.load.found.iter().filter_map(|found| found.pack.as_ref()).find(|found| *found.manifest.id == *pack)
     }
 
     /// Reloads a fork as though these files of a pack had been saved, or deleted where there are no bytes. The disk is

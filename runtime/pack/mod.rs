@@ -14,6 +14,7 @@ mod source;
 mod watch;
 
 pub(crate) use file::PackFile;
+#[cfg(feature = "cli")]
 pub(crate) use layout::{id_from_name, is_junk, key_of, stem};
 pub(crate) use manifest::Manifest;
 #[cfg(feature = "cli")]
@@ -48,6 +49,6 @@ pub(crate) struct Pack {
     pub quiet: bool,
     /// Made of single files, presented as `scripts/x.lua`, `models/entity/x.geo.json` and `textures/entity/x.png`.
     pub single_file: bool,
-    /// The manifest and every file that a loader may use, by the key that [`key_of`] gives.
+    /// The manifest and every file that a loader may use, by the key that [`layout::key_of`] gives.
     pub files: BTreeMap<Arc<str>, PackFile>,
 }
