@@ -1,9 +1,12 @@
 //! Poses to matrices, eight entities at a time. It must agree with [`Model::matrices`].
 
 use super::{Baby, Column, GROUND, Model, PartPose, PoseBlock};
-use wide::{f32x4, f32x8};
+use std::f64::consts::TAU;
+use wide::{f32x4, f32x8, u32x8};
 
 const WIDTH: usize = 8;
+/// Radians.
+const ACCURATE_BELOW: f32 = 1024.0;
 
 /// The three rows of a matrix.
 pub(crate) type Rows = [[f32; 4]; 3];
@@ -61,10 +64,11 @@ impl Wide {
     /// Writes lane `i` to `out[i * stride]`, for as many lanes as `out` has room for.
     #[inline(always)]
     fn store(&self, out: &mut [Rows], stride: usize) {
+        let halves: &[[[f32x4; 2]; 3]; 4] = bytemuck::cast_ref(&self.0);
+        let [x, y, z, translation] = halves;
         for half in 0..2 {
-            let quarter = |column: usize, row: usize| bytemuck::cast::<_, [f32x4; 2]>(self.0[column][row])[half];
-            let rows =
-                [0, 1, 2].map(|r| f32x4::transpose([quarter(0, r), quarter(1, r), quarter(2, r), quarter(3, r)]));
+            let row = |row: usize| f32x4::transpose([x[row][half], y[row][half], z[row][half], translation[row][half]]);
+            let rows = [row(0), row(1), row(2)];
             for lane in 0..4 {
                 if let Some(matrix) = out.get_mut((half * 4 + lane) * stride) {
                     *matrix = [rows[0][lane].to_array(), rows[1][lane].to_array(), rows[2][lane].to_array()];
@@ -93,10 +97,10 @@ impl Kernel {
         for (group, out) in out[..block.count() * stride].chunks_mut(WIDTH * stride).enumerate() {
             self.place_roots(model, block, group);
             for (index, part) in model.parts.iter().enumerate() {
-                let mut matrix = self.placed[part.parent.unwrap_or(parts + usize::from(part.is_head))];
-                apply(&self.steps[self.ends[index]..self.ends[index + 1]], &mut matrix, block, index, group);
+                self.placed[index] = self.placed[part.parent.unwrap_or(parts + usize::from(part.is_head))];
+                let matrix = &mut self.placed[index];
+                apply(&self.steps[self.ends[index]..self.ends[index + 1]], matrix, block, index, group);
                 matrix.store(&mut out[index..], stride);
-                self.placed[index] = matrix;
             }
             for root in parts..stride {
                 self.placed[root].store(&mut out[root..], stride);
@@ -143,7 +147,8 @@ impl Kernel {
     fn place_roots(&mut self, model: &Model, block: &PoseBlock, group: usize) {
         let (placements, zero) = (&*block.placements, f32x8::ZERO);
         let (sin, cos) = sin_cos(lanes(&placements.yaw, group));
-        let position = [0, 1, 2].map(|axis| lanes(&placements.position[axis], group));
+        let [x, y, z] = &placements.position;
+        let position = [lanes(x, group), lanes(y, group), lanes(z, group)];
         let mut root = Wide([[cos, zero, sin], [zero, f32x8::ONE, zero], [-sin, zero, cos], position]);
         let roll = lanes(&placements.roll, group);
         if !roll.simd_eq(zero).all() {
@@ -187,13 +192,34 @@ fn apply(steps: &[Step], matrix: &mut Wide, block: &PoseBlock, part: usize, grou
 
 #[inline(always)]
 fn sin_cos(angles: f32x8) -> (f32x8, f32x8) {
-    // The vector routine loses accuracy on huge angles, which a part that spins with its age does reach.
-    const ACCURATE_BELOW: f32 = 8192.0;
-    if angles.abs().simd_lt(f32x8::splat(ACCURATE_BELOW)).all() {
-        return angles.sin_cos();
-    }
-    let wrap = |angle: f32| {
-        if angle.abs() < ACCURATE_BELOW { angle } else { (f64::from(angle) % std::f64::consts::TAU) as f32 }
-    };
-    f32x8::new(angles.to_array().map(wrap)).sin_cos()
+    // Accuracy falls away on huge angles, which a part that spins with its age does reach.
+    let is_small = angles.abs().simd_lt(f32x8::splat(ACCURATE_BELOW)).all();
+    small_sin_cos(if is_small { angles } else { wrapped(angles) })
+}
+
+#[cold]
+fn wrapped(angles: f32x8) -> f32x8 {
+    let wrap = |angle: f32| if angle.abs() < ACCURATE_BELOW { angle } else { (f64::from(angle) % TAU) as f32 };
+    f32x8::new(angles.to_array().map(wrap))
+}
+
+/// Within 3e-7, and exact at 0. `wide`'s own takes twice as long, on care for inputs that cannot come here.
+#[inline(always)]
+fn small_sin_cos(angles: f32x8) -> (f32x8, f32x8) {
+    // Adding 1.5 * 2^23 rounds to a whole number, and leaves that number in the low bits.
+    const ROUNDER: f32 = 12_582_912.0;
+    // Pi in two pieces, the first short enough that its products are exact.
+    const PI: [f32; 2] = [3.140_625, 9.676_536e-4];
+    const SINE: [f32; 4] = [2.608_316e-6, -1.981_069_1e-4, 8.333_079e-3, -0.166_666_6];
+    const COSINE: [f32; 5] = [-2.605_161_5e-7, 2.476_049_5e-5, -1.388_837_8e-3, 4.166_663_8e-2, -0.5];
+
+    let shifted = angles * std::f32::consts::FRAC_1_PI + ROUNDER;
+    let half_turns = shifted - ROUNDER;
+    let x = angles - half_turns * PI[0] - half_turns * PI[1];
+    let squared = x * x;
+    let series =
+        |terms: &[f32]| terms[1..].iter().fold(f32x8::splat(terms[0]), |sum, term| sum * squared + *term) * squared;
+    // Each half turn flips both signs.
+    let sign: f32x8 = bytemuck::cast(bytemuck::cast::<_, u32x8>(shifted) << 31);
+    ((x + x * series(&SINE)) ^ sign, (series(&COSINE) + 1.0) ^ sign)
 }

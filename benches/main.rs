@@ -1,0 +1,30 @@
+//! Prints the tables of docs/performance.md. Each ratio comes from runs that alternate in this one process.
+//!
+//! `cargo bench -- NAME...` runs only the groups named.
+
+mod crowds;
+mod loading;
+mod measure;
+mod molang;
+mod native;
+mod userdata;
+mod window;
+
+use measure::Table;
+
+const GROUPS: [(&str, fn(&mut Table)); 6] = [
+    ("crowds", crowds::run),
+    ("window", window::run),
+    ("molang", molang::run),
+    ("reloading", loading::reloading),
+    ("testing", loading::testing),
+    ("starting", loading::starting),
+];
+
+fn main() {
+    let chosen: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let mut table = Table::start();
+    for (_, run) in GROUPS.iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|chosen| chosen == name)) {
+        run(&mut table);
+    }
+}
