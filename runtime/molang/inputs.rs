@@ -118,5 +118,10 @@ pub(super) fn register_of(name: &str) -> Option<Register> {
 /// The built-in query that is one slip of the finger from `name`. A host may answer any query, so nothing else is suspect.
 pub(super) fn misspelt(name: &str) -> Option<&'static str> {
     let near = |known: &&str| known.len().abs_diff(name.len()) <= 1 && strsim::osa_distance(known, name) == 1;
-    if all().any(|(known, _)| bare(known) == name) { None } else { all().map(|(known, _)| bare(known)).find(near) }
+    // The game has rotations about more axes than are answered here.
+    if name.ends_with("_rotation") || all().any(|(known, _)| bare(known) == name) {
+        None
+    } else {
+        all().map(|(known, _)| bare(known)).find(near)
+    }
 }

@@ -28,6 +28,8 @@ pub(crate) struct Surface {
     pub is_known: bool,
     /// True for one that draws no colour.
     pub is_invisible: bool,
+    /// True for one whose second texture is an enchantment's shimmer, which is left out.
+    pub has_glint: bool,
 }
 
 /// One use of a render controller, compiled. The default draws the entity's default geometry, texture and material.
@@ -177,7 +179,7 @@ impl RenderPass {
             hidden.extend(rules.iter().filter(|rule| surface_of(rule) != Some(surface)).map(|rule| rule.0));
             (draw.surface, draw.hidden) = (surface, start..hidden.len());
             draw.surface.material.emissive |= self.ignores_lighting;
-            for overlay_index in 0..self.textures.len().max(1) {
+            for overlay_index in 0..if surface.has_glint { 1 } else { self.textures.len().max(1) } {
                 let texture = match self.textures.get(overlay_index).map(|&code| resource(code, run)) {
                     Some(Resource::Texture(texture)) => Some(texture),
                     _ if overlay_index > 0 => continue,

@@ -19,7 +19,12 @@ pub(super) struct Definition {
 }
 
 const fn known(blend: Blend, alpha: AlphaUse, cull: bool) -> Surface {
-    Surface { material: Material { blend, alpha, emissive: false, cull }, is_known: true, is_invisible: false }
+    Surface {
+        material: Material { blend, alpha, emissive: false, cull },
+        is_known: true,
+        is_invisible: false,
+        has_glint: false,
+    }
 }
 
 const OPAQUE: Surface = known(Blend::Opaque, AlphaUse::Presence, true);
@@ -67,8 +72,9 @@ const OF_MOBS: [(Surface, &[&str]); 6] = [
 ];
 
 /// The first of these that is part of a name decides what one of the game's general materials does.
-const BY_WORD: [(&str, Surface); 13] = [
+const BY_WORD: [(&str, Surface); 14] = [
     ("dissolve_layer0", Surface { is_invisible: true, ..CUTOUT }),
+    ("dissolve_layer1", GLOWING),
     ("additive", ADDITIVE),
     ("multitexture", MASKED),
     ("emissive_alpha", GLOWING),
@@ -92,6 +98,7 @@ pub(super) fn built_in(name: &str) -> Surface {
         "entity" | "entity_static" | "entity_glint" => OPAQUE,
         _ => of_mob.or_else(by_word).unwrap_or_default(),
     };
+    surface.has_glint = name.contains("glint") || name.contains("enchanted") || name == "xp_bottle";
     surface.material.cull |= name.ends_with("one_sided") || name.ends_with("single_side");
     surface
 }

@@ -102,7 +102,7 @@ impl<'a> Library<'a> {
             let place = span.as_ref().map(|span| format!("see {}:{}", span.file.path, span.line_number()));
             out.push(Diagnostic::warning(message).at(&own.span).or_help(help).or_help(place));
         }
-        vanilla::defaults(&own.id).for_each(|(name, value)| compiler.set_default(name, &value.into()));
+        vanilla::defaults(&own.id).for_each(|(name, value)| compiler.set_default(name, &value));
         let mut seen = foldhash::HashSet::default();
         out.extend(compiler.warnings.drain(..).filter(|warning| seen.insert(warning.message().to_owned())));
         let (program, unset) = compiler.finish();
@@ -269,14 +269,12 @@ fn unset_warning<'a>(own: &Description, unset: &[Id], set: impl Iterator<Item = 
     let near = did_you_mean(unset.first()?, set.map(Id::as_str));
     let names = unset.iter().take(MOST_NAMED).map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
     let more = unset.len().checked_sub(MOST_NAMED + 1).map_or(String::new(), |more| format!(" and {} more", more + 1));
-    let warning = Diagnostic::warning(format!(
-        "`{}` reads {names}{more} but never assigns it, so it is 0 until a host or a script does",
-        own.id
-    ));
+    let warning =
+        Diagnostic::warning(format!("`{}` reads {names}{more}, which none of its own Molang assigns", own.id));
     Some(
         warning
             .at(&own.span)
             .or_help(near)
-            .with_help("give it a first value in `scripts.initialize`, or read it with `??`"),
+            .with_help("a variable is 0 until a host or a script sets it; give it a first value in `scripts.initialize`, or read it with `??`"),
     )
 }
