@@ -154,7 +154,9 @@ fn everything(content: &Content) -> Vec<Subject> {
     let mut subjects = subject::entities(content);
     let used: Vec<_> = subjects.iter().flat_map(models).collect();
     let is_unused = |geometry: &Subject| {
-        models(geometry).iter().any(|model| model.quads().next().is_some() && !used.iter().any(|used| is_copy(used, model)))
+        models(geometry)
+            .iter()
+            .any(|model| model.quads().next().is_some() && !used.iter().any(|used| is_copy(used, model)))
     };
     subjects.extend(subject::geometries(content).into_iter().filter(is_unused));
     let subjects = subject::own_only(content, subjects);

@@ -14,8 +14,9 @@ mod source;
 mod watch;
 
 pub(crate) use file::PackFile;
+pub(crate) use layout::stem;
 #[cfg(feature = "cli")]
-pub(crate) use layout::{id_from_name, is_junk, key_of, stem};
+pub(crate) use layout::{id_from_name, is_junk, key_of};
 pub(crate) use manifest::Manifest;
 #[cfg(feature = "cli")]
 pub(crate) use manifest::{PackJson, is_reserved};

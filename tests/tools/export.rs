@@ -117,9 +117,12 @@ fn shape() -> impl Strategy<Value = String> {
     ]
 }
 
+/// Its position, angles, shapes and parent.
+type RandomPart = (String, String, Vec<String>, prop::sample::Index);
+
 fn random_models_survive_bedrock_lua_and_gltf() {
     let part = (triple(12), triple(3), prop::collection::vec(shape(), 1..6), any::<prop::sample::Index>());
-    let test = |(parts, root): (Vec<(String, String, Vec<String>, prop::sample::Index)>, Option<String>)| {
+    let test = |(parts, root): (Vec<RandomPart>, Option<String>)| {
         let mut init = root.map_or(String::new(), |root| format!("self:part(''):setPos(1, 2, 3):setRot({root})"));
         for (index, (position, angles, shapes, parent)) in parts.iter().enumerate() {
             let shapes = shapes.join(":");
