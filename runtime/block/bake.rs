@@ -41,6 +41,8 @@ pub struct Shape {
     outline: Bounds,
     /// A bit for each [`Side`].
     pub(super) covered: u8,
+    /// True when every quad can be culled, so that a buried block has nothing to show.
+    pub(super) can_vanish: bool,
 }
 
 /// What a block puts in its model's slots and tints, in their order.
@@ -52,7 +54,8 @@ pub(super) struct Dress {
 
 impl Shape {
     pub(super) fn bake(model: &BlockModel, dress: &Dress, facing: Side, collides: bool) -> Self {
-        let mut shape = Self { quads: Vec::new(), boxes: Vec::new(), outline: Bounds::UNIT, covered: 0 };
+        let mut shape =
+            Self { quads: Vec::new(), boxes: Vec::new(), outline: Bounds::UNIT, covered: 0, can_vanish: true };
         let mut extremes = Vec::new();
         for cuboid in &model.cuboids {
             let in_cell = |corner| place(cuboid, facing, corner).clamp(Vec3::ZERO, Vec3::ONE);
@@ -69,6 +72,7 @@ impl Shape {
                 if let Some(world) = quad.cull.filter(|&world| !cuboid.rotated && fills(bounds, world)) {
                     shape.covered |= 1 << world as u8;
                 }
+                shape.can_vanish &= quad.cull.is_some();
                 shape.quads.push(quad);
             }
         }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 const DEFAULT_SLOT: &str = "default";
 const BUILT_IN_TINTS: [(&str, [f32; 3]); 2] =
-    [("builtin:grass", [0.53, 0.78, 0.33]), ("builtin:foliage", [0.40, 0.70, 0.27])];
+    [("builtin:grass", [0.56, 0.78, 0.37]), ("builtin:foliage", [0.49, 0.77, 0.33])];
 
 /// One call of `Blocks.define`. Every id in it has its namespace.
 #[derive(Clone, Debug)]

@@ -60,13 +60,20 @@ impl ChunkMesh {
                 Cell { shape: Some(shape), render: block.render(), covered: shape.covered }
             }));
         });
+        let steps = Side::ALL.map(|side| side.normal().dot(strides) as isize);
         each_place(IVec3::ZERO, size, |at| {
-            let Cell { shape: Some(shape), render, .. } = cells.at(at) else { return };
-            let hidden = Side::ALL.map(|side| {
-                let neighbour = cells.at(at + side.normal());
-                neighbour.render == render && neighbour.covered & 1 << side.opposite() as u8 != 0
-            });
-            for quad in shape.quads().iter().filter(|quad| !quad.cull.is_some_and(|side| hidden[side as usize])) {
+            let index = cells.index(at);
+            let Cell { shape: Some(shape), render, .. } = cells.cells[index] else { return };
+            let mut hidden = 0;
+            for side in Side::ALL {
+                let neighbour = &cells.cells[index.wrapping_add_signed(steps[side as usize])];
+                let covers = neighbour.render == render && neighbour.covered & 1 << side.opposite() as u8 != 0;
+                hidden |= u8::from(covers) << side as u8;
+            }
+            if hidden == ALL_SIDES && shape.can_vanish {
+                return;
+            }
+            for quad in shape.quads().iter().filter(|quad| quad.cull.is_none_or(|side| hidden & 1 << side as u8 == 0)) {
                 self.push(render, at, quad, cells.corner_light(at, quad));
             }
         });
@@ -106,13 +113,13 @@ fn each_place(from: IVec3, until: IVec3, mut visit: impl FnMut(IVec3)) {
     }
 }
 
-impl<'a> Cells<'a> {
-    fn at(&self, at: IVec3) -> Cell<'a> {
-        self.cells[(at + 1).dot(self.strides) as usize]
+impl Cells<'_> {
+    fn index(&self, at: IVec3) -> usize {
+        (at + 1).dot(self.strides) as usize
     }
 
     fn blocks_light(&self, at: IVec3) -> bool {
-        let cell = self.at(at);
+        let cell = &self.cells[self.index(at)];
         cell.render == RenderMode::Solid && cell.covered == ALL_SIDES
     }
 

@@ -12,7 +12,6 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 const FOLDER: &str = "models/block/";
-const MOST_CUBOIDS: usize = 256;
 /// In sixteenths. Far past any use, and near enough that no sum of them overflows.
 const FARTHEST: f32 = 4096.0;
 /// In blocks: more than a rotation's rounding error, less than anything that an author means.
@@ -76,8 +75,9 @@ impl BlockModel {
             out.push(json.error("a block model is an object with `textures` and `elements`"));
             return None;
         };
-        if written.elements.len() > MOST_CUBOIDS {
-            out.push(elements.error(format!("`elements` is past the limit of {MOST_CUBOIDS} cuboids in a block")));
+        if written.elements.len() > limits.block_cuboids {
+            let limit = limits.block_cuboids;
+            out.push(elements.error(format!("`elements` is past the limit of {limit} cuboids in a block")));
             return None;
         }
         let name = path.strip_prefix(FOLDER).unwrap_or(path);

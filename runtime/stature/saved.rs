@@ -2,6 +2,7 @@
 
 use super::easing::Eased;
 use super::rig::check_path;
+use super::state::MOST_FACTORS;
 use super::{SCALES, Stature, StatureError, channel, check_range};
 use crate::id::Id;
 use glam::Vec3;
@@ -45,6 +46,9 @@ impl Saved {
         if self.version > VERSION {
             let version = self.version;
             return Err(StatureError(format!("this stature has version {version}, and the newest known is {VERSION}")));
+        }
+        if self.factors.len() > MOST_FACTORS {
+            return Err(StatureError(format!("this stature is past the limit of {MOST_FACTORS} part factors")));
         }
         let mut stature = Stature::default();
         stature.scale = Eased::at(Vec3::splat(check_range("a scale", self.scale, SCALES)?));

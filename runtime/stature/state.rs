@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// So that a script cannot grow an entity without bound.
-const MOST_FACTORS: usize = 1024;
+pub(super) const MOST_FACTORS: usize = 1024;
 
 /// One entity's frame, scale, part factors and channel overrides. The default changes nothing.
 ///

@@ -77,8 +77,8 @@ impl Meadow<'_> {
         if pond < 1.0 {
             return -1 - (ramp(pond, 0.9, 0.3) * 2.6) as i32;
         }
-        let hills = 4.5 + 4.5 * noise(self.seed, 1, at / 26.0) + 1.6 * noise(self.seed, 2, at / 11.0);
-        let rim = ramp(at.length(), 38.0, 88.0) * (13.0 + 5.0 * noise(self.seed, 3, at / 30.0));
+        let hills = 3.0 + 5.0 * noise(self.seed, 1, at / 22.0) + 1.4 * noise(self.seed, 2, at / 10.0);
+        let rim = ramp(at.length(), 44.0, 84.0) * (9.0 + 6.0 * noise(self.seed, 3, at / 30.0));
         let wild =
             ramp(at.length(), 12.0, 34.0) * ramp(pond, 1.3, 3.2) * ramp(at.distance(COTTAGE.xz().as_vec2()), 7.0, 20.0);
         (hills.max(0.0) * wild + rim) as i32
@@ -130,11 +130,11 @@ impl Meadow<'_> {
             let column = plot.xz() * PLOT + IVec2::new(random.below(5) as i32, random.below(5) as i32) + 2;
             let at = column.as_vec2();
             let has_room = at.length() > 16.0 && self.from_pond(at) > 1.5 && at.distance(COTTAGE.xz().as_vec2()) > 9.5;
-            if !has_room || !random.chance(0.42 + 0.4 * noise(self.seed, 8, at / 24.0)) {
+            if !has_room || !random.chance(0.5 + 0.4 * noise(self.seed, 8, at / 24.0)) {
                 continue;
             }
             let foot = IVec3::new(column.x, self.height(column), column.y);
-            let (trunk, spread) = (4 + random.below(3) as i32, random.between(2.3, 3.2));
+            let (trunk, spread) = (3 + random.below(3) as i32, random.between(2.5, 3.3));
             let crown = if random.chance(0.18) { blossom } else { leaves };
             for offset in places(IVec3::new(-3, -1, -3), IVec3::new(3, 2, 3)) {
                 let reach = (offset.as_vec3() * glam::Vec3::new(1.0, 1.2, 1.0)).length();
@@ -168,8 +168,8 @@ impl Meadow<'_> {
             fill([-3, 0, side], [-3, 2, side], upright);
             fill([3, 0, side], [3, 2, side], upright);
         }
-        fill([2, 0, -6], [2, 0, -6], post);
-        fill([2, 1, -6], [2, 1, -6], lantern);
+        fill([-2, 0, -6], [-2, 0, -6], post);
+        fill([-2, 1, -6], [-2, 1, -6], lantern);
         fill([0, 7, -4], [0, 7, 4], ridge);
         fill([0, 6, -4], [0, 6, 4], planks);
         for (side, facing) in [(1, Side::East), (-1, Side::West)] {
@@ -178,6 +178,6 @@ impl Meadow<'_> {
         }
         self.fill(COTTAGE, [-2, 4, 1], [-2, 7, 1], cobbles);
         // A fallen log to sit on, by the pond.
-        self.fill(IVec3::new(POND.x as i32, 0, POND.y as i32 - 10), [-1, 0, 0], [1, 0, 0], beam);
+        self.fill(IVec3::new(POND.x as i32 + 3, 0, POND.y as i32 - 9), [-1, 0, 0], [1, 0, 0], beam);
     }
 }

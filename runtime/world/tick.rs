@@ -6,12 +6,15 @@ use super::physics;
 use super::population::is_alive;
 use super::shown::Previous;
 use crate::{EntityState, Hit, HostError, Runtime};
+use std::time::{Duration, Instant};
 
 const TICKS_A_SECOND: f32 = 20.0;
 /// A frame that is later than this slows the world down, rather than making the next frame later still.
 const MOST_TICKS_A_FRAME: f32 = 5.0;
 /// How many times callbacks may set off further callbacks before the rest wait for the next tick.
 const MOST_ROUNDS: usize = 8;
+/// Each callback has its own deadline, so a long queue of slow ones needs this too.
+const LONGEST_SETTLING: Duration = Duration::from_secs(1);
 const LONGEST_QUEUE: usize = 4096;
 
 #[derive(Default)]
@@ -122,8 +125,9 @@ impl World {
     /// Runs the `hurt` callbacks and pack commands that scripts have set off, and drops removed entities.
     pub fn settle(&mut self, runtime: &mut Runtime) {
         self.set_content(runtime.content());
+        let start = Instant::now();
         for _ in 0..MOST_ROUNDS {
-            for _ in 0..self.queue.len() {
+            for _ in (0..self.queue.len()).take_while(|_| start.elapsed() < LONGEST_SETTLING) {
                 match self.queue.pop_front() {
                     Some(Deferred::Hit(hit)) => drop(self.land(runtime, hit)),
                     Some(Deferred::Command(text)) => self.run_queued_command(runtime, &text),
@@ -151,5 +155,8 @@ pub(super) fn grow_older(state: &mut EntityState, distance: f32) {
     }
     if state.stature().is_some_and(|stature| stature.is_easing()) {
         state.stature_mut().advance(1.0);
+        if state.stature_mut().is_empty() {
+            state.clear_stature();
+        }
     }
 }

@@ -91,6 +91,7 @@ fn pause_and_step_hold_time() {
     };
     assert_eq!([after("pause", 0.2), after("step", 0.2), after("step 7", 0.2), after("pause", 0.2)], [0, 1, 7, 4]);
     assert_eq!(after("help", 60.0), 5, "a long stall is not caught up on");
+    assert!(Host::command(&mut stage.world, "step 1200").is_err(), "a script could stall every frame");
 }
 
 fn packs_add_commands() {

@@ -15,6 +15,7 @@ tests![
     a_commands_factor_multiplies_its_frames,
     a_factor_multiplies_the_parts_own_scale_and_a_babys,
     factors_reach_armour_and_held_blocks,
+    factors_reach_the_bones_of_a_bedrock_model,
     shadows_and_name_tags_follow_the_scale_and_not_the_parts,
     a_missing_path_warns_once_and_does_nothing,
     an_entity_with_nothing_set_has_no_stature,
@@ -138,6 +139,21 @@ fn factors_reach_armour_and_held_blocks() {
     assert_near(worn(&mut stage)[1], (held * 1.5).into());
 }
 
+fn factors_reach_the_bones_of_a_bedrock_model() {
+    let geometry = r#"{"format_version": "1.12.0", "minecraft:geometry": [{
+        "description": {"identifier": "geometry.post", "texture_width": 16, "texture_height": 16},
+        "bones": [{"name": "waist"}, {"name": "leftArm", "parent": "waist",
+                   "cubes": [{"origin": [0, 0, 0], "size": [4, 4, 4], "uv": [0, 0]}]}]}]}"#;
+    let script = "local Post = Model:extend('Post', { geometry = 'geometry.post' })
+        EntityRenderDispatcher.register('post', MobRenderer.new(Post.new()))";
+    let frame = r#"{"size": [1, 2], "rig": "std:bedrock_humanoid", "entities": ["post"]}"#;
+    let mut stage =
+        Stage::new(&[("models/entity/post.geo.json", geometry), ("scripts/post.lua", script), (FRAME, frame)]);
+    stage.spawn("post", [0.0; 3]);
+    stage.run("stature part @e arm.left 1 2 4");
+    assert_near(drawn_size(&mut stage, |_| true), [0.25, 0.5, 1.0]);
+}
+
 fn shadows_and_name_tags_follow_the_scale_and_not_the_parts() {
     let (mut stage, giant) = giant(&[]);
     stage.world.entity_mut(giant).unwrap().set_name(Some("Gog"));
@@ -169,6 +185,10 @@ fn an_entity_with_nothing_set_has_no_stature() {
         commands.iter().for_each(|command| drop(stage.run(&format!("stature {command}"))));
         assert_eq!(stage.entity(giant).stature(), None);
     }
+    stage.run("stature set @e 2");
+    stage.run("stature set @e 1 5");
+    stage.tick(6);
+    assert_eq!(stage.entity(giant).stature(), None);
 }
 
 fn a_frame_can_keep_first_person_arms_unscaled() {

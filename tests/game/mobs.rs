@@ -12,6 +12,7 @@ tests![
     nothing_is_fast_enough_to_pass_through_a_wall,
     a_mob_walks_to_a_point_over_a_step_but_not_a_wall,
     a_wandering_mob_keeps_off_cliffs_and_out_of_water,
+    a_mob_swims_to_the_bank_and_climbs_out,
     a_mob_without_gravity_flies_to_a_point,
     a_mob_looks_at_the_player_unless_its_script_turns_its_head,
     a_hit_flashes_and_a_death_takes_a_second,
@@ -76,6 +77,19 @@ fn a_wandering_mob_keeps_off_cliffs_and_out_of_water() {
     for (mob, start) in mobs.into_iter().zip(starts) {
         assert_eq!(stage.entity(mob).position.y, start[1]);
         assert!(stage.entity(mob).limb_swing > 30.0, "it hardly walked");
+    }
+}
+
+fn a_mob_swims_to_the_bank_and_climbs_out() {
+    for height in [0.4, 1.0, 2.0] {
+        let mut stage = stage(&format!("height = {height}"));
+        stage.fill([20, 0, 0], [22, 2, 0], "meadow:water");
+        stage.fill([23, 0, 0], [26, 2, 0], "meadow:sand");
+        let mob = stage.spawn("mob", [20.5, 0.0, 0.5]);
+        stage.tick(100);
+        stage.world.move_to(mob, Vec3::new(25.0, 3.0, 0.5)).unwrap();
+        stage.tick(200);
+        assert_eq!(stage.entity(mob).position.y, 3.0, "{height} high");
     }
 }
 

@@ -17,6 +17,7 @@ type Reply = Result<String, HostError>;
 
 /// A reply lists at most this many entities.
 const MOST_LISTED: usize = 10;
+const LONGEST_QUEUED: usize = 1024;
 const MOST_STEPS: u32 = 1200;
 
 /// Each command's name, its arguments and what it does.
@@ -71,9 +72,16 @@ impl World {
     /// A pack's command is a script too, so from a script it runs afterwards and has no reply.
     pub(super) fn run_script_command(&mut self, text: &str) -> Reply {
         let (name, rest) = name_and_rest(text);
+        if name == "step" {
+            // A tick that asked for more ticks would never let go.
+            return Err(HostError::new("`step` cannot be run from a callback"));
+        }
         self.run_own_command(name, rest).unwrap_or_else(|| {
             if !self.content.commands().any(|(known, _)| known == name) {
                 return Err(self.unknown_command(name));
+            }
+            if text.len() > LONGEST_QUEUED {
+                return Err(HostError::new(format!("this command is past the limit of {LONGEST_QUEUED} bytes")));
             }
             self.defer(Deferred::Command(text.into())).map(|()| String::new())
         })
