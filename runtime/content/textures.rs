@@ -90,7 +90,12 @@ impl Entry {
             };
             Ok((Texture::lazy(id, decode), size))
         });
-        let error = read.as_ref().err().cloned();
+        // Such a pack also holds images for its game's menus, in formats of their own.
+        let error = read
+            .as_ref()
+            .err()
+            .cloned()
+            .map(|error| if at_once || is_crowded_out { error } else { error.into_warning() });
         Self { file: file.clone(), pixels: read.ok().or_else(|| old?.pixels.clone()), error, is_crowded_out }
     }
 }

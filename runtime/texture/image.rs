@@ -3,6 +3,7 @@
 use crate::limits::Limits;
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder, ImageFormat, ImageReader};
+use std::borrow::Cow;
 use std::io::Cursor;
 
 /// sRGB pixels with straight alpha, row by row from the top. Never empty.
@@ -90,8 +91,13 @@ impl Image {
 }
 
 /// People rename images freely, so the bytes decide the format. TGA has no signature.
-fn reader(bytes: &[u8]) -> ImageReader<Cursor<&[u8]>> {
+fn reader(bytes: &[u8]) -> ImageReader<Cursor<Cow<'_, [u8]>>> {
     let format = if bytes.starts_with(b"\x89PNG") { ImageFormat::Png } else { ImageFormat::Tga };
+    let mut bytes = Cow::Borrowed(bytes);
+    // Some tools give a TGA with a 24-bit palette 8 bits of alpha that it does not have, and the decoder refuses that.
+    if format == ImageFormat::Tga && bytes.len() > 18 && (bytes[1], bytes[7]) == (1, 24) {
+        bytes.to_mut()[17] &= 0xf0;
+    }
     ImageReader::with_format(Cursor::new(bytes), format)
 }
 

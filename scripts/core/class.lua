@@ -32,7 +32,7 @@ function core.rootClass(root, rootName, construct, configure)
   ---@return table
   function root.extend(parent, name, options)
     if type(parent) ~= "table" or type(name) ~= "string" then
-      error('`extend` needs a class and a name, as in `' .. rootName .. ':extend("Name")`', 2)
+      error("`extend` needs a class and a name, as in `" .. rootName .. ':extend("Name")`', 2)
     end
     local class = setmetatable({}, { __index = parent })
     complete(class, name)

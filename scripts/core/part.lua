@@ -149,7 +149,10 @@ end
 function methods.addChild(part, child)
   local record, childRecord = unbaked(part, "addChild"), records[child]
   if not childRecord or childRecord.model ~= record.model or childRecord.isRoot then
-    error("`addChild` needs another part of the same model, and got " .. (childRecord and "one that is not" or type(child)), 2)
+    error(
+      "`addChild` needs another part of the same model, and got " .. (childRecord and "one that is not" or type(child)),
+      2
+    )
   elseif childRecord.parent then
     error(describe(child) .. " is already a child of " .. describe(childRecord.parent.part), 2)
   end
