@@ -47,11 +47,12 @@ fn sky(ray: Ray) -> @location(0) vec4<f32> {
     let disc = step(0.5, toward) * (1.0 - smoothstep(0.055, 0.058, off_centre));
     color = mix(color, vec3(1.0, 0.98, 0.88), max(disc, 0.5 * pow(toward, 40.0)));
 
-    // A second, higher sample gives the clouds a bright side.
-    let drift = (backdrop.eye.xz + vec2(0.7 * backdrop.seconds, 0.0)) / 14.0;
+    // The ray is tried where it enters the layer of clouds, where it leaves, and in the cell that it may cut between.
     let reach = direction.xz / max(up, 0.01);
-    let underside = is_cloud(drift + 5.0 * reach);
-    let cloud = max(underside, max(is_cloud(drift + 5.15 * reach), is_cloud(drift + 5.3 * reach)));
+    let enters = (backdrop.eye.xz + vec2(0.7 * backdrop.seconds, 0.0)) / 14.0 + 5.0 * reach;
+    let crossings = min(abs(step(vec2(0.0), reach) - fract(enters)) / max(abs(reach), vec2(1e-4)), vec2(0.25));
+    let underside = is_cloud(enters);
+    let cloud = max(underside, max(is_cloud(enters + 0.25 * reach), is_cloud(enters + dot(crossings, vec2(0.5)) * reach)));
     let white = mix(vec3(1.0), vec3(0.93, 0.95, 0.99), underside);
     return vec4(mix(color, white, 0.88 * cloud * smoothstep(0.05, 0.25, up)), 1.0);
 }

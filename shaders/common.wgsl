@@ -13,6 +13,8 @@ struct Scene {
     light: vec3<f32>,
     // 1 over the distance from the start of the fog to its end.
     fog_scale: f32,
+    // The eye with a w of 1 or, for an orthographic camera, the direction toward it with a w of 0.
+    viewer: vec4<f32>,
 }
 
 // Either instances of a run of quads, or a list in `frame` that is cut into instances of `stride` entries.

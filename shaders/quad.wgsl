@@ -90,6 +90,7 @@ fn place_quad(@builtin(vertex_index) vertex: u32, @builtin(instance_index) insta
     var texture = facts.w;
     var light = unpack_color(corner.w).rgb;
     var back_light = 1.0;
+    var lift = vec3(0.0);
     out.tint = vec4(1.0);
 
     if (flags & TERRAIN) == 0u {
@@ -110,7 +111,8 @@ fn place_quad(@builtin(vertex_index) vertex: u32, @builtin(instance_index) insta
             normal = -normal;
         }
         if facts.z == PLANE {
-            position += normal * hair_at(position);
+            let toward = normalize(scene.viewer.xyz - position * scene.viewer.w);
+            lift = toward * sign(dot(normal, toward)) * hair_at(position);
         } else if facts.z == FRONT_ONLY {
             flags |= CULL;
         }
@@ -134,6 +136,11 @@ fn place_quad(@builtin(vertex_index) vertex: u32, @builtin(instance_index) insta
     let size = vec2<f32>(image.yz);
     let wraps = floor(rectangle.xy + 1e-6);
     out.clip = scene.view_projection * vec4(position, 1.0);
+    if any(lift != vec3(0.0)) {
+        // Only the depth moves, or a sliver of a plane's far face would show beside its near one.
+        let lifted = scene.view_projection * vec4(position + lift, 1.0);
+        out.clip.z = lifted.z * select(1.0, out.clip.w / lifted.w, lifted.w != 0.0);
+    }
     out.texel = (uv - wraps) * size;
     out.light = vec4(light * scene.light, fog_at(position));
     out.rectangle = (rectangle - wraps.xyxy) * size.xyxy;

@@ -49,6 +49,17 @@ pub(super) fn tag(painter: &Painter, bottom_centre: Pos2, text: &str, size: f32,
     painter.galley(rect.min, galley, color);
 }
 
+/// The id for a text field that is always being typed in.
+pub(super) fn focused(ui: &egui::Ui, name: &str) -> egui::Id {
+    let id = egui::Id::unique(name);
+    ui.memory_mut(|memory| {
+        if !memory.has_focus(id) {
+            memory.request_focus(id);
+        }
+    });
+    id
+}
+
 pub(super) fn color_image(image: &Image) -> egui::ColorImage {
     egui::ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], image.rgba())
 }

@@ -1,7 +1,7 @@
 //! What a host says about its pass and its camera.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Vec3, Vec4};
 
 /// The attachments of the pass that a [`Renderer`](super::Renderer) draws in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +61,7 @@ pub(super) struct SceneUniform {
     fog_start: f32,
     light: Vec3,
     fog_scale: f32,
+    viewer: Vec4,
 }
 
 impl Scene {
@@ -104,11 +105,17 @@ impl Scene {
         self.view.inverse().w_axis.truncate()
     }
 
+    /// The eye with a w of 1 or, for an orthographic camera, the direction toward it with a w of 0.
+    fn viewer(&self) -> Vec4 {
+        if self.projection.z_axis.w == 0.0 { self.view.row(2).with_w(0.0) } else { self.eye().extend(1.0) }
+    }
+
     /// A measure that grows with distance from the camera.
     pub(super) fn remoteness(&self) -> impl Fn(Vec3) -> f32 + Copy {
-        let (eye, forward) = (self.eye(), -self.view.row(2).truncate());
-        let orthographic = self.projection.z_axis.w == 0.0;
-        move |point| if orthographic { (point - eye).dot(forward) } else { point.distance_squared(eye) }
+        let viewer = self.viewer();
+        move |point| {
+            if viewer.w == 0.0 { -point.dot(viewer.truncate()) } else { point.distance_squared(viewer.truncate()) }
+        }
     }
 
     /// False when none of a box can show.
@@ -131,6 +138,7 @@ impl Scene {
             fog_start: self.fog_start,
             light: self.light,
             fog_scale: self.fog_scale,
+            viewer: self.viewer(),
         }
     }
 }

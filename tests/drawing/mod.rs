@@ -1,1 +1,10 @@
-//! The renderer and the window.
+//! The renderer, the window, the inspector and the examples.
+
+mod desktop;
+mod examples;
+mod inspector;
+mod materials;
+mod play;
+mod renderer;
+mod stage;
+mod window;

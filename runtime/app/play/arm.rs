@@ -4,12 +4,17 @@ use crate::app::lens::Lens;
 use crate::dispatch::{Batch, DrawList, PartMatrix};
 use crate::host::EntityState;
 use crate::model::Model;
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 use std::f32::consts::PI;
 
 const ARM: &str = "right_arm";
 /// The arm is shrunk toward the eye, where it looks the same and cannot reach into a wall.
-const SHRINK: f32 = 0.12;
+const SHRINK: f32 = 0.1;
+/// Radians from hanging straight down.
+const RAISED: f32 = 1.9;
+/// Where the held block stands, in the arm's pixels, and its size in blocks.
+const HAND: Vec3 = Vec3::new(-0.5, 10.0, -1.5);
+const HELD_SIZE: f32 = 0.24;
 
 /// Hides all of the player but its right arm and what that holds, and moves those to the corner of the view.
 /// The player is the first of the entities that were drawn.
@@ -20,16 +25,29 @@ pub(super) fn hold_up(list: &mut DrawList, player: &EntityState, lens: &Lens) {
     });
     let stature = player.stature().filter(|stature| stature.scales_first_person_arms());
     let factor = stature.map_or(Vec3::ONE, |stature| stature.factor(ARM));
-    let shift = posed.map(|posed| {
-        Affine3A::from_mat4(lens.view.inverse()) * in_view(player) * Affine3A::from_scale(factor) * posed.inverse()
-    });
+    let shoulder = Affine3A::from_mat4(lens.view.inverse()) * shoulder_in_view(player);
+    let arm =
+        shoulder * Affine3A::from_rotation_x(RAISED) * Affine3A::from_scale(Vec3::new(-1.0, -1.0, 1.0) * factor / 16.0);
+    let shift = posed.map(|posed| arm * posed.inverse());
+    // The block stands upright on the hand, which shows more of it than the grip that others see.
+    let hand = shoulder.inverse().transform_point3(arm.transform_point3(HAND));
+    let size = HELD_SIZE * player.stature().map_or(1.0, |stature| stature.held_item_scale());
+    let held = shoulder
+        * Affine3A::from_scale_rotation_translation(
+            Vec3::splat(size),
+            Quat::from_rotation_y(-0.35) * Quat::from_rotation_x(0.12),
+            hand,
+        )
+        * Affine3A::from_translation(Vec3::new(-0.5, 0.0, -0.5));
 
     for batch in list.batches.iter_mut().filter(|batch| has_player(batch)) {
         let model = batch.model.as_deref();
         for (part, matrix) in batch.matrices[..batch.mesh.part_count()].iter_mut().enumerate() {
-            let shows = *matrix != PartMatrix::default() && model.is_none_or(|model| is_on_arm(model, part));
-            *matrix =
-                shift.filter(|_| shows).map_or_else(PartMatrix::default, |shift| (shift * matrix.to_affine()).into());
+            let placed = shift.filter(|_| *matrix != PartMatrix::default()).and_then(|shift| match model {
+                Some(model) => is_on_arm(model, part).then(|| shift * matrix.to_affine()),
+                None => Some(held),
+            });
+            *matrix = placed.map_or_else(PartMatrix::default, PartMatrix::from);
         }
     }
 }
@@ -44,14 +62,12 @@ fn is_on_arm(model: &Model, part: usize) -> bool {
         && std::iter::successors(Some(part), |at| model.parts[*at].parent).any(|at| Some(at) == arm)
 }
 
-/// From the arm's pixels to the camera's axes. It reaches in from the bottom right, bobs with the walk and swings.
-fn in_view(player: &EntityState) -> Affine3A {
+/// From the shoulder to the camera's axes. It is below the bottom right corner, bobs with the walk and swings.
+fn shoulder_in_view(player: &EntityState) -> Affine3A {
     let (stride, swing) = (player.limb_swing * 0.6662 / 2.0, (player.attack_time.sqrt() * PI).sin());
-    let bob = Vec3::new(stride.sin(), -stride.cos().abs(), 0.0) * 0.025 * player.limb_amount.min(1.0);
-    let shoulder = Vec3::new(0.66, -0.74, -0.58) + bob + Vec3::new(-0.12, 0.08, -0.16) * swing;
+    let bob = Vec3::new(stride.sin(), -stride.cos().abs(), 0.0) * 0.03 * player.limb_amount.min(1.0);
     Affine3A::from_scale(Vec3::splat(SHRINK))
-        * Affine3A::from_translation(shoulder)
+        * Affine3A::from_translation(Vec3::new(1.04, -0.93, -0.9) + bob + Vec3::new(-0.2, 0.16, -0.2) * swing)
         * Affine3A::from_rotation_y(0.1 + 0.45 * swing)
-        * Affine3A::from_rotation_x(1.9 - 0.45 * (player.attack_time * PI).sin())
-        * Affine3A::from_scale(Vec3::new(-1.0, -1.0, 1.0) / 16.0)
+        * Affine3A::from_rotation_x(-0.45 * (player.attack_time * PI).sin())
 }

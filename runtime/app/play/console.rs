@@ -58,12 +58,12 @@ impl Console {
             });
             self.show_candidates(ui, &complete);
 
-            let field =
-                egui::TextEdit::singleline(&mut self.typed).code_editor().return_key(None).desired_width(f32::INFINITY);
+            let field = egui::TextEdit::singleline(&mut self.typed)
+                .id(theme::focused(ui, "command"))
+                .code_editor()
+                .return_key(None)
+                .desired_width(f32::INFINITY);
             let mut field = field.hint_text("Type a command, or help. Tab completes.").show(ui);
-            if !field.response.has_focus() {
-                field.response.request_focus();
-            }
             if field.response.changed() || up || down || enter {
                 self.cycle = None;
             }

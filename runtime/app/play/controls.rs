@@ -59,6 +59,7 @@ pub(super) struct Controls {
     /// Keys that went down since the last tick, so that a tap between two ticks counts.
     tapped: Vec<Key>,
     wheel: f32,
+    backlog: Vec<Event>,
     pub actions: Vec<Action>,
     /// Degrees of yaw and pitch in this frame.
     pub turn: Vec2,
@@ -66,24 +67,41 @@ pub(super) struct Controls {
 
 impl Controls {
     /// `is_typing` leaves all but Esc and the function keys to a text field.
-    pub fn read(&mut self, ui: &Ui, seconds: f32, holds_pointer: bool, mut is_typing: bool) {
+    pub fn read(&mut self, ui: &Ui, seconds: f32, holds_pointer: bool, is_typing: bool) {
         self.actions.clear();
         self.turn = Vec2::ZERO;
         let over_panel = ui.ctx().is_pointer_over_egui();
         ui.input_mut(|input| {
-            // What comes before the key that opens a field is not for that field, and nor is that key's own letter.
-            let mut opened_at = None;
-            for (at, event) in input.events.iter().enumerate() {
-                let action = self.read_event(event, holds_pointer, is_typing, over_panel);
-                if matches!(action, Some(Action::Picker | Action::Console)) {
-                    (is_typing, opened_at) = (true, Some(at));
+            input.events.splice(..0, self.backlog.drain(..));
+            // A slow frame can bring a whole command at once. What follows a key that opens, shuts or acts on a text
+            // field waits for the next frame, so that each key meets the field as the last one left it.
+            let mut kept = 0;
+            while let Some(event) = input.events.get(kept) {
+                let is_turning_point = is_typing
+                    && matches!(
+                        event,
+                        Event::Key {
+                            key: Key::Enter | Key::Escape | Key::Tab | Key::ArrowUp | Key::ArrowDown,
+                            pressed: true,
+                            ..
+                        }
+                    );
+                if is_turning_point && kept > 0 {
+                    break;
                 }
+                let action = self.read_event(event, holds_pointer, is_typing, over_panel);
                 self.actions.extend(action);
+                kept += 1;
+                if matches!(action, Some(Action::Picker | Action::Console)) {
+                    // Nothing so far is for the field, and nor is that key's own letter.
+                    let has_letter = matches!(input.events.get(kept), Some(Event::Text(_)));
+                    input.events.drain(..std::mem::take(&mut kept) + usize::from(has_letter));
+                    break;
+                } else if is_turning_point {
+                    break;
+                }
             }
-            if let Some(at) = opened_at {
-                let has_letter = matches!(input.events.get(at + 1), Some(Event::Text(_)));
-                input.events.drain(..=at + usize::from(has_letter));
-            }
+            self.backlog.extend(input.events.drain(kept..));
         });
         if is_typing {
             self.held.clear();

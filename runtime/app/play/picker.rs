@@ -20,12 +20,11 @@ impl Picker {
         let columns = ((room.x - 60.0) / CELL.x).clamp(1.0, 8.0) as usize;
         theme::float(ui, "picker", (Align2::CENTER_CENTER, vec2(0.0, -20.0)), |ui| {
             ui.set_width(columns as f32 * CELL.x);
-            let field =
-                egui::TextEdit::singleline(&mut self.search).hint_text("Search mobs and blocks").return_key(None);
-            let field = ui.add(field.desired_width(f32::INFINITY).margin(vec2(8.0, 6.0)));
-            if !field.has_focus() {
-                field.request_focus();
-            }
+            let field = egui::TextEdit::singleline(&mut self.search)
+                .id(theme::focused(ui, "search"))
+                .hint_text("Search mobs and blocks")
+                .return_key(None);
+            ui.add(field.desired_width(f32::INFINITY).margin(vec2(8.0, 6.0)));
             let mut found: Vec<_> = Subject::listed(content).filter(|subject| subject.matches(&self.search)).collect();
             found.sort_by_key(|subject| !subject.id().path().eq_ignore_ascii_case(self.search.trim()));
             let mut picked = found.first().filter(|_| ui.input(|input| input.key_pressed(Key::Enter)));

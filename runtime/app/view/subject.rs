@@ -1,7 +1,7 @@
 //! Choosing what to inspect.
 
-use crate::app::Subject;
 use crate::app::subject::is_own;
+use crate::app::{Subject, theme};
 use crate::block::Side;
 use crate::{Content, Id};
 use egui::{ComboBox, PopupCloseBehavior, Ui};
@@ -53,10 +53,7 @@ pub(super) fn chooser(
         .selected_text(current.map(label).unwrap_or_default());
     let list = list.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        let field = ui.add(egui::TextEdit::singleline(search).hint_text("Search"));
-        if !field.has_focus() {
-            field.request_focus();
-        }
+        ui.add(egui::TextEdit::singleline(search).id(theme::focused(ui, "search")).hint_text("Search"));
         let mut chosen = None;
         for subject in all(content).into_iter().filter(|subject| subject.matches(search)) {
             if ui.selectable_label(current == Some(&subject), label(&subject)).clicked() {

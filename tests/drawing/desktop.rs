@@ -1,0 +1,138 @@
+//! A virtual display of a test's own, with one program on it, driven by xdotool.
+
+use crate::support::{Scratch, wait_for};
+use image::RgbImage;
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+
+/// Ends a process when the test does.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub struct Desktop {
+    program: Option<Running>,
+    _server: Running,
+    display: String,
+    window: String,
+    folder: Scratch,
+}
+
+impl Drop for Desktop {
+    fn drop(&mut self) {
+        if std::thread::panicking() && self.program.is_some() {
+            eprintln!("the program wrote:\n{}", self.log());
+        }
+    }
+}
+
+impl Desktop {
+    /// The screen, which a window is made to fill. Software drawing is slow, so it is small.
+    pub const SIZE: (u32, u32) = (480, 320);
+
+    pub fn new() -> Self {
+        let folder = Scratch::new();
+        let screen = format!("{}x{}x24", Self::SIZE.0, Self::SIZE.1);
+        let mut server = Command::new("Xvfb");
+        server
+            .args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", &screen, "-fbdir"])
+            .arg(folder.path(""));
+        let mut server = Running(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { program: None, _server: server, display: format!(":{number}"), window: String::new(), folder }
+    }
+
+    pub fn attach<'a>(&self, command: &'a mut Command) -> &'a mut Command {
+        command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET")
+    }
+
+    /// Starts a program, and waits until it has drawn in a window with `title` in its name.
+    pub fn open(&mut self, command: &mut Command, title: &str) {
+        let log = std::fs::File::create(self.log_path()).unwrap();
+        self.program =
+            Some(Running(self.attach(command).stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap()));
+        self.window = self.wait("a window", |desktop| {
+            desktop.xdotool(&format!("search --onlyvisible --name {title}")).lines().next().map(String::from)
+        });
+        self.xdotool(&format!(
+            "windowmove WINDOW 0 0 windowsize WINDOW {} {} windowfocus --sync WINDOW",
+            Self::SIZE.0,
+            Self::SIZE.1
+        ));
+        self.wait("a first frame", |desktop| (desktop.count(|pixel| pixel != [0; 3]) > 10_000).then_some(()));
+    }
+
+    /// Runs xdotool with arguments split at spaces. `WINDOW` is the program's window.
+    pub fn xdotool(&self, arguments: &str) -> String {
+        let arguments = arguments.replace("WINDOW", &self.window);
+        let output = self.attach(&mut Command::new("xdotool")).args(arguments.split(' ')).output().unwrap();
+        String::from_utf8_lossy(&output.stdout).into()
+    }
+
+    pub fn type_text(&self, text: &str) {
+        assert!(self.attach(&mut Command::new("xdotool")).args(["type", text]).status().unwrap().success());
+    }
+
+    fn log_path(&self) -> PathBuf {
+        self.folder.path("log")
+    }
+
+    /// All that the program has written.
+    pub fn log(&self) -> String {
+        std::fs::read_to_string(self.log_path()).unwrap()
+    }
+
+    /// Waits for `condition`, and fails at once if the program ends first.
+    #[track_caller]
+    pub fn wait<T>(&mut self, what: &str, mut condition: impl FnMut(&Self) -> Option<T>) -> T {
+        wait_for(what, || {
+            let ended = self.program.as_mut().unwrap().0.try_wait().unwrap();
+            assert!(ended.is_none(), "it ended with {ended:?} before {what}");
+            condition(self).or_else(|| {
+                std::thread::sleep(std::time::Duration::from_millis(60));
+                None
+            })
+        })
+    }
+
+    #[track_caller]
+    pub fn wait_for_log(&mut self, text: &str, times: usize) {
+        self.wait(text, |desktop| (desktop.log().matches(text).count() >= times).then_some(()));
+    }
+
+    /// Waits for the program to end well.
+    #[track_caller]
+    pub fn wait_for_exit(&mut self) {
+        let status = wait_for("the program to end", || self.program.as_mut().unwrap().0.try_wait().unwrap());
+        assert!(status.success(), "{status}");
+    }
+
+    /// What is on the screen. Xvfb keeps it in a file, as a header and then rows of blue, green, red and nothing.
+    pub fn picture(&self) -> RgbImage {
+        let bytes = std::fs::read(self.folder.path("Xvfb_screen0")).unwrap();
+        let (width, height) = Self::SIZE;
+        let pixels = bytes[bytes.len() - (4 * width * height) as usize..].as_chunks::<4>().0;
+        RgbImage::from_raw(width, height, pixels.iter().flat_map(|&[b, g, r, _]| [r, g, b]).collect()).unwrap()
+    }
+
+    /// How many pixels on the screen pass `test`.
+    pub fn count(&self, test: impl Fn([u8; 3]) -> bool) -> usize {
+        self.picture().pixels().filter(|pixel| test(pixel.0)).count()
+    }
+
+    /// Pixels of one pure colour in any shade, such as `[1, 0, 1]` for magenta. The bundled world has none.
+    pub fn count_pure(&self, channels: [u8; 3]) -> usize {
+        self.count(|pixel| pixel.iter().zip(channels).all(|(value, on)| if on == 1 { *value > 70 } else { *value < 6 }))
+    }
+
+    #[track_caller]
+    pub fn wait_to_see(&mut self, channels: [u8; 3]) {
+        self.wait(&format!("the colour {channels:?}"), |desktop| (desktop.count_pure(channels) > 30).then_some(()));
+    }
+}

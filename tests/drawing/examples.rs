@@ -1,0 +1,36 @@
+//! The programs in `examples/`, which `cargo test` builds beside the binary, and the one on the embedding page.
+
+use super::desktop::Desktop;
+use crate::support::Ran;
+use std::path::Path;
+use std::process::Command;
+
+tests![the_server_example_poses_and_shoots, [window] the_game_example_draws_its_crowd_instanced];
+
+fn example(name: &str) -> Command {
+    let file = format!("examples/{name}{}", std::env::consts::EXE_SUFFIX);
+    let path = Path::new(env!("CARGO_BIN_EXE_mobsmith")).with_file_name(file);
+    assert!(
+        path.exists(),
+        "{} is not built; run `cargo test` with no `--test`, or `cargo build --examples`",
+        path.display()
+    );
+    Command::new(path)
+}
+
+fn the_server_example_poses_and_shoots() {
+    let ran = Ran::from(example("server").output().unwrap());
+    assert_eq!((ran.status, &*ran.stderr), (0, ""));
+    // The leaf is 6 pixels long, and leans by sin(6) * 0.3 radians.
+    assert_eq!(ran.stdout, "the tip of its leaf is at [-0.03, 0.94, 0.00]\na shot to the leaf does 5 damage\n");
+}
+
+fn the_game_example_draws_its_crowd_instanced() {
+    let mut desktop = Desktop::new();
+    let ran = Ran::from(desktop.attach(example("game").arg("3")).output().unwrap());
+    assert_eq!((ran.status, &*ran.stdout), (0, "24 entities in 3 draw calls\n"), "{}", ran.stderr);
+
+    desktop.open(&mut example("game"), "Sprouts");
+    let is_purple = |[r, g, b]: [u8; 3]| r.min(b) > g.saturating_add(40);
+    desktop.wait("the sprouts", |desktop| (desktop.count(is_purple) > 1000).then_some(()));
+}

@@ -1,0 +1,202 @@
+//! The real window, on a virtual display.
+
+use super::desktop::Desktop;
+use super::stage::{WHITE, plain};
+use crate::support::{Ran, Scratch, mob};
+use mobsmith::glam::IVec3;
+use mobsmith::world::SaveFile;
+use mobsmith::{Host, Runtime, Value};
+
+tests![
+    [window] a_saved_script_changes_the_picture_and_a_broken_one_does_not,
+    [window] the_window_survives_resizing_hiding_and_a_lost_device,
+    [window] a_world_keeps_everything_through_edits_and_an_absent_pack,
+    [window] the_inspector_is_live_and_takes_a_screenshot,
+    [gpu] with_no_display_the_world_runs_off_screen,
+    a_missing_display_says_what_to_install,
+];
+
+const MAGENTA: [u8; 3] = [1, 0, 1];
+const CYAN: [u8; 3] = [0, 1, 1];
+const YELLOW: [u8; 3] = [1, 1, 0];
+const BLUE: [u8; 3] = [0, 0, 1];
+
+/// A mob that stands still, tinted by a Lua expression. It says when the player comes near.
+fn statue(tint: &str) -> String {
+    let material = format!("0.4):setMaterial{{ tint = function(entity) return {tint} end }})");
+    mob("a", "", "").replace("0.4))", &material)
+        + "Entities.define('a', { tick = function(entity)
+            if not entity.data.met and #world.near(entity, 3) > 0 then entity.data.met = true print('someone is near') end
+        end })"
+}
+
+fn pack_with_statue() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.pack("demo", &[("scripts/a.lua", &statue("{ 1, 0, 1 }"))]);
+    scratch.write("demo/textures/entity/a.png", plain(WHITE));
+    scratch
+}
+
+fn open(scratch: &Scratch, arguments: &str) -> Desktop {
+    let mut desktop = Desktop::new();
+    desktop.open(scratch.command().args(arguments.split(' ')), "mobsmith");
+    desktop
+}
+
+fn run_command(desktop: &mut Desktop, command: &str, reply: &str) {
+    let times = desktop.log().matches(reply).count();
+    desktop.xdotool("key t");
+    desktop.type_text(command);
+    desktop.xdotool("key Return");
+    desktop.wait_for_log(reply, times + 1);
+    desktop.xdotool("key Escape");
+}
+
+fn a_saved_script_changes_the_picture_and_a_broken_one_does_not() {
+    let scratch = pack_with_statue();
+    let mut desktop = open(&scratch, "play demo");
+    desktop.wait_to_see(MAGENTA);
+    scratch.write("demo/scripts/a.lua", statue("{ 0, 1, 1 }"));
+    desktop.wait_to_see(CYAN);
+    assert_eq!(desktop.count_pure(MAGENTA), 0);
+
+    let error_text =
+        |desktop: &Desktop| desktop.count(|[r, g, b]| r > 200 && (90..130).contains(&g) && g.abs_diff(b) < 14);
+    let before = error_text(&desktop);
+    scratch.write("demo/scripts/a.lua", "local = 1");
+    desktop.wait("the error on screen", |desktop| (error_text(desktop) > before + 50).then_some(()));
+    desktop.wait_for_log("demo/scripts/a.lua:1", 1);
+    desktop.wait_to_see(CYAN);
+
+    scratch.write("demo/scripts/a.lua", statue("{ 1, 1, 1 }"));
+    scratch.write("demo/textures/entity/a.png", plain([0, 0, 255, 255]));
+    desktop.wait_to_see(BLUE);
+}
+
+fn the_window_survives_resizing_hiding_and_a_lost_device() {
+    let scratch = pack_with_statue();
+    let mut desktop = open(&scratch, "play demo");
+    desktop.xdotool("windowsize --sync WINDOW 1 1");
+    desktop.xdotool("windowunmap --sync WINDOW");
+    scratch.write("demo/scripts/a.lua", statue("{ 0, 1, 1 }"));
+    desktop.wait_for_log("Reloaded demo in", 1);
+    desktop.xdotool("windowsize WINDOW 400 300 windowmap --sync WINDOW windowfocus --sync WINDOW");
+    desktop.wait_to_see(CYAN);
+
+    desktop.xdotool("key F9");
+    desktop.wait_for_log("opening it again", 1);
+    scratch.write("demo/scripts/a.lua", statue("{ 1, 0, 1 }"));
+    desktop.wait_to_see(MAGENTA);
+    let grass = desktop.count(|[r, g, b]| g > r && u16::from(g) > u16::from(b) + 30);
+    assert!(grass > 20_000, "the ground did not come back: {grass} green pixels");
+    desktop.xdotool("key F10");
+    desktop.wait_for_exit();
+    assert!(!desktop.log().contains("panicked"), "{}", desktop.log());
+}
+
+fn block_model(slot: &str) -> String {
+    let faces =
+        ["north", "south", "east", "west", "top"].map(|side| format!(r#""{side}": {{"texture": "{slot}"}}"#)).join(",");
+    format!(
+        r#"{{"textures": ["old", "new"], "elements": [{{"min": [0, 0, 0], "max": [16, 4, 16], "faces": {{{faces}}}}}]}}"#
+    )
+}
+
+fn a_world_keeps_everything_through_edits_and_an_absent_pack() {
+    let scratch = Scratch::new();
+    let block =
+        "Blocks.define('tile', { model = 'demo:tile', textures = { old = 'demo:block/old', new = 'demo:block/new' } })";
+    let lucky = |tint: &str| statue(&format!("entity.data.luck == 7 and {tint} or {{ 0.5, 0.5, 0.5 }}"));
+    scratch.write("packs/demo/pack.json", r#"{"id": "demo"}"#);
+    scratch.write("packs/other/pack.json", r#"{"id": "other"}"#);
+    scratch.write("packs/demo/scripts/a.lua", lucky("{ 1, 0, 1 }"));
+    scratch.write("packs/demo/scripts/tile.lua", block);
+    scratch.write("packs/demo/models/block/tile.json", block_model("old"));
+    for (name, color) in [("entity/a", WHITE), ("block/old", [255, 255, 0, 255]), ("block/new", [0, 0, 255, 255])] {
+        scratch.write(&format!("packs/demo/textures/{name}.png"), plain(color));
+    }
+    // More than its icon in the hotbar could account for.
+    let in_world = |desktop: &Desktop, color| (desktop.count_pure(color) > 1500).then_some(());
+
+    let mut desktop = open(&scratch, "play packs --world saved");
+    desktop.xdotool("keydown w");
+    desktop.wait_for_log("someone is near", 1);
+    desktop.xdotool("keyup w mousemove 240 200 click 1");
+    run_command(&mut desktop, "tp 0.5 0 1.5", "moved");
+    desktop.xdotool("mousemove_relative 0 200");
+    run_command(&mut desktop, r#"spawn demo:a 1 2 0 4.5 {"luck": 7}"#, "spawned");
+    desktop.xdotool("click 3 key 9");
+    desktop.wait("the placed block", |desktop| in_world(desktop, YELLOW));
+    desktop.wait_to_see(MAGENTA);
+
+    scratch.write("packs/demo/scripts/a.lua", lucky("{ 0, 1, 1 }"));
+    scratch.write("packs/demo/models/block/tile.json", block_model("new"));
+    desktop.wait("the block's new look", |desktop| in_world(desktop, BLUE));
+    desktop.wait_to_see(CYAN);
+
+    std::fs::rename(scratch.path("packs/demo"), scratch.path("away")).unwrap();
+    desktop.wait("placeholders", |desktop| (desktop.count_pure(CYAN) + desktop.count_pure(BLUE) == 0).then_some(()));
+    desktop.xdotool("key F10");
+    desktop.wait_for_exit();
+
+    let no_packs = Runtime::builder().build().unwrap();
+    let world = SaveFile::new(scratch.path("saved")).load(no_packs.content().clone()).unwrap().unwrap();
+    assert!(world.entities().next().unwrap().position.z > 1.0);
+    assert_eq!(world.entities().filter(|mob| mob.data.get("luck") == Some(&Value::Number(7.0))).count(), 1);
+    assert!((2..7).any(|z| world.block(IVec3::new(0, 0, z)).unwrap().is_some_and(|(id, _)| &*id == "demo:tile")));
+
+    let mut desktop = open(&scratch, "play packs --world saved");
+    std::fs::rename(scratch.path("away"), scratch.path("packs/demo")).unwrap();
+    desktop.wait("the block to come back", |desktop| in_world(desktop, BLUE));
+    desktop.wait_to_see(CYAN);
+}
+
+fn the_inspector_is_live_and_takes_a_screenshot() {
+    let scratch = pack_with_statue();
+    let mut desktop = open(&scratch, "view demo");
+    desktop.xdotool("windowsize --sync WINDOW 900 320");
+    desktop.wait_to_see(MAGENTA);
+    scratch.write("demo/scripts/a.lua", statue("{ 0, 1, 1 }"));
+    desktop.wait_to_see(CYAN);
+
+    let ran = Ran::from(
+        desktop
+            .attach(scratch.command().args("view demo --frames 3 --screenshot out.png".split(' ')))
+            .output()
+            .unwrap(),
+    );
+    assert_eq!(ran.status, 0, "{}", ran.stderr);
+    let image = image::open(scratch.path("out.png")).unwrap().into_rgba8();
+    assert!(matches!(image.get_pixel(image.width() / 2, image.height() / 2).0, [0, 150..=255, 150..=255, 255]));
+}
+
+fn with_no_display(scratch: &Scratch, arguments: &[&str]) -> Ran {
+    let mut command = scratch.command();
+    command.args(arguments).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+    command.output().unwrap().into()
+}
+
+fn with_no_display_the_world_runs_off_screen() {
+    if cfg!(target_os = "linux") {
+        let scratch = Scratch::new();
+        let ran = with_no_display(&scratch, &[]);
+        assert!(ran.status == 0 && (ran.stdout + &ran.stderr).contains("mobsmith.png"), "{}", ran.stderr);
+        let image = image::open(scratch.path("mobsmith.png")).unwrap().into_rgba8();
+        let ([r, _, b, alpha], [_, g, ground_blue, _]) = (image.get_pixel(640, 2).0, image.get_pixel(100, 700).0);
+        assert!(b > r && alpha == 255 && g > ground_blue, "there is no sky above or no grass below");
+    }
+}
+
+fn a_missing_display_says_what_to_install() {
+    if cfg!(target_os = "linux") {
+        let scratch = pack_with_statue();
+        for arguments in [&["play", "demo", "--world", "saved"][..], &["view", "demo"]] {
+            let ran = with_no_display(&scratch, arguments);
+            assert!(
+                ran.status == 2 && ran.stderr.contains("apt install xvfb") && !ran.stderr.contains("panicked"),
+                "{ran:?}"
+            );
+        }
+        assert!(!scratch.path("saved").exists());
+    }
+}
