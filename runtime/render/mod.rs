@@ -21,3 +21,8 @@ mod terrain;
 pub(crate) use pipelines::depth_state;
 pub use renderer::Renderer;
 pub use settings::{Scene, Target};
+
+/// Compiles the Rust on the embedding page.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/embedding.md")]
+struct EmbeddingPage;

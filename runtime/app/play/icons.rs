@@ -6,11 +6,10 @@ use crate::render::headless::{Camera, ViewName};
 use crate::{DrawList, Runtime, View};
 use egui::{Color32, Rect, pos2};
 use glam::Affine3A;
-use std::time::{Duration, Instant};
 
 const SIDE: u32 = 96;
-/// Each picture waits for the device, so a frame takes only as many as fit in this.
-const BUDGET: Duration = Duration::from_millis(8);
+/// Each picture waits for the device, so a frame takes only so many.
+const MOST_A_FRAME: usize = 9;
 
 #[derive(Default)]
 pub(super) struct Icons {
@@ -38,8 +37,7 @@ impl Icons {
         if canvas.is_new {
             self.taken.clear();
         }
-        let start = Instant::now();
-        for subject in self.wanted.drain(..).take_while(|_| start.elapsed() < BUDGET) {
+        for subject in self.wanted.drain(..).take(MOST_A_FRAME) {
             let mut list = DrawList::default();
             let view = match &subject {
                 Subject::Entity(kind) => {

@@ -14,7 +14,6 @@ use super::notices::{Notices, log};
 use super::screen::{Drawn, Picture, Screen};
 use super::theme::{ACCENT, DIM};
 use super::{Subject, bodies};
-use crate::render::headless::Bounds;
 use crate::stature::Body;
 use crate::{DrawList, EntityState, Posed, Runtime, View};
 use egui::{Color32, Panel, Stroke, Ui};
@@ -175,10 +174,7 @@ impl Inspector {
         let (window, rect) = (ui.ctx().content_rect(), ui.available_rect_before_wrap());
         let stage = ui.interact(rect, egui::Id::unique("stage"), egui::Sense::CLICK | egui::Sense::DRAG);
         self.orbit.steer(&stage);
-        if let Some(bounds) = self.needs_fitting.then(|| Bounds::of(&self.list)).flatten() {
-            self.orbit.fit(bounds, window, rect);
-            self.needs_fitting = false;
-        }
+        self.needs_fitting = self.needs_fitting && !self.orbit.fit(&self.list, window, rect);
         self.lens = self.orbit.lens(window, rect);
         if let Some(at) = stage.interact_pointer_pos().filter(|_| stage.clicked()) {
             self.selection = Selection::pick(&self.list, self.lens.eye, self.lens.ray(at));

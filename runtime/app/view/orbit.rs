@@ -1,7 +1,8 @@
 //! A camera that circles a point.
 
+use crate::DrawList;
 use crate::app::lens::{Lens, direction};
-use crate::render::headless::Bounds;
+use crate::render::headless::{Bounds, corners};
 use egui::{PointerButton, Rect, Response};
 use glam::Vec3;
 
@@ -22,11 +23,14 @@ impl Default for Orbit {
 }
 
 impl Orbit {
-    pub fn fit(&mut self, bounds: Bounds, window: Rect, stage: Rect) {
+    /// Backs off until all of `list` shows from any side. False when it has nothing to show.
+    pub fn fit(&mut self, list: &DrawList, window: Rect, stage: Rect) -> bool {
+        let Some(bounds) = Bounds::of(list) else { return false };
         let share = (stage.size().min_elem() / window.height()).clamp(0.2, 1.0);
-        let radius = (bounds.low.distance(bounds.high) / 2.0).max(0.1);
         self.target = bounds.centre();
-        self.distance = 1.05 * radius / ((FIELD / 2.0).to_radians().tan() * share).atan().sin();
+        let radius = corners(list).map(|corner| corner.distance(self.target)).fold(0.1, f32::max);
+        self.distance = 1.02 * radius / ((FIELD / 2.0).to_radians().tan() * share).atan().sin();
+        true
     }
 
     /// Dragging turns it, dragging with another button or Shift pans it, and scrolling zooms.

@@ -4,7 +4,7 @@ use super::selection::Selection;
 use crate::Posed;
 use crate::app::theme::{DIM, TEXT};
 use crate::dispatch::{DrawList, PartMatrix};
-use crate::model::{Model, rotation_matrix};
+use crate::model::{Model, Part, rotation_matrix};
 use egui::{RichText, Ui};
 use glam::Affine3A;
 use std::collections::BTreeSet;
@@ -55,7 +55,7 @@ impl Tree {
                         self.hidden.insert(path.clone());
                     }
                     let is_drawn = parts[part].visible && !self.hides(model, part);
-                    let name = RichText::new(&model.def.parts[part].name).color(if is_drawn {
+                    let name = RichText::new(own_name(model, part)).color(if is_drawn {
                         TEXT
                     } else {
                         DIM.gamma_multiply(0.6)
@@ -72,6 +72,12 @@ impl Tree {
             }
         });
     }
+}
+
+/// The end of its path, which tells siblings of one name apart.
+fn own_name(model: &Model, part: usize) -> &str {
+    let Part { path, parent, .. } = &model.parts[part];
+    parent.and_then(|parent| path.get(model.parts[parent].path.len() + 1..)).unwrap_or(path)
 }
 
 /// Each part with its depth, with children straight after their parent.

@@ -64,6 +64,11 @@ impl ViewName {
     }
 }
 
+/// Of every quad that shows.
+pub(crate) fn corners(list: &DrawList) -> impl Iterator<Item = Vec3> {
+    list.batches().flat_map(|batch| batch.world_quads()).flat_map(|(.., corners)| corners)
+}
+
 /// A box in world blocks.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Bounds {
@@ -77,7 +82,7 @@ impl Bounds {
 
     /// Around every quad that shows.
     pub fn of(list: &DrawList) -> Option<Self> {
-        Self::around(list.batches().flat_map(|batch| batch.world_quads()).flat_map(|(.., corners)| corners))
+        Self::around(corners(list))
     }
 
     fn around(points: impl Iterator<Item = Vec3>) -> Option<Self> {
@@ -114,9 +119,8 @@ impl Camera {
 
     /// Fits the quads themselves, which is tighter than fitting their box.
     pub fn fitted(view: ViewName, list: &DrawList) -> Self {
-        let corners = list.batches().flat_map(|batch| batch.world_quads()).flat_map(|(.., corners)| corners);
         let rotation = view.rotation();
-        Bounds::around(corners.map(|corner| rotation.transform_point3(corner)))
+        Bounds::around(corners(list).map(|corner| rotation.transform_point3(corner)))
             .map_or(Self::Fitted(view, Bounds::UNIT), |seen| Self::Framed(view, seen))
     }
 
