@@ -9,6 +9,9 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 pub const RED: Style = AnsiColor::BrightRed.on_default().bold();
 pub const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
@@ -140,9 +143,10 @@ impl Colours {
     }
 }
 
-/// `MOBSMITH_LOG=debug` shows more than the warnings.
+/// Our own warnings and other libraries' errors, unless `MOBSMITH_LOG` asks for more, as in `MOBSMITH_LOG=debug`.
 pub fn start_logging() {
-    let level = std::env::var("MOBSMITH_LOG").ok().and_then(|level| level.parse().ok()).unwrap_or(tracing::Level::WARN);
-    let logger = tracing_subscriber::fmt().with_max_level(level).with_writer(io::stderr).log_internal_errors(false);
-    let _ = logger.without_time().with_target(false).try_init();
+    let usual = || Targets::new().with_target("mobsmith", Level::WARN).with_default(Level::ERROR);
+    let filter = std::env::var("MOBSMITH_LOG").ok().and_then(|filter| filter.parse().ok()).unwrap_or_else(usual);
+    let lines = tracing_subscriber::fmt::layer().with_writer(io::stderr).log_internal_errors(false);
+    let _ = tracing_subscriber::registry().with(lines.without_time().with_target(false)).with(filter).try_init();
 }

@@ -152,7 +152,7 @@ fn everything(content: &Content) -> Vec<Subject> {
         geometry.def.parts.iter().all(|bone| copy.def.parts.iter().any(|part| part.span == bone.span))
     };
     let mut subjects = subject::entities(content);
-    let used: Vec<_> = subjects.iter().flat_map(models).collect();
+    let used: Vec<_> = content.entity_ids().flat_map(|id| models(&Subject::entity(id))).collect();
     let is_unused = |geometry: &Subject| {
         models(geometry)
             .iter()

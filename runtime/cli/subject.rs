@@ -3,7 +3,7 @@
 use super::load::Loaded;
 use crate::block::Side;
 use crate::id::did_you_mean;
-use crate::{Content, Id};
+use crate::{Content, EntityType, Id};
 use anyhow::Result;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -96,8 +96,11 @@ impl SubjectArgs {
     }
 }
 
+/// Hidden types, such as a player or an attachable, count only when there are no others.
 pub fn entities(content: &Content) -> Vec<Subject> {
-    content.entity_ids().map(Subject::entity).collect()
+    let is_listed = |id: &Id| content.entity_type(id).is_some_and(EntityType::is_listed);
+    let any_listed = content.entity_ids().any(is_listed);
+    content.entity_ids().filter(|id| is_listed(id) || !any_listed).map(Subject::entity).collect()
 }
 
 /// Each geometry once, however many ids it has.

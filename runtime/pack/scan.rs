@@ -12,6 +12,7 @@ use foldhash::HashMap;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Instant;
 
 const WHAT_A_PACK_IS: &str = "a pack is a folder with a pack.json or a scripts folder, a .zip or .mcpack, a folder of \
                               packs, or one .lua, .geo.json or .bbmodel file";
@@ -80,6 +81,7 @@ impl Scanner {
 
     /// Everything in `sources`, in their order. All single files make up one pack, `local`.
     pub fn scan(&mut self, sources: &[PackSource], limits: &Limits) -> Vec<Found> {
+        let start = Instant::now();
         self.files.begin_scan();
         self.archives.begin_scan();
         let mut scan = Scan { scanner: self, limits, quiet: false, candidates: Vec::new() };
@@ -92,6 +94,7 @@ impl Scanner {
             }
             self.last.insert(pack.location.clone(), pack.clone());
         }
+        tracing::debug!("scanned {} places in {:?}", found.len(), start.elapsed());
         found
     }
 }

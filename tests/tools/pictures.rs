@@ -40,6 +40,7 @@ fn a_sheet_has_a_labelled_card_for_each() {
     let uses_red = "local Red = Model:extend('Red', { geometry = 'geometry.red' })
         EntityRenderDispatcher.register('red', MobRenderer.new(Red.new()))";
     scratch.write("demo/scripts/a.lua", mob("blue", "", "") + uses_red);
+    scratch.write("demo/scripts/b.lua", mob("ghost", "", "") + "Entities.define('ghost', { hidden = true })");
     scratch.run("render demo --all --view front --size 384x150 -o sheet.png", 0);
     let sheet = image::open(scratch.path("sheet.png")).unwrap().to_rgb8();
     for (card, channel) in [2, 0, 1].into_iter().enumerate() {
