@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::id::Id;
 use crate::limits::Limits;
 use crate::model::Model;
-use crate::texture::Textures;
+use crate::texture::{Image, Texture, Textures};
 use foldhash::HashMap;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -46,7 +46,7 @@ fn alias<'a>(file: &'a Imported) -> Option<(&'a Id, &'a Span, Defined<'a>)> {
 pub(super) fn link(
     files: &[&Imported],
     previous: &Baked,
-    textures: &Textures,
+    textures: &mut Textures,
     repair: bool,
     limits: &Limits,
     out: &mut Vec<Diagnostic>,
@@ -63,7 +63,8 @@ pub(super) fn link(
                 Some(source) => baked.model(lineage(source, &named, out)?, previous, repair, limits, out)?,
                 None => file.project.as_ref()?.model.clone(),
             };
-            Some(Geometry { id: id.clone(), model, texture: texture_beside(file, textures) })
+            let texture = texture_beside(file, textures).map(|name| first_frame(name, &model, textures, out));
+            Some(Geometry { id: id.clone(), model, texture })
         });
         geometries.extend(geometry.clone().map(|geometry| (id.clone(), geometry)));
     }
@@ -75,6 +76,23 @@ fn texture_beside(file: &Imported, textures: &Textures) -> Option<Id> {
     let folders = ["entity/", "block/", "blocks/", "item/", "items/", "item/armor/", "armor/", ""];
     let mut names = folders.iter().map(|folder| format!("{}:{folder}{}", alias.namespace(), alias.path()));
     names.find(|name| textures.find(name).is_some()).map(Id::from)
+}
+
+/// GeckoLib stacks the frames of an animated texture in one tall image.
+fn first_frame(name: Id, model: &Model, textures: &mut Textures, out: &mut Vec<Diagnostic>) -> Id {
+    let (texture, sheet) = (textures.get(textures.find(&name).unwrap_or_default()), model.def.slots[0].sheet);
+    let Some((width, height)) = texture.size() else { return name };
+    let frames = height as f32 * sheet.x / (width as f32 * sheet.y);
+    if frames < 2.0 || frames.fract() != 0.0 || frames > height as f32 {
+        return name;
+    }
+    let message =
+        format!("`{name}` is {frames} sheets tall; animated textures are not supported, so the top one is worn");
+    out.push(Diagnostic::warning(message).at(&model.def.span));
+    let frame = Image::from_fn(width, height / frames as u32, |x, y| texture.image().pixel(x, y));
+    let name = Id::new(format!("{name}/first_frame"));
+    textures.insert(Texture::new(name.clone(), frame));
+    name
 }
 
 /// A geometry, then its parent, and so on up.

@@ -85,7 +85,9 @@ pub(crate) fn link(
             out,
         ),
     };
-    let clips = library.clips.iter().map(|(id, clip)| (id.clone(), Arc::clone(clip))).collect();
+    // The stand-ins are for entities that name them. They are nobody's content, to be listed or exported.
+    let own_clips = library.clips.iter().filter(|(_, clip)| *clip.span.file.pack != *crate::pack::STANDARD);
+    let clips = own_clips.map(|(id, clip)| (id.clone(), Arc::clone(clip))).collect();
     let compile = |(id, (own, pack))| (Id::clone(id), Arc::new(library.compile(own, pack, limits, out)));
     let entities = chosen.into_iter().map(compile).collect();
     borrow_textures(&mut geometries, &entities, textures);
