@@ -1,1 +1,10 @@
 //! Bedrock and Blockbench content.
+
+mod clips;
+mod controllers;
+mod entities;
+mod geometry;
+mod molang;
+mod mutation;
+mod projects;
+mod stage;
