@@ -70,7 +70,10 @@ fn paint(lua: &Lua, (id, subject, draw): (Value, Value, Value)) -> Result<String
     let painting = Arc::new(Mutex::new(Some(painting)));
     let drawn = draw.call::<()>(LuaBrush { painting: painting.clone(), brush });
     let painting = painting.lock().take().expect("only this call ends the painting");
-    drawn?;
+    if let Err(error) = drawn {
+        painting.abandon(&mut budget(lua));
+        return Err(error);
+    }
     let texture = Texture::lazy(id.clone(), move || painting.into_image());
     record(lua, "Textures.paint", 0, |draft| draft.journal.textures.push(texture))?;
     Ok(id.to_string())

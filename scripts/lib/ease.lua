@@ -1,5 +1,3 @@
----@meta std:ease
-
 local min, max, sin, pi = math.min, math.max, math.sin, math.pi
 
 ---Curves. Each that takes `t` alone runs from 0 to 1 as `t` does, and holds still outside that range.

@@ -1,5 +1,3 @@
----@meta std:fade
-
 local min, max = math.min, math.max
 
 ---A weight that glides between 0 and 1, to blend a pose in and out. Make one when the script loads; it keeps each

@@ -1,5 +1,3 @@
----@meta std:gait
-
 local sin, cos, abs, max, pi = math.sin, math.cos, math.abs, math.max, math.pi
 
 ---Radians of the walk cycle for each unit of `time`.

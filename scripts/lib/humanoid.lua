@@ -1,5 +1,3 @@
----@meta std:humanoid
-
 local gait = require("std:gait")
 local look = require("std:look")
 

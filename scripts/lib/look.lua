@@ -1,5 +1,3 @@
----@meta std:look
-
 local atan2, deg, sqrt = math.atan2, math.deg, math.sqrt
 
 local RADIANS = math.pi / 180

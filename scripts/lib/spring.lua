@@ -1,5 +1,3 @@
----@meta std:spring
-
 local exp, sin, cos, sqrt = math.exp, math.sin, math.cos, math.sqrt
 
 ---A number that chases a target and overshoots it, for tails and ears. Make one when the script loads; it keeps each

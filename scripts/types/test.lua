@@ -74,7 +74,7 @@ function Expectation:toThrow(text) end
 ---@field from? number[]|"front"|"back"|"left"|"right"|"top"|"bottom"|"iso" The camera's place, or a view.
 ---@field at? number[] What the camera looks at.
 ---@field size? integer|integer[] Pixels a side, or `{width, height}`. 256 by default.
----@field tolerance? number The share of pixels that may differ. 0.002 by default.
+---@field tolerance? number The share of the covered pixels that may differ. 0.001 by default.
 
 ---Compares a picture of the world with `tests/snapshots/NAME.png`. `mobsmith test --update` writes it.
 ---@param name string

@@ -50,6 +50,8 @@ impl Default for Budget {
 pub(crate) struct Painting {
     surface: Arc<Surface>,
     strokes: Vec<(Brush, Stroke)>,
+    /// What its strokes have taken from the budget.
+    spent: u64,
 }
 
 impl Painting {
@@ -58,13 +60,20 @@ impl Painting {
         budget.spend(surface.size.as_u64vec2().element_product())?;
         budget.spend_on_faces(surface.patches.len())?;
         let surface = Arc::new(surface);
-        Ok((Self { surface: surface.clone(), strokes: Vec::new() }, Brush::all(surface)))
+        Ok((Self { surface: surface.clone(), strokes: Vec::new(), spent: 0 }, Brush::all(surface)))
     }
 
     pub fn add(&mut self, brush: &Brush, stroke: Stroke, budget: &mut Budget) -> Result<(), String> {
-        budget.spend(brush.cost().saturating_add(stroke.cost()))?;
+        let cost = brush.cost().saturating_add(stroke.cost());
+        budget.spend(cost)?;
+        self.spent += cost;
         self.strokes.push((brush.clone(), stroke));
         Ok(())
+    }
+
+    /// Gives back what its strokes cost, so that one runaway script does not stop the rest of its pack from painting.
+    pub fn abandon(self, budget: &mut Budget) {
+        budget.0 += self.spent;
     }
 
     pub fn into_image(self) -> Image {

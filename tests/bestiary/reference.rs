@@ -1,0 +1,206 @@
+//! Keeps three things the same: the API that scripts get, the definitions in scripts/types, and docs/lua.md.
+
+use super::{in_repository, read};
+use crate::support::Scratch;
+use std::collections::{BTreeMap, BTreeSet};
+
+tests![definitions_have_the_real_members, definitions_have_the_real_options, the_page_has_what_is_defined];
+
+type Names = BTreeSet<String>;
+
+const LUAU_GLOBALS: &str = "_G _VERSION assert bit32 buffer collectgarbage coroutine debug error gcinfo getmetatable \
+    integer ipairs math newproxy next os pairs pcall print rawequal rawget rawlen rawset require select setmetatable \
+    string table tonumber tostring type typeof unpack utf8 vector xpcall";
+
+/// Each class of options, and a statement that gives `o` to the call that reads it.
+const OPTIONS: [(&str, &str); 21] = [
+    ("ExtendOptions", "Model:extend('M', o)"),
+    ("BoxOptions", "build(o)"),
+    ("FaceRectangles", "build({ uv = o })"),
+    ("Material", "renderer():setMaterial(o)"),
+    ("LayerOptions", "renderer():addLayer(o)"),
+    ("AttachOptions", "renderer():attach('body', o)"),
+    ("EntityOptions", "Entities.define('a', o)"),
+    ("BlockOptions", "Blocks.define('a', o)"),
+    ("CommandOptions", "Commands.register('a', o)"),
+    ("ShotOptions", "world.shoot(o)"),
+    ("PlaceOptions", "world.setBlock(0, 0, 0, nil, o)"),
+    ("BandOptions", "paint('band', 'top', 1, o)"),
+    ("StrokeOptions", "paint('fill', ink, o)"),
+    ("NoiseOptions", "paint('noise', ink, o)"),
+    ("GradientOptions", "paint('gradient', ink, ink, o)"),
+    ("StripeOptions", "paint('stripes', ink, o)"),
+    ("SpotOptions", "paint('spots', ink, o)"),
+    ("BrickOptions", "paint('bricks', ink, o)"),
+    ("StampOptions", "paint('stamp', 'k', { k = ink }, o)"),
+    ("EyeOptions", "paint('eyes', o)"),
+    ("SnapshotOptions", "snapshot('a', o)"),
+];
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let pieces = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    pieces.filter(|word| word.starts_with(|c: char| !c.is_ascii_digit()))
+}
+
+/// The text of each file directly in these folders.
+fn sources(folders: &[&str]) -> Vec<String> {
+    let paths = folders.iter().flat_map(|folder| in_repository(folder).read_dir().unwrap());
+    paths.filter_map(|entry| std::fs::read_to_string(entry.unwrap().path()).ok()).collect()
+}
+
+#[derive(Default)]
+struct Definitions {
+    /// By class. Globals are members of `_G`.
+    members: BTreeMap<String, Names>,
+    parents: BTreeMap<String, String>,
+    functions: Names,
+}
+
+impl Definitions {
+    fn read() -> Self {
+        let mut all = Self::default();
+        for source in sources(&["scripts/types", "scripts/lib"]) {
+            let (mut class, mut previous) = ("", "");
+            for line in source.lines() {
+                let mut add =
+                    |class: &str, name: &str| all.members.entry(class.into()).or_default().insert(name.into());
+                if let Some(rest) = line.strip_prefix("---@class ") {
+                    let (name, parent) = rest.split_once(" : ").unwrap_or((rest, ""));
+                    class = name;
+                    all.parents.extend((!parent.is_empty()).then(|| (name.into(), parent.into())));
+                } else if let Some(field) = line.strip_prefix("---@field ") {
+                    if !field.starts_with(['[']) && !field.starts_with("private ") {
+                        add(class, words(field).next().unwrap());
+                    }
+                } else if let Some(signature) = line.strip_prefix("function ") {
+                    let path = signature.split('(').next().unwrap();
+                    let (owner, name) = path.split_once([':', '.']).unwrap_or(("_G", path));
+                    add(if class.ends_with(&format!(".{owner}")) { class } else { owner }, name);
+                    all.functions.insert(name.into());
+                    assert!(previous.starts_with("---") || name == "setupAnim", "`{path}` has no hover text");
+                } else if line == format!("{class} = {{}}") {
+                    add("_G", class);
+                }
+                previous = line;
+            }
+        }
+        all
+    }
+
+    fn of(&self, class: &str) -> Names {
+        let inherited = self.parents.get(class).map(|parent| self.of(parent)).unwrap_or_default();
+        &self.members.get(class).cloned().unwrap_or_default() | &inherited
+    }
+}
+
+/// Much of the API hides behind metatables, so this asks each object for every word in the API's source.
+const PROBE: &str = r#"
+local function report(class, object, hidden)
+  local found = {}
+  for word in WORDS:gmatch("%S+") do
+    local exists, value = pcall(function() return object[word] end)
+    if exists and (value ~= nil or hidden) or hidden and tostring(value):find("belongs to `advance`") then
+      found[#found + 1] = word
+    end
+  end
+  print("MEMBERS", class, table.concat(found, " "))
+end
+"#;
+
+fn definitions_have_the_real_members() {
+    let source =
+        sources(&["scripts/types", "scripts/lib", "scripts/core", "scripts/harness", "runtime/script"]).concat();
+    let candidates: BTreeSet<_> = words(&source).filter(|word| !word.starts_with("__")).collect();
+    let probe = format!("local WORDS = '{}'{PROBE}", Vec::from_iter(candidates).join(" "));
+    let in_script = "
+        local Bare = Model:extend('Bare')
+        function Bare:init() self.yHeadOffs, self.zHeadOffs, self.headParts = 0, 0, {} end
+        local model = require('std:humanoid').new()
+        report('Model', Bare.new()) report('HumanoidModel', model) report('QuadrupedModel', require('std:quadruped').new())
+        report('ModelPart', model.head, true) report('ModelPart', ModelPart)
+        report('MobRenderer', MobRenderer.new(model)) report('HumanoidMobRenderer', HumanoidMobRenderer.new(model))
+        for _, name in ipairs({ 'gait', 'look', 'ease', 'ik' }) do report('std.' .. name, require('std:' .. name)) end
+        report('Spring', require('std:spring')) report('Fade', require('std:fade'))
+        Textures.paint('a', function(brush) report('Brush', brush) end)
+        EntityRenderDispatcher.register('a', MobRenderer.new(model))";
+    let in_test = "
+        test('probe', function()
+          report('_G', _G) report('Entity', world.spawn('a'), true) report('Expectation', expect(1))
+          for name in ('EntityRenderDispatcher Entities Blocks Tints Channels Commands Textures world test describe pack'):gmatch('%a+') do
+            report(name, _G[name])
+          end
+          report('Hit', world.shoot({ from = { 0, 1, 5 }, direction = { 0, 0, -1 }, attacker = world.spawn('a', { x = 5 }) }))
+        end)";
+    let scratch = Scratch::new();
+    scratch.pack("demo", &[("scripts/a.lua", &(probe.clone() + in_script)), ("tests/a.test.lua", &(probe + in_test))]);
+    let ran = scratch.run("test demo", 0);
+
+    let mut real: BTreeMap<&str, Names> = BTreeMap::new();
+    for line in ran.stderr.lines().chain(ran.stdout.lines()) {
+        let mut names = line.split_whitespace().skip_while(|word| *word != "MEMBERS").skip(1);
+        if let Some(class) = names.next() {
+            real.entry(class).or_default().extend(names.map(String::from));
+        }
+    }
+    let defined = Definitions::read();
+    real.get_mut("_G").unwrap().retain(|name| !LUAU_GLOBALS.split_whitespace().any(|known| known == name));
+    // These are nil until something sets them.
+    for (class, unset) in [("Hit", "tag"), ("HumanoidModel", "headParts"), ("QuadrupedModel", "headParts")] {
+        real.get_mut(class).unwrap().insert(unset.into());
+    }
+    let unprobed = |class: &&String| !real.contains_key(&***class) && !OPTIONS.iter().any(|(name, _)| name == class);
+    assert_eq!(Vec::from_iter(defined.members.keys().filter(unprobed)), ["AnimationEvent", "FaceRectangle"]);
+    assert_agree(real.iter().map(|(class, names)| (*class, names.clone())), &defined);
+}
+
+#[track_caller]
+fn assert_agree<'a>(real: impl Iterator<Item = (&'a str, Names)>, definitions: &Definitions) {
+    let differences = real.filter_map(|(class, real)| {
+        let defined = definitions.of(class);
+        (real != defined)
+            .then(|| format!("{class}: not defined {:?}, not real {:?}", &real - &defined, &defined - &real))
+    });
+    assert_eq!(differences.collect::<Vec<_>>(), [""; 0], "scripts/types differs from the API");
+}
+
+/// A call that is given an option like none of its own lists them all.
+fn definitions_have_the_real_options() {
+    let helpers = "local o, ink, M = { zzzzzzzzzz = 1 }, '#000000', Model:extend('M')
+        function M:init(g) self.body = ModelPart.new(self, 0, 0):addBox(0, 0, 0, 1, 1, 1, g) end
+        local build = M.new
+        local function renderer() return EntityRenderDispatcher.register('a', MobRenderer.new(M.new())) end
+        local function paint(method, ...) local given = { ... } Textures.paint('a', function(p) p[method](p, unpack(given)) end) end";
+    let scratch = Scratch::new();
+    let real = OPTIONS.into_iter().map(|(class, call)| {
+        let (file, text) = match class {
+            "SnapshotOptions" => {
+                ("tests/a.test.lua", format!("test('a', function() local o = {{ zzzzzzzzzz = 1 }} {call} end)"))
+            }
+            _ => ("scripts/a.lua", format!("{helpers}\n{call}")),
+        };
+        scratch.write(&format!("{class}/{file}"), text);
+        let ran = scratch.run(&format!("test {class}"), 1);
+        let output = ran.stdout + &ran.stderr;
+        let list = output.lines().find_map(|line| line.split_once("one of: ")).unwrap_or_else(|| panic!("{output}")).1;
+        (class, words(list).map(String::from).collect())
+    });
+    assert_agree(real, &Definitions::read());
+}
+
+fn the_page_has_what_is_defined() {
+    let (page, defined) = (read("docs/lua.md"), Definitions::read());
+    let prose: String = page.split("```").step_by(2).collect();
+    let spans = |text: &str| text.split('`').skip(1).step_by(2).map(String::from).collect::<Vec<_>>();
+    let mentioned: Names = spans(&prose).iter().flat_map(|span| words(span)).map(String::from).collect();
+    let all: Names = defined.members.values().flatten().cloned().collect();
+    assert_eq!(&all - &mentioned, Names::new(), "docs/lua.md never names these");
+
+    // A table's first column is the list of entries.
+    let first_cells = prose.lines().filter_map(|line| line.strip_prefix("| ")?.split(" |").next());
+    let entries: Vec<_> = first_cells.flat_map(spans).filter(|span| !span.starts_with("std:")).collect();
+    let name = |entry: &String| words(entry.split('(').next().unwrap()).last().unwrap().to_owned();
+    let listed: Names = entries.iter().map(name).collect();
+    assert_eq!(&defined.functions - &listed, Names::new(), "docs/lua.md has no row for these");
+    let inputs = ["time", "r", "bob"].map(String::from).into();
+    assert_eq!(&listed - &all, inputs, "docs/lua.md lists what is not defined");
+}
