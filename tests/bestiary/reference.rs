@@ -95,6 +95,7 @@ impl Definitions {
 
 /// Much of the API hides behind metatables, so this asks each object for every word in the API's source.
 const PROBE: &str = r#"
+local lines = {}
 local function report(class, object, hidden)
   local found = {}
   for word in WORDS:gmatch("%S+") do
@@ -103,7 +104,7 @@ local function report(class, object, hidden)
       found[#found + 1] = word
     end
   end
-  print("MEMBERS", class, table.concat(found, " "))
+  lines[#lines + 1] = "MEMBERS " .. class .. " " .. table.concat(found, " ")
 end
 "#;
 
@@ -122,7 +123,8 @@ fn definitions_have_the_real_members() {
         for _, name in ipairs({ 'gait', 'look', 'ease', 'ik' }) do report('std.' .. name, require('std:' .. name)) end
         report('Spring', require('std:spring')) report('Fade', require('std:fade'))
         Textures.paint('a', function(brush) report('Brush', brush) end)
-        EntityRenderDispatcher.register('a', MobRenderer.new(model))";
+        EntityRenderDispatcher.register('a', MobRenderer.new(model))
+        print(table.concat(lines, '\\n'))";
     let in_test = "
         test('probe', function()
           report('_G', _G) report('Entity', world.spawn('a'), true) report('Expectation', expect(1))
@@ -130,10 +132,12 @@ fn definitions_have_the_real_members() {
             report(name, _G[name])
           end
           report('Hit', world.shoot({ from = { 0, 1, 5 }, direction = { 0, 0, -1 }, attacker = world.spawn('a', { x = 5 }) }))
+          error(table.concat(lines, '\\n'), 0)
         end)";
     let scratch = Scratch::new();
     scratch.pack("demo", &[("scripts/a.lua", &(probe.clone() + in_script)), ("tests/a.test.lua", &(probe + in_test))]);
-    let ran = scratch.run("test demo", 0);
+    // The test reports by failing, since the output of one that passes is not shown.
+    let ran = scratch.run("test demo", 1);
 
     let mut real: BTreeMap<&str, Names> = BTreeMap::new();
     for line in ran.stderr.lines().chain(ran.stdout.lines()) {
@@ -142,6 +146,7 @@ fn definitions_have_the_real_members() {
             real.entry(class).or_default().extend(names.map(String::from));
         }
     }
+    assert!(real.contains_key("Hit"), "{ran:?}");
     let defined = Definitions::read();
     real.get_mut("_G").unwrap().retain(|name| !LUAU_GLOBALS.split_whitespace().any(|known| known == name));
     // These are nil until something sets them.
@@ -181,7 +186,11 @@ fn definitions_have_the_real_options() {
         scratch.write(&format!("{class}/{file}"), text);
         let ran = scratch.run(&format!("test {class}"), 1);
         let output = ran.stdout + &ran.stderr;
-        let list = output.lines().find_map(|line| line.split_once("one of: ")).unwrap_or_else(|| panic!("{output}")).1;
+        let list = output
+            .lines()
+            .find_map(|line| line.split_once("one of: ").or(line.split_once("it has ")))
+            .unwrap_or_else(|| panic!("{output}"))
+            .1;
         (class, words(list).map(String::from).collect())
     });
     assert_agree(real, &Definitions::read());

@@ -17,6 +17,8 @@ pub(super) fn random(cell: IVec3, seed: u32) -> f32 {
 pub(super) fn blobs(at: Vec3, size: Vec3, period: Option<Vec3>, seed: u32) -> f32 {
     let cells = period.map(|period| (period / size).round().max(Vec3::ONE));
     let at = at / period.zip(cells).map_or(size, |(period, cells)| period / cells);
+    // A flat picture has one layer of cells, which must not be counted twice.
+    let at = if period.is_some() { at.with_z(0.0) } else { at };
     let (low, within) = (at.floor(), at - at.floor());
     let (mut sum, mut spread) = (0.0, 0.0);
     for bits in 0..8 {
