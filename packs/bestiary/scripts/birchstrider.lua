@@ -19,7 +19,7 @@ function Birchstrider:init()
   end
 
   local function bone(g)
-    return ModelPart.new(self, 56, 12):addBox(-1, 0, -1, 2, 12, 2, { grow = { g, 0, g } })
+    return ModelPart.new(self, 56, 12):addBox(-1, -1, -1, 2, 13, 2, { grow = { g, 0, g } })
   end
   self.thighs, self.shins, self.arms, self.forearms = {}, {}, {}, {}
   for i, side in ipairs({ 1, -1 }) do

@@ -32,7 +32,7 @@ function Coralquid:setupAnim(time, r, bob, yRot, xRot, entity)
   end
   local swell = 1 + math.cos(stroke) * 0.06
   self.mantle.xScale, self.mantle.zScale = swell, swell
-  self.body.xRot = r * 0.6
+  self.body.y, self.body.xRot = self.body.y - 1 + math.cos(stroke - 1), r * 0.6
   gait.wave(self.fins, "yRot", bob * 0.3, 0.4, 0.5)
 end
 
@@ -73,9 +73,10 @@ Entities.define("coralquid", {
   gravity = 0,
   tick = function(entity)
     entity:wander()
-    local isLow = world.getBlock(entity.x, entity.y - 1.5, entity.z) or entity.onGround
-    local isPushing = entity.age % STROKE_TICKS < STROKE_TICKS / 2
-    entity.vy = isPushing and (isLow and 0.07 or 0.01) or -0.025
+  end,
+  hurt = function(entity)
+    -- Startled, it jets straight up.
+    entity.vy = 0.7
   end,
 })
 

@@ -1,9 +1,8 @@
-test("it swims up from the ground, and stays low", function()
-  local squid, highest = world.spawn("coralquid"), 0
-  for _ = 1, 400 do
-    world.tick()
-    highest = math.max(highest, squid.y)
-  end
-  expect(highest):toBeGreaterThan(0.5)
-  expect(highest):toBeLessThan(3)
+test("startled, it jets up, and does not fall", function()
+  local squid = world.spawn("coralquid")
+  squid:damage(1)
+  world.tick(10)
+  expect(squid.y):toBeGreaterThan(1)
+  world.tick(20)
+  expect(squid.y):toBeGreaterThan(0.5)
 end)
