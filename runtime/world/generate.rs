@@ -66,14 +66,14 @@ impl Meadow<'_> {
     }
 
     /// Below 1 in the pond, and growing with the distance from its shore.
-    fn from_pond(&self, at: Vec2) -> f32 {
+    fn pond_distance(&self, at: Vec2) -> f32 {
         let offset = (at - POND) / Vec2::new(8.0, 6.5);
         if offset.length() > 4.0 { offset.length() } else { offset.length() + 0.16 * noise(self.seed, 0, at / 5.0) }
     }
 
     /// The height that one stands at. It is 0 in the glade, at the cottage and on the shore.
     fn height(&self, column: IVec2) -> i32 {
-        let (at, pond) = (column.as_vec2(), self.from_pond(column.as_vec2()));
+        let (at, pond) = (column.as_vec2(), self.pond_distance(column.as_vec2()));
         if pond < 1.0 {
             return -1 - (ramp(pond, 0.9, 0.3) * 2.6) as i32;
         }
@@ -90,7 +90,7 @@ impl Meadow<'_> {
         let flowers = self.cells(["poppy", "buttercup", "cornflower", "daisy"]);
         for column in places(LEAST.with_y(0), (-LEAST - 1).with_y(0)) {
             let (at, height) = (column.xz().as_vec2(), self.height(column.xz()));
-            let pond = self.from_pond(at);
+            let pond = self.pond_distance(at);
             let (top, under) = if pond < 1.2 { (sand, sand) } else { (grass, dirt) };
             for y in BOTTOM..height.max(0) {
                 let cell = match height - y {
@@ -129,7 +129,8 @@ impl Meadow<'_> {
             let mut random = Random::keyed(self.seed, [7, plot.x as u64, plot.z as u64]);
             let column = plot.xz() * PLOT + IVec2::new(random.below(5) as i32, random.below(5) as i32) + 2;
             let at = column.as_vec2();
-            let has_room = at.length() > 16.0 && self.from_pond(at) > 1.5 && at.distance(COTTAGE.xz().as_vec2()) > 9.5;
+            let has_room =
+                at.length() > 16.0 && self.pond_distance(at) > 1.5 && at.distance(COTTAGE.xz().as_vec2()) > 9.5;
             if !has_room || !random.chance(0.5 + 0.4 * noise(self.seed, 8, at / 24.0)) {
                 continue;
             }

@@ -17,7 +17,7 @@ tests![
     what_belongs_to_absent_packs_is_kept,
     a_damaged_or_newer_file_is_refused_and_left_alone,
     nonsense_under_a_good_checksum_is_refused,
-    a_save_replaces_the_file_and_never_writes_into_it,
+    a_kill_or_a_full_disk_leaves_the_old_save_whole,
     a_save_that_cannot_be_written_says_so,
     autosave_writes_when_it_is_due,
 ];
@@ -80,8 +80,9 @@ fn a_meadow_comes_back_as_it_was() {
 fn a_load_lands_on_the_targets_of_easing() {
     let mut stage = Stage::new(&PACK);
     let giant = stage.spawn("giant", [0.0; 3]);
-    ["set @e 3 100", "part @e head 2 2 2 100", "frame apply @e f 100"]
-        .map(|rest| stage.run(&format!("stature {rest}")));
+    for rest in ["set @e 3 100", "part @e head 2 2 2 100", "frame apply @e f 100"] {
+        stage.run(&format!("stature {rest}"));
+    }
     stage.tick(5);
     stage.world = restored(&stage, &saved_bytes(&stage.world)).unwrap();
     let stature = stage.stature(giant);
@@ -136,15 +137,25 @@ fn nonsense_under_a_good_checksum_is_refused() {
     }
 }
 
-/// So whenever a save is cut short, the old one is whole.
-fn a_save_replaces_the_file_and_never_writes_into_it() {
-    let scratch = Scratch::new();
-    let path = scratch.write("saves/w", VERSION_1);
-    std::fs::hard_link(&path, scratch.path("old")).unwrap();
-    SaveFile::new(&path).save(&Stage::new(&[]).world).unwrap();
-    assert_eq!(std::fs::read(scratch.path("old")).unwrap(), VERSION_1);
-    assert_ne!(std::fs::read(&path).unwrap(), VERSION_1);
-    assert_eq!(std::fs::read_dir(scratch.path("saves")).unwrap().count(), 1);
+/// Runs itself again under a limit on the size of files. Passing it kills a process, or fails its write as a full disk
+/// would when the signal is ignored.
+fn a_kill_or_a_full_disk_leaves_the_old_save_whole() {
+    const TARGET: &str = "MOBSMITH_TEST_SAVE_TO";
+    if let Some(path) = std::env::var_os(TARGET) {
+        return assert!(matches!(SaveFile::new(path).save(&Stage::meadow(1, &[]).world), Err(SaveError::Write(..))));
+    }
+    for (trap, survives) in [("", false), ("trap '' XFSZ;", true)].into_iter().filter(|_| cfg!(unix)) {
+        let scratch = Scratch::new();
+        let path = scratch.write("w", VERSION_1);
+        let script = format!("{trap} ulimit -c 0; ulimit -f 8; exec \"$0\" a_kill_or_a_full_disk_leaves");
+        let mut child = std::process::Command::new("sh");
+        child.arg("-c").arg(script).arg(std::env::current_exe().unwrap());
+        let ran = child.env(TARGET, &path).env("MOBSMITH_TEST_ALL", "1").output().unwrap();
+        assert_eq!(ran.status.code(), survives.then_some(0), "{ran:?}");
+        assert_eq!(std::fs::read(&path).unwrap(), VERSION_1);
+        let files = std::fs::read_dir(scratch.path("")).unwrap().count();
+        assert_eq!(files, if survives { 1 } else { 2 }, "only a kill leaves the unfinished file behind");
+    }
 }
 
 fn a_save_that_cannot_be_written_says_so() {
