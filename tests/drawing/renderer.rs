@@ -11,6 +11,7 @@ use mobsmith::wgpu::TextureFormat;
 tests![
     [gpu] a_mixed_crowd_is_one_draw_call,
     [gpu] a_translucent_crowd_is_sorted_in_two_draw_calls,
+    [gpu] a_steady_frame_allocates_nothing_for_each_entity,
     [gpu] a_texture_past_the_devices_limit_keeps_every_texel,
     [gpu] a_mesh_too_long_for_one_call_is_split,
     [gpu] a_face_never_takes_its_neighbours_texels,
@@ -57,6 +58,15 @@ fn a_translucent_crowd_is_sorted_in_two_draw_calls() {
         assert_near(centre(&stage.draw(&crowd, &stage.camera(Vec3::Z * distance))), [128, 0, 51, 223]);
         assert_eq!(stage.renderer.draw_calls(), 2);
     }
+}
+
+fn a_steady_frame_allocates_nothing_for_each_entity() {
+    let mut stage = Stage::new(&dressed("", ":addLayer{ blend = 'additive' }"), &[("a", plain(RED))]);
+    let scene = mobsmith::render::Scene::new(Default::default(), Default::default());
+    stage.draw(&extras(&stage, "a", 10_000), &scene);
+    // wgpu keeps a small record of each write, and the frame is a few writes.
+    let bytes = allocation_counter::measure(|| stage.renderer.prepare(&GPU.0, &GPU.1, &stage.list, &scene)).bytes_total;
+    assert!(bytes < 40_000, "{bytes} bytes is 4 or more for each entity");
 }
 
 fn a_texture_past_the_devices_limit_keeps_every_texel() {
