@@ -68,7 +68,10 @@ fn starter(id: &str) -> Vec<(String, String)> {
 /// The API's type definitions, the standard library, and JSON Schemas made from the types that read those files.
 fn editor_files() -> Vec<(String, String)> {
     let pretty = |value: &Value| format!("{value:#}\n");
-    let lua = STANDARD_FILES.iter().filter(|(name, _)| name.starts_with("types/") || name.starts_with("lib/"));
+    // `types/std` leads this repository's editor to `lib`, which a new pack gets a copy of.
+    let is_wanted =
+        |name: &str| name.starts_with("lib/") || name.starts_with("types/") && !name.starts_with("types/std/");
+    let lua = STANDARD_FILES.iter().filter(|(name, _)| is_wanted(name));
     let lua = lua.map(|(name, bytes)| {
         (format!("{EDITOR}/{}", name.replace("lib/", "std/")), String::from_utf8_lossy(bytes).into())
     });
@@ -87,6 +90,7 @@ fn editor_files() -> Vec<(String, String)> {
     }
     let luarc = json!({
         "runtime.version": "Lua 5.1",
+        "completion.requireSeparator": ":",
         "workspace.library": [format!("{EDITOR}/types"), format!("{EDITOR}/std")],
         "workspace.checkThirdParty": false,
     });
