@@ -36,7 +36,7 @@ fn the_editor_finds_its_definitions_and_schemas() {
         luarc["workspace.library"].as_array().unwrap().iter().map(|name| scratch.path(name.as_str().unwrap()));
     let files = folders.flat_map(|folder| folder.read_dir().unwrap());
     let library: String = files.map(|file| read_to_string(file.unwrap().path()).unwrap()).collect();
-    assert_says(library, &["ModelPart.new", "---@meta std:gait", "function expect"]);
+    assert_says(library, &["ModelPart.new", "function gait.crawl", "function expect"]);
 
     let schemas = settings["json.schemas"].as_array().unwrap().iter().map(|entry| json(entry["url"].as_str().unwrap()));
     let first_required: Vec<_> = schemas.map(|schema| schema["required"][0].clone()).collect();
