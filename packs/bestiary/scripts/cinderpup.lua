@@ -80,9 +80,9 @@ Entities.define("cinderpup", {
   speed = 0.12,
   data = { sitting = false },
   tick = function(entity)
-    -- It sits down to keep company with whoever comes close.
+    -- It sits down to keep company with whoever comes close, for a while.
     if entity.age % 40 == 39 then
-      entity.data.sitting = #world.near(entity, 2.5) > 0
+      entity.data.sitting = entity.age % 600 < 300 and #world.near(entity, 2.5) > 0
     end
     if not entity.data.sitting then
       entity:wander()

@@ -73,7 +73,8 @@ Entities.define("sporemonger", {
   speed = 0.06,
   data = { rare = false },
   tick = function(entity)
-    local customer = world.near(entity, 2.5)[1]
+    -- It moves on every ten seconds, in case its customer is a signpost.
+    local customer = entity.age % 400 < 200 and world.near(entity, 2.5)[1]
     entity.name = customer and "Fresh spores!" or nil
     if customer then
       look.toward(entity, customer.x, customer.y, customer.z)
