@@ -14,6 +14,8 @@ pub(crate) struct Step<'a, 'r> {
     pub clocks: &'a mut [Clock],
     pub seconds: f32,
     pub entity: u64,
+    /// Left holding the time of the last clip that played.
+    pub last_time: f32,
     /// Empty at first.
     pub events: &'a mut Vec<AnimationEvent>,
 }
@@ -150,6 +152,7 @@ impl TimedClip {
             }
         }
         clock.time = if wraps { clip.time_at(to).unwrap_or(to) } else { to };
+        step.last_time = clock.time;
         step.run_all(&self.assignments);
         step.clocks[index] = clock;
         clock.has(Clock::FINISHED)

@@ -86,7 +86,9 @@ impl<'a> ClientLinker<'a> {
 
     fn suggest(&mut self, name: &str, textures: &Textures) -> Option<String> {
         self.suggestions += 1;
-        let names = textures.iter().map(|(_, texture)| texture.name().as_str());
+        let (folder, file) = name.split_at(name.rfind(['/', ':']).unwrap_or(0));
+        let is_near = |own: &&str| own.rfind(['/', ':']).is_some_and(|at| own[..at] == *folder || own[at..] == *file);
+        let names = textures.iter().map(|(_, texture)| texture.name().as_str()).filter(is_near);
         (self.suggestions <= MOST_SUGGESTIONS).then(|| did_you_mean(name, names)).flatten()
     }
 

@@ -40,6 +40,7 @@ impl Compiler {
     }
 
     pub fn add_with(&mut self, expression: &Expression, arrays: &Arrays) -> Code {
+        self.symbols.program.expressions += 1;
         let start = self.symbols.program.ops.len() as u32;
         let nothing = Code { start, end: start, result: ZERO, traits: 0 };
         if self.symbols.overflowed {

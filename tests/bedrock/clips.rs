@@ -15,6 +15,7 @@ tests![
     a_rotation_relative_to_the_entity_cancels_its_parents,
     a_list_of_turns_is_composed_in_order,
     a_clip_keeps_its_own_time_by_anim_time_update,
+    pre_animation_sees_the_time_of_the_last_clip,
     delays_hold_a_clip_back,
     one_step_fires_each_cue_that_it_crosses_once_and_in_order,
     effects_reach_the_host_and_lua_with_their_ids,
@@ -118,6 +119,15 @@ fn a_clip_keeps_its_own_time_by_anim_time_update() {
     clip["anim_time_update"] = "q.modified_distance_moved".into();
     mob.limb_swing = 12.0;
     assert_eq!(animated(clip).step(&mob, 5.0), 12.0);
+}
+
+fn pre_animation_sees_the_time_of_the_last_clip() {
+    let mut clip = nod("q.anim_time");
+    clip["anim_time_update"] = "v.next".into();
+    let scripts = json!({ "pre_animation": ["v.next = q.anim_time + 2 * q.delta_time;"], "animate": ["a"] });
+    let mut stage = Stage::clean(&client(json!({ "a": clip }), json!({}), json!({ "scripts": scripts })));
+    let mob = stage.spawn("demo:mob");
+    assert_eq!([1.0, 0.5].map(|seconds| stage.step(&mob, seconds)), [2.0, 3.0]);
 }
 
 fn delays_hold_a_clip_back() {

@@ -17,6 +17,7 @@ tests![
     a_bind_pose_is_beneath_the_animation_and_hidden_from_this,
     a_lost_bind_pose_is_restored_and_reported_unless_repair_is_off,
     inheritance_merges_bones_across_files,
+    inheritance_cannot_multiply_past_the_packs_limit,
     a_poly_mesh_faces_the_way_its_normals_say,
     locators_follow_their_bone_but_not_its_bind_pose,
     every_fault_of_a_file_is_reported_at_its_line_and_the_rest_loads,
@@ -135,6 +136,17 @@ fn inheritance_merges_bones_across_files() {
 
     stage.reload(&[("models/entity/mob.geo.json", geometry("geometry.mob", json!([])))]);
     assert_eq!(stage.faces("geometry.coat").len(), 6);
+}
+
+fn inheritance_cannot_multiply_past_the_packs_limit() {
+    let heirs = (0..50).map(|index| (format!("geometry.n{index}:geometry.mob"), json!({})));
+    let mut stage = Stage::clean(&[two_bones(), ("models/a.json", Value::Object(heirs.collect()))]);
+    let mut limits = mobsmith::Limits::default();
+    limits.cubes = 5;
+    stage.runtime =
+        Runtime::builder().pack(PackSource::memory("demo", stage.files.clone())).limits(limits).build().unwrap();
+    assert!(stage.said("past the limit of 40 cubes").is_error());
+    assert_eq!(stage.runtime.content().geometry_ids().filter(|id| id.starts_with("geometry.")).count(), 10);
 }
 
 fn a_poly_mesh_faces_the_way_its_normals_say() {

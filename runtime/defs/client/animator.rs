@@ -56,8 +56,11 @@ impl Animator {
         let run = &mut inputs::start(&mut self.machine, &client.program, entity);
         run.reseed(u64::from(turn) + 1);
         run.set(Context::DeltaTime, seconds);
+        run.set(Context::AnimTime, header.anim_time);
         prepare(client, entity, header.is_initialized, variables, run);
-        client.graph.advance(&mut Step { run, clocks, seconds, entity: entity.id, events: &mut self.events });
+        let mut step = Step { run, clocks, seconds, entity: entity.id, last_time: 0.0, events: &mut self.events };
+        client.graph.advance(&mut step);
+        header.anim_time = step.last_time;
         run.keep(variables);
         (header.is_initialized, header.inputs) = (true, inputs::digest(entity));
         if !self.events.is_empty() {
@@ -82,6 +85,7 @@ impl Animator {
                 // Much of a walk is worked out in `pre_animation`, and must follow the state that is drawn.
                 if !client.pre_animation.is_empty() && header.inputs != inputs::digest(entity) || !header.is_initialized
                 {
+                    run.set(Context::AnimTime, header.anim_time);
                     prepare(client, entity, header.is_initialized, variables, &mut run);
                 }
                 clocks
@@ -93,7 +97,14 @@ impl Animator {
                 self.clocks.resize(client.graph.clock_count(), Clock::default());
                 prepare(client, entity, false, &self.variables, &mut run);
                 let (clocks, events) = (&mut self.clocks[..], &mut self.events);
-                client.graph.advance(&mut Step { run: &mut run, clocks, seconds: 0.0, entity: entity.id, events });
+                client.graph.advance(&mut Step {
+                    run: &mut run,
+                    clocks,
+                    seconds: 0.0,
+                    entity: entity.id,
+                    last_time: 0.0,
+                    events,
+                });
                 self.events.clear();
                 &self.clocks[..]
             }

@@ -26,6 +26,8 @@ pub(super) struct Header {
     turn: u32,
     /// A digest of the inputs that it was last advanced with.
     pub inputs: u32,
+    /// The time of the last clip that it played. Some packs read that as `query.anim_time` in `pre_animation`.
+    pub anim_time: f32,
     /// False until `initialize` has run, and again after a reload.
     pub is_initialized: bool,
 }
@@ -59,7 +61,7 @@ impl ClientStates {
         let row = match self.headers.get(self.expected) {
             Some(header) if header.id == id => self.expected,
             _ => *self.rows.entry(id).or_insert_with(|| {
-                self.headers.push(Header { id, turn, inputs: 0, is_initialized: false });
+                self.headers.push(Header { id, turn, inputs: 0, anim_time: 0.0, is_initialized: false });
                 self.variables.extend(self.entity.program.initial_variables());
                 self.clocks.resize(self.clocks.len() + clocks, Clock::default());
                 self.headers.len() - 1
@@ -102,7 +104,8 @@ impl ClientStates {
         let carry_clocks = entity.graph.carry_over(&self.entity.graph);
         for header in self.headers.iter().filter(|_| entity.has_state) {
             let Some((_, old_variables, old_clocks)) = self.row(header.id) else { continue };
-            let (_, variables, clocks) = new.row_mut(header.id, header.turn);
+            let (carried, variables, clocks) = new.row_mut(header.id, header.turn);
+            carried.anim_time = header.anim_time;
             for (variable, source) in variables.iter_mut().zip(&sources) {
                 *variable =
                     source.map_or(*variable, |source| entity.program.carry_over(old_variables[source], old_program));

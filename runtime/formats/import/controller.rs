@@ -84,12 +84,11 @@ fn state(Member { key: name, value: json, .. }: &Member, names: &Names, reader: 
     for Member { key, key_span, value } in reader.list(json, "transitions").iter().flat_map(Json::members) {
         match names.get(&key.to_lowercase()) {
             Some(&to) => state.transitions.push((to, reader.molang_in(value, dialect))),
+            None if reader.has_said_enough() => {}
             None => {
                 let warning =
                     Diagnostic::warning(format!("there is no state `{key}`, so this transition is never taken"));
-                reader.report(
-                    warning.at(key_span).or_help(did_you_mean(key, names.keys().map(String::as_str).take(1000))),
-                );
+                reader.report(warning.at(key_span).or_help(did_you_mean(key, names.keys().map(String::as_str))));
             }
         }
     }

@@ -66,9 +66,13 @@ impl<'a> Reader<'a> {
         self.failed
     }
 
+    pub fn has_said_enough(&self) -> bool {
+        self.diagnostics.len() >= MOST_DIAGNOSTICS
+    }
+
     pub fn report(&mut self, diagnostic: Diagnostic) {
         let is_first_error = diagnostic.is_error() && !std::mem::replace(&mut self.failed, true);
-        if is_first_error || self.diagnostics.len() < MOST_DIAGNOSTICS {
+        if is_first_error || !self.has_said_enough() {
             self.diagnostics.push(diagnostic);
         }
     }
@@ -87,7 +91,7 @@ impl<'a> Reader<'a> {
 
     pub fn known_keys(&mut self, json: &Json, known: &[&str]) {
         for Member { key, key_span, .. } in json.members().iter().filter(|member| !known.contains(&&*member.key)) {
-            if self.diagnostics.len() < MOST_DIAGNOSTICS {
+            if !self.has_said_enough() {
                 let warning = Diagnostic::warning(format!("unknown key `{key}` is ignored")).at(key_span);
                 self.report_once(warning.or_help(did_you_mean(key, known.iter().copied())));
             }

@@ -47,6 +47,13 @@ struct Bone {
     locators: Vec<LocatorDef>,
 }
 
+impl Source {
+    /// Its bones, cubes, polygons and locators.
+    pub fn size(&self) -> usize {
+        self.bones.iter().map(|bone| 1 + bone.cubes.len() + bone.polygons.len() + bone.locators.len()).sum()
+    }
+}
+
 const BONE_KEYS: [&str; 17] = [
     "name",
     "parent",

@@ -3,7 +3,7 @@
 use super::super::entity::{Description, Reference, References};
 use super::super::material::{self, Definition};
 use super::super::render_controller::RenderController;
-use super::table::Table;
+use super::table::{Suggester, Table};
 use super::{Geometry, PackImports, vanilla};
 use crate::anim::{Clip, Controller, Graph, Play, Playable};
 use crate::defs::client::{ClientEntity, Figure, RenderPass, Resource, Surface, TexturePath};
@@ -17,6 +17,8 @@ use std::sync::Arc;
 
 const LONGEST_MATERIAL_LINEAGE: usize = 32;
 const MOST_PASSES: usize = 256;
+/// For one pack. Each entity has its own copy of the Molang that it plays, so small files can ask for a great deal.
+const MOST_COMPILED: usize = 1 << 23;
 
 /// All that an entity may refer to.
 pub(super) struct Library<'a> {
@@ -25,13 +27,13 @@ pub(super) struct Library<'a> {
     pub controllers: Table<'a, &'a Controller>,
     pub render_controllers: Table<'a, &'a RenderController>,
     pub materials: Table<'a, &'a Definition>,
+    pub names: Suggester,
 }
 
 /// For each id, the description that counts and the pack that it is from.
-pub(super) fn chosen<'a>(
-    packs: &[PackImports<'a>],
-    out: &mut Vec<Diagnostic>,
-) -> BTreeMap<&'a Id, (&'a Description, &'a Arc<str>)> {
+type Chosen<'a> = BTreeMap<&'a Id, (&'a Description, &'a Arc<str>)>;
+
+pub(super) fn chosen<'a>(packs: &[PackImports<'a>], out: &mut Vec<Diagnostic>) -> Chosen<'a> {
     let engine = packs.last().and_then(|pack| pack.engine_version).unwrap_or([u32::MAX; 3]);
     let mut chosen: BTreeMap<&Id, (_, (&Description, _))> = BTreeMap::new();
     for (rank, pack) in packs.iter().enumerate() {
@@ -69,13 +71,29 @@ fn texture_path(reference: &Reference) -> String {
 }
 
 impl<'a> Library<'a> {
-    pub fn compile(
+    pub fn compile_all(
         &self,
-        own: &Description,
-        pack: &Arc<str>,
+        chosen: Chosen,
         limits: &Limits,
         out: &mut Vec<Diagnostic>,
-    ) -> ClientEntity {
+    ) -> BTreeMap<Id, Arc<ClientEntity>> {
+        let (mut entities, mut sizes) = (BTreeMap::new(), HashMap::<&str, usize>::default());
+        for (id, (own, pack)) in chosen {
+            let size = sizes.entry(pack).or_default();
+            if *size > MOST_COMPILED {
+                let message =
+                    format!("`{id}` takes its pack past the limit of {MOST_COMPILED} compiled Molang operations");
+                out.push(Diagnostic::error(message).at(&own.span));
+                continue;
+            }
+            let entity = self.compile(own, pack, limits, out);
+            *size += entity.program.size() + entity.graph.clock_count();
+            entities.insert(id.clone(), Arc::new(entity));
+        }
+        entities
+    }
+
+    fn compile(&self, own: &Description, pack: &Arc<str>, limits: &Limits, out: &mut Vec<Diagnostic>) -> ClientEntity {
         let mut compiler = Compiler::new(limits);
         let [initialize, pre_animation] = [&own.initialize, &own.pre_animation]
             .map(|scripts| scripts.iter().map(|script| compiler.add(script)).collect());
@@ -159,7 +177,7 @@ impl<'a> Library<'a> {
                     Diagnostic::warning(format!("`{}` has no `{}` among its `animations`", own.id, play.name));
                 // A controller that several entities share is not at fault, and may be in another pack.
                 let place = if play.span.file.path == own.span.file.path { &play.span } else { &own.span };
-                let help = did_you_mean(&play.name, own.animations.keys().map(String::as_str));
+                let help = self.names.suggest(&play.name, own.animations.keys().map(String::as_str));
                 out.push(warning.at(place).or_help(help).with_help(format!(
                     "{}:{} plays it",
                     play.span.file.path,
@@ -192,7 +210,7 @@ impl<'a> Library<'a> {
                     }))
                 }
                 None => {
-                    let help = did_you_mean(target, self.geometries.keys().map(Id::as_str));
+                    let help = self.names.suggest(target, self.geometries.keys().map(Id::as_str));
                     out.push(
                         Diagnostic::warning(format!("no pack has the geometry `{target}`")).at(span).or_help(help),
                     );

@@ -13,6 +13,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 const LONGEST_LINEAGE: usize = 32;
+/// All the geometries of a pack may hold this many times the cubes of one model.
+const FULL_MODELS_A_PACK: usize = 8;
 
 /// Models, by the addresses of the sources that they were made from.
 #[derive(Default)]
@@ -56,11 +58,15 @@ pub(super) fn link(
     let aliases = Table::gather("geometry", files, |file| alias(file).into_iter(), &mut Vec::new());
     let mut baked = Baked::default();
     let mut by_place: HashMap<(*const Imported, Option<*const Source>), Option<Geometry>> = HashMap::default();
-    let mut geometries = BTreeMap::new();
+    let (mut geometries, mut sizes) = (BTreeMap::new(), HashMap::default());
     for (id, &(file, source)) in named.iter().chain(aliases.iter()) {
         let geometry = by_place.entry((file, source.map(Arc::as_ptr))).or_insert_with(|| {
             let model = match source {
-                Some(source) => baked.model(lineage(source, &named, out)?, previous, repair, limits, out)?,
+                Some(source) => {
+                    let lineage = lineage(source, &named, out)?;
+                    charge(sizes.entry(&file.namespace).or_default(), &lineage, limits, out)?;
+                    baked.model(lineage, previous, repair, limits, out)?
+                }
                 None => file.project.as_ref()?.model.clone(),
             };
             let texture = texture_beside(file, textures).map(|name| first_frame(name, &model, textures, out));
@@ -69,6 +75,17 @@ pub(super) fn link(
         geometries.extend(geometry.clone().map(|geometry| (id.clone(), geometry)));
     }
     (geometries, baked)
+}
+
+/// Adds a geometry to the size of its pack. Inheritance copies, so a small file could otherwise fill the memory.
+fn charge(size: &mut usize, lineage: &[Arc<Source>], limits: &Limits, out: &mut Vec<Diagnostic>) -> Option<()> {
+    let (limit, own) = (limits.cubes.saturating_mul(FULL_MODELS_A_PACK), &lineage[0]);
+    if *size <= limit {
+        *size += lineage.iter().map(|source| source.size()).sum::<usize>();
+        let message = || format!("`{}` takes its pack past the limit of {limit} cubes and bones", own.id);
+        out.extend((*size > limit).then(|| Diagnostic::error(message()).at(&own.span)));
+    }
+    (*size <= limit).then_some(())
 }
 
 fn texture_beside(file: &Imported, textures: &Textures) -> Option<Id> {

@@ -65,6 +65,7 @@ pub(crate) fn link(
     let (mut geometries, baked) = geometries::link(&files, &previous.baked, textures, repair, limits, out);
     let library = entities::Library {
         geometries: &geometries,
+        names: Default::default(),
         clips: Table::gather("clip", &files, |file| file.clips.iter().map(|own| (&own.id, &own.span, own)), out),
         controllers: Table::gather(
             "controller",
@@ -88,8 +89,7 @@ pub(crate) fn link(
     // The stand-ins are for entities that name them. They are nobody's content, to be listed or exported.
     let own_clips = library.clips.iter().filter(|(_, clip)| *clip.span.file.pack != *crate::pack::STANDARD);
     let clips = own_clips.map(|(id, clip)| (id.clone(), Arc::clone(clip))).collect();
-    let compile = |(id, (own, pack))| (Id::clone(id), Arc::new(library.compile(own, pack, limits, out)));
-    let entities = chosen.into_iter().map(compile).collect();
+    let entities = library.compile_all(chosen, limits, out);
     borrow_textures(&mut geometries, &entities, textures);
     Imports { geometries, clips, entities, baked }
 }

@@ -3,12 +3,25 @@
 use super::Imported;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::id::{Id, did_you_mean};
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 /// What Blockbench calls a geometry that its author has not named. Any number of files may use it.
 const UNNAMED: &str = "geometry.unknown";
 
-pub(super) struct Table<'a, T>(BTreeMap<&'a str, Entry<'a, T>>);
+pub(super) struct Table<'a, T>(BTreeMap<&'a str, Entry<'a, T>>, Suggester);
+
+/// Gives "did you mean" until it has compared so many names that a reload would drag.
+#[derive(Default)]
+pub(super) struct Suggester(Cell<usize>);
+
+impl Suggester {
+    pub fn suggest<'n>(&self, name: &str, candidates: impl ExactSizeIterator<Item = &'n str>) -> Option<String> {
+        const MOST_COMPARED: usize = 20_000;
+        let compared = self.0.replace(self.0.get().saturating_add(candidates.len()));
+        (compared < MOST_COMPARED).then(|| did_you_mean(name, candidates)).flatten()
+    }
+}
 
 struct Entry<'a, T> {
     id: &'a Id,
@@ -47,7 +60,7 @@ impl<'a, T> Table<'a, T> {
                 table.insert(id, winner);
             }
         }
-        Self(table)
+        Self(table, Suggester::default())
     }
 
     pub fn get(&self, id: &str) -> Option<&T> {
@@ -59,6 +72,6 @@ impl<'a, T> Table<'a, T> {
     }
 
     pub fn suggest(&self, id: &str) -> Option<String> {
-        did_you_mean(id, self.0.keys().copied())
+        self.1.suggest(id, self.0.keys().copied())
     }
 }
