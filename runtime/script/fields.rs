@@ -36,7 +36,6 @@ pub(super) enum Holds {
     Number,
     Flag,
     Text,
-    /// Lua finds the table by [`Field::number`].
     Table,
 }
 
@@ -48,7 +47,11 @@ impl Field {
         Self::NAMES[self as usize]
     }
 
+    /// By its name, or by its place in [`Field::ALL`], which is quicker to pass.
     pub fn find(key: &Value) -> Result<Self> {
+        if let Some(field) = key.as_usize().and_then(|index| Self::ALL.get(index)) {
+            return Ok(*field);
+        }
         let Some(name) = key.as_string().and_then(|name| name.to_str().ok()) else {
             return args::wrong("the name of an entity's field", "a string", key);
         };
@@ -72,12 +75,11 @@ impl Field {
         }
     }
 
-    /// A number, 1 or 0 for a flag, and for a table its key: the revision of `data`, the id for `anim`.
+    /// A number, or 1 or 0 for a flag.
     #[inline]
     pub fn number(self, entity: &EntityState) -> f64 {
         match self {
-            Self::Id | Self::Anim => entity.id as f64,
-            Self::Data => entity.data.revision() as f64,
+            Self::Id => entity.id as f64,
             Self::X => widen(entity.position.x),
             Self::Y => widen(entity.position.y),
             Self::Z => widen(entity.position.z),
@@ -94,7 +96,7 @@ impl Field {
             Self::OnGround => entity.on_ground.into(),
             Self::Young => entity.young.into(),
             Self::Riding => entity.riding.into(),
-            Self::Type | Self::LastHit | Self::Name => 0.0,
+            Self::Type | Self::LastHit | Self::Name | Self::Data | Self::Anim => 0.0,
         }
     }
 

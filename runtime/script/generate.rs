@@ -65,7 +65,7 @@ impl Plan<'_> {
     /// A chunk that returns `pose(first, last)` and `advance(count, seconds, step)`.
     pub fn source(&self) -> String {
         let mut out = String::from(
-            "local core, loop, model, renderer, calls, slots, parts, inputs, out, intern, coerce = ...
+            "local core, loop, model, renderer, calls, slots, parts, inputs, out, data, anims, intern, coerce = ...
             local readu8, readu16, readf32, readf64 = buffer.readu8, buffer.readu16, buffer.readf32, buffer.readf64
             local writef32, floor = buffer.writef32, math.floor
             local function reset()\n",
@@ -85,8 +85,11 @@ impl Plan<'_> {
 
     fn open(&self, out: &mut String, signature: &str) {
         line!(out, "local function {signature}");
-        *out += "local inputs, out, slots, parts, posing, entity, names = inputs, out, slots, parts, core.posing, loop.entity, loop.names
-            local self, prepare, setup, step, v = model and model.instance, calls.prepare, calls.setup, calls.advance, nil
+        *out += "local inputs, out, slots, parts, data, anims = inputs, out, slots, parts, data, anims
+            local posing, entity, names, colours = core.posing, loop.entity, loop.names, loop.colours
+            local self, v = model and model.instance, nil
+            local prepare, setup, step = calls.prepare, calls.setup, calls.advance
+            posing.grew, posing.unseeded = false, false
             reset()\n";
     }
 
@@ -99,8 +102,8 @@ impl Plan<'_> {
         for (index, field) in self.wanted.iter().enumerate() {
             let (name, read) = (field.name(), format!("readf64(inputs, i * 8 + {})", wanted_offset(index)));
             match field.holds() {
-                _ if *field == Field::Anim => line!(out, "local id = {read}"),
-                Holds::Table => line!(out, "v = {read} entity.data = posing.data[v] or core.buildData(v)"),
+                _ if *field == Field::Anim => line!(out, "local place = {read}"),
+                Holds::Table => line!(out, "entity.data = data[{read}]"),
                 Holds::Flag => line!(out, "entity.{name} = {read} ~= 0"),
                 Holds::Number | Holds::Text => line!(out, "entity.{name} = {read}"),
             }
@@ -108,7 +111,7 @@ impl Plan<'_> {
     }
 
     fn close(&self, out: &mut String) {
-        *out += "end\nposing.lane = -1\n";
+        *out += "end\nposing.lane, posing.unseeded = -1, false\n";
         if self.posed.is_some() {
             *out += "core.guardParts(model)\n";
         }
@@ -124,10 +127,10 @@ impl Plan<'_> {
                 line!(out, "local p{} = parts[{}]", live.part, live.part + 1);
             }
         }
-        *out += "local anims = loop.current\nposing.grew = false\nfor i = first, last do\n";
+        *out += "for i = first, last do\n";
         self.load(out);
         if self.wanted.contains(&Field::Anim) {
-            *out += "entity.anim = anims[id] or loop.animOf(id)\n";
+            *out += "entity.anim = anims[place] or loop.freshAnim(place)\n";
         }
         *out +=
             "local o, time, r, bob = i * 4, readf32(inputs, at), readf32(inputs, at + 4), readf32(inputs, at + 8)\n";
@@ -169,11 +172,9 @@ impl Plan<'_> {
                 SlotKind::Tint | SlotKind::Overlay | SlotKind::UvOffset => {
                     let needed = slot.kind.width().min(3);
                     let sound: Vec<_> = (1..=needed).map(|n| format!("type(v[{n}]) == 'number'")).collect();
-                    line!(
-                        out,
-                        "if not (type(v) == 'table' and {}) then v = coerce({index}, v) end",
-                        sound.join(" and ")
-                    );
+                    line!(out, "if not (type(v) == 'table' and {}) then", sound.join(" and "));
+                    let nothing = if slot.kind == SlotKind::Tint { "white" } else { "zeros" };
+                    line!(out, "v = if v then colours[v] or coerce({index}, v) else loop.{nothing} end");
                     for offset in 0..slot.kind.width() {
                         line!(
                             out,
@@ -192,18 +193,11 @@ impl Plan<'_> {
 
     fn advance(&self, out: &mut String) {
         self.open(out, "advance(count, seconds, turn)");
-        *out += "if loop.turn ~= turn then
-              table.clear(loop.last)
-              loop.turn, loop.last, loop.current = turn, loop.current, loop.last
-            end
-            local current, last = loop.current, loop.last
-            for i = 0, count - 1 do\n";
+        *out += "for i = 0, count - 1 do\n";
         self.load(out);
-        // Seeding by entity makes the result the same on whichever copy of the VM it runs.
-        *out += "entity.anim = last[id] or {}
-            math.randomseed((id * 7919 + turn * 104729) % 2147483647)
+        *out += "entity.anim, posing.unseeded = anims[place] or {}, turn
             step(self, entity, seconds)
-            current[id] = entity.anim\n";
+            anims[place] = entity.anim\n";
         self.close(out);
     }
 }

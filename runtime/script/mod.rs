@@ -17,12 +17,14 @@ mod journal;
 mod model;
 mod names;
 mod paint;
+mod posing;
 mod print;
 mod program;
 mod renderer;
 mod require;
 mod scripts;
 mod shapes;
+mod shelf;
 #[cfg(feature = "cli")]
 mod test_vm;
 mod vm;
@@ -30,7 +32,6 @@ mod watchdog;
 mod world;
 
 pub(crate) use code::{LuaFile, LuaFiles};
-pub(crate) use journal::Journal;
 pub use print::Printed;
 pub(crate) use print::Printer;
 pub(crate) use require::{Environment, Settings};

@@ -1,6 +1,6 @@
 //! The Rust half of `Model`: the definitions that `init` fills, and their baking.
 //!
-//! Exports `newModel`, `newPart`, `setMapTex`, `findPart`, `geometryOption` and `bake` to `scripts/core`.
+//! Exports `newModel`, `newPart`, `newPartTable`, `setMapTex`, `findPart`, `geometryOption` and `bake` to `scripts/core`.
 
 use super::args::{self, Options};
 use super::errors::{here, raise, refuse};
@@ -18,6 +18,10 @@ use std::sync::Arc;
 /// Generous guesses at the Rust memory behind each, once baked.
 const PART_BYTES: usize = 1024;
 pub(super) const SHAPE_BYTES: usize = 1024;
+
+/// At this size no two pose fields collide, so each has the same slot in every part. Native code remembers one slot
+/// for each access, and a function that serves many parts would otherwise keep missing it.
+const PART_TABLE_SLOTS: usize = 32;
 
 /// Every model that the VM has made, by the number that Lua knows it by.
 #[derive(Default)]
@@ -70,6 +74,7 @@ pub(super) fn install(lua: &Lua, native: &Table) -> Result<()> {
     lua.set_app_data(Models::default());
     native.set("newModel", lua.create_function(new_model)?)?;
     native.set("newPart", lua.create_function(new_part)?)?;
+    native.set("newPartTable", lua.create_function(|lua, ()| lua.create_table_with_capacity(0, PART_TABLE_SLOTS))?)?;
     native.set("setMapTex", lua.create_function(set_map_tex)?)?;
     native.set("findPart", lua.create_function(find_part)?)?;
     native.set("geometryOption", lua.create_function(geometry_option)?)?;

@@ -25,7 +25,8 @@ struct Name {
 
 impl Names {
     /// The loop's `intern` and `coerce`. Each takes the index of a slot, and what that slot's function returned.
-    pub fn functions(&self, lua: &Lua, slots: &[Slot], numbers: Table) -> Result<(Function, Function)> {
+    pub fn functions(&self, lua: &Lua, slots: &[Slot], state: &Table) -> Result<(Function, Function)> {
+        let (numbers, colours): (Table, Table) = (state.raw_get("names")?, state.raw_get("colours")?);
         let slots: Arc<[_]> = slots.iter().map(|slot| (slot.kind, slot.span.clone())).collect();
         let (names, interned_slots) = (self.0.clone(), slots.clone());
         let intern = move |lua: &Lua, (slot, name): (usize, Value)| {
@@ -41,15 +42,17 @@ impl Names {
             Ok(names.len())
         };
         let coerce = move |lua: &Lua, (slot, value): (usize, Value)| {
-            let (what, nothing) = ("what this function returns", matches!(value, Value::Nil | Value::Boolean(false)));
+            let what = "what this function returns";
             let (kind, span) = slots.get(slot).cloned().unwrap_or((SlotKind::Tint, None));
             let numbers = match kind {
-                SlotKind::Tint if nothing => Ok([1.0; 4]),
-                _ if nothing => Ok([0.0; 4]),
                 SlotKind::UvOffset => args::numbers(&value, what).map(|[u, v]| [u, v, 0.0, 0.0]),
                 _ => args::colour(&value, what),
             };
-            numbers.or_else(|error| raise(diagnose(lua, &error).at(&span)))
+            let list = lua.create_sequence_from(numbers.or_else(|error| raise(diagnose(lua, &error).at(&span)))?)?;
+            if value.is_string() {
+                colours.raw_set(value, &list)?;
+            }
+            Ok(list)
         };
         Ok((lua.create_function(intern)?, lua.create_function(coerce)?))
     }

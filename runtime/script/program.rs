@@ -1,11 +1,13 @@
 //! Runs one renderer's drawing callbacks for a block of entities, in one call into Lua.
 
+use super::args;
 use super::code::Bytecode;
+use super::drawn::drawn;
 use super::errors::{bad_pose_value, start_of};
 use super::fields::Field;
 use super::generate::{COLUMN_BYTES, Inputs, Plan, wanted_offset};
 use super::names::Names;
-use super::{Vm, args, clips, drawn};
+use super::shelf::Shelf;
 use crate::defs::Assets;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::host::Crowd;
@@ -13,7 +15,6 @@ use crate::model::{BLOCK, Column, FIELD_COUNT, FIELD_NAMES, Model, PartPose, Pos
 use mlua::{Buffer, Function, IntoLuaMulti, Lua, Result, Table, Value};
 use std::io::{Read, Seek, SeekFrom};
 use std::sync::Arc;
-use std::time::Duration;
 
 /// A function whose result is part of an entity's look.
 #[derive(Clone)]
@@ -92,13 +93,15 @@ pub(super) struct Program {
     slots: Vec<Slot>,
     span: Option<Span>,
     live: Vec<LiveField>,
-    names: Names,
+    pub names: Names,
     /// Made on first use, and made again whenever callbacks turn out to need more.
     compiled: Option<Compiled>,
 }
 
 struct Compiled {
     state: Table,
+    /// Each entity's `anim`, by its id, and the frame that last advanced them.
+    anims: (Shelf, u32),
     wanted_bits: u32,
     wanted: Vec<Field>,
     inputs: Buffer,
@@ -130,15 +133,19 @@ impl Program {
     }
 
     /// Rewrites the loop if it is out of date. Output so far is kept.
-    fn update(&mut self, lua: &Lua, core: &Table) -> Result<&Compiled> {
+    fn update(&mut self, lua: &Lua, core: &Table) -> Result<&mut Compiled> {
         let advances = self.posed.as_ref().is_some_and(|posed| posed.advance.is_some());
-        let wanted_bits = drawn::wanted(lua, self.index) | u32::from(advances) << Field::Anim as u32;
+        let wanted_bits = drawn(lua).wanted(self.index) | u32::from(advances) << Field::Anim as u32;
         let live_count = self.posed.as_ref().map_or(0, |posed| posed.live.raw_len());
         if self.compiled.as_ref().is_none_or(|old| old.wanted_bits != wanted_bits) || live_count != self.live.len() {
             self.read_new_live_fields()?;
-            self.compiled = Some(self.compile(lua, core, wanted_bits)?);
+            let new = self.compile(lua, core, wanted_bits)?;
+            self.compiled = Some(match self.compiled.take() {
+                Some(old) => Compiled { anims: old.anims, ..new },
+                None => new,
+            });
         }
-        Ok(self.compiled.as_ref().expect("it was just made"))
+        Ok(self.compiled.as_mut().expect("it was just made"))
     }
 
     fn read_new_live_fields(&mut self) -> Result<()> {
@@ -184,19 +191,21 @@ impl Program {
         let slots = lua.create_sequence_from(self.slots.iter().map(|slot| &slot.function))?;
         let parts = lua.create_table_with_capacity(self.live.iter().map(|live| live.part + 1).max().unwrap_or(0), 0)?;
         self.live.iter().try_for_each(|live| parts.raw_set(live.part + 1, &live.table))?;
-        let (intern, coerce) = self.names.functions(lua, &self.slots, state.raw_get("names")?)?;
+        let (intern, coerce) = self.names.functions(lua, &self.slots, &state)?;
+        let (data, anims) = (drawn(lua).data_tables(), state.raw_get::<Table>("anims")?);
 
         let source = Plan { posed, slots: &self.slots, live: &self.live, wanted: &wanted, slot_columns }.source();
         let chunk = Bytecode::compile(&source).map_err(mlua::Error::runtime)?.load(lua, "core/loop", None)?;
-        let shared = (core, &state, record, &self.renderer, calls, slots, parts, &inputs, &out, intern, coerce);
+        let shared =
+            (core, &state, record, &self.renderer, calls, slots, parts, &inputs, &out, data, &anims, intern, coerce);
         let (pose, advance) = chunk.call(shared.into_lua_multi(lua)?)?;
-        Ok(Compiled { state, wanted_bits, wanted, inputs, out, pose, advance })
+        Ok(Compiled { state, anims: (Shelf::new(anims), 0), wanted_bits, wanted, inputs, out, pose, advance })
     }
 
-    fn pose(&mut self, lua: &Lua, core: &Table, crowd: Crowd) -> Result<()> {
+    pub fn pose(&mut self, lua: &Lua, core: &Table, crowd: Crowd) -> Result<()> {
         let (mut first, mut known) = (0, usize::MAX);
         loop {
-            self.update(lua, core)?.write_inputs(crowd);
+            self.update(lua, core)?.write_inputs(lua, crowd)?;
             self.catch_up(known, first)?;
             known = self.live.len();
             let compiled = self.compiled.as_ref().expect("`update` made it");
@@ -237,7 +246,7 @@ impl Program {
     }
 
     /// Gives a place to an error that the loop itself raised.
-    fn explain(&self, lua: &Lua, error: Diagnostic) -> Diagnostic {
+    pub fn explain(&self, lua: &Lua, error: Diagnostic) -> Diagnostic {
         if error.file().is_some() {
             return error;
         }
@@ -250,7 +259,8 @@ impl Program {
         }
     }
 
-    fn collect(&self, lua: &Lua, model: &Model, block: &mut PoseBlock) -> std::result::Result<(), Diagnostic> {
+    /// Copies the last run's pose into `block`.
+    pub fn collect(&self, lua: &Lua, model: &Model, block: &mut PoseBlock) -> std::result::Result<(), Diagnostic> {
         let (Some(compiled), count) = (&self.compiled, block.count()) else { return Ok(()) };
         for (index, live) in (self.slot_columns()..).zip(&self.live).filter(|(_, live)| live.part <= model.root()) {
             let column = &mut block.column_mut(model, live.part, live.field)[..count];
@@ -262,106 +272,60 @@ impl Program {
         }
         Ok(())
     }
+
+    /// Copies what the last run's material functions gave into `looks`.
+    pub fn collect_looks(
+        &self,
+        looks: &mut [Column],
+        (crowd, assets): (Crowd, &Assets),
+        warnings: &mut Vec<Diagnostic>,
+    ) -> std::result::Result<(), Diagnostic> {
+        let Some(compiled) = &self.compiled else { return Ok(()) };
+        for slot in &self.slots {
+            for index in slot.column..slot.column + slot.kind.width() {
+                let column = &mut looks[index][..crowd.len()];
+                read_column(&compiled.out, index, column);
+                if !all_finite(column) {
+                    let error = Diagnostic::error("this function returned a number that is not finite");
+                    return Err(error.at(&self.span).at(&slot.span));
+                }
+                self.names.resolve(slot, column, assets, warnings);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn advance(&mut self, lua: &Lua, core: &Table, crowd: Crowd, seconds: f32, turn: u32) -> Result<()> {
+        let compiled = self.update(lua, core)?;
+        if std::mem::replace(&mut compiled.anims.1, turn) != turn {
+            compiled.anims.0.sweep()?;
+        }
+        compiled.write_inputs(lua, crowd)?;
+        compiled
+            .advance
+            .as_ref()
+            .map_or(Ok(()), |advance| advance.call((crowd.len(), super::convert::widen(seconds), turn)))
+    }
 }
 
 impl Compiled {
-    fn write_inputs(&self, crowd: Crowd) {
+    fn write_inputs(&mut self, lua: &Lua, crowd: Crowd) -> Result<()> {
         let mut inputs = [Inputs::default(); BLOCK];
         inputs.iter_mut().zip(crowd.iter()).for_each(|(slot, entity)| *slot = entity.into());
         self.inputs.write_bytes(0, bytemuck::cast_slice(&inputs[..crowd.len()]));
+        let (mut column, mut drawn) = ([0.0; BLOCK], drawn(lua));
         for (index, field) in self.wanted.iter().enumerate() {
-            let mut column = [0.0; BLOCK];
-            column.iter_mut().zip(crowd.iter()).for_each(|(slot, entity)| *slot = field.number(entity));
+            let mut lanes = column.iter_mut().zip(crowd.iter());
+            match field {
+                Field::Data => lanes
+                    .try_for_each(|(slot, entity)| drawn.place_of(lua, &entity.data).map(|at| *slot = at.into()))?,
+                Field::Anim => lanes.try_for_each(|(slot, entity)| {
+                    self.anims.0.place(entity.id, || Ok(Value::Boolean(false))).map(|at| *slot = at.into())
+                })?,
+                _ => lanes.for_each(|(slot, entity)| *slot = field.number(entity)),
+            }
             self.inputs.write_bytes(wanted_offset(index), bytemuck::cast_slice(&column[..crowd.len()]));
         }
-    }
-}
-
-impl Vm {
-    /// Runs `work` on a program, with the crowd lent to its callbacks.
-    fn drawing(
-        &mut self,
-        program: usize,
-        crowd: Crowd,
-        assets: &Assets,
-        work: impl FnOnce(&mut Program, &Lua, &Table) -> Result<()>,
-    ) -> std::result::Result<(), Diagnostic> {
-        let (limit, mut spent) = (self.batch_limit(), Duration::ZERO);
-        let Self { lua, core, programs, bound_to, .. } = self;
-        let result = Self::guarded(lua, limit, &mut spent, || {
-            if std::mem::replace(bound_to, assets.revision) != assets.revision {
-                clips::forget(lua, core)?;
-                programs.iter().for_each(|program| program.names.forget());
-            }
-            drawn::lend(crowd, assets, || work(&mut programs[program], lua, core))
-        });
-        self.busy += spent;
-        result.map_err(|error| self.programs[program].explain(&self.lua, error))
-    }
-
-    /// Runs a renderer's callbacks for at most [`BLOCK`] entities. Its model's pose goes into `pose`, which has been
-    /// begun, and the results of its material functions into `looks`. Warnings go into `warnings`.
-    pub fn pose(
-        &mut self,
-        program: usize,
-        (crowd, assets): (Crowd, &Assets),
-        pose: Option<(&Model, &mut PoseBlock)>,
-        looks: &mut [Column],
-        warnings: &mut Vec<Diagnostic>,
-    ) -> std::result::Result<(), Diagnostic> {
-        self.drawing(program, crowd, assets, |program, lua, core| program.pose(lua, core, crowd))?;
-        clips::take_warnings(&self.lua, warnings);
-        let program = &self.programs[program];
-        if let Some((model, block)) = pose {
-            program.collect(&self.lua, model, block)?;
-        }
-        let out = &program.compiled.as_ref().expect("it has just run").out;
-        for (index, column) in looks.iter_mut().enumerate().take(program.slot_columns()) {
-            read_column(out, index, &mut column[..crowd.len()]);
-        }
-        program.slots.iter().try_for_each(|slot| {
-            let columns = &mut looks[slot.column..][..slot.kind.width()];
-            if !columns.iter().all(|column| all_finite(&column[..crowd.len()])) {
-                return Err(Diagnostic::error("this function returned a number that is not finite")
-                    .at(&program.span)
-                    .at(&slot.span));
-            }
-            program.names.resolve(slot, &mut columns[0][..crowd.len()], assets, warnings);
-            Ok(())
-        })
-    }
-
-    /// Runs a model's `advance` for at most [`BLOCK`] entities. Every block of one frame has the same `turn`.
-    pub fn advance(
-        &mut self,
-        program: usize,
-        (crowd, assets): (Crowd, &Assets),
-        seconds: f32,
-        turn: u32,
-    ) -> std::result::Result<(), Diagnostic> {
-        self.drawing(program, crowd, assets, |program, lua, core| {
-            let compiled = program.update(lua, core)?;
-            compiled.write_inputs(crowd);
-            compiled
-                .advance
-                .as_ref()
-                .map_or(Ok(()), |advance| advance.call((crowd.len(), super::convert::widen(seconds), turn)))
-        })
-    }
-
-    /// Runs a renderer's callbacks for nothing but the loop that they make it compile. Their output and errors are dropped.
-    pub fn rehearse(&mut self, program: usize, drawn: (Crowd, &Assets)) {
-        self.mute(true);
-        // The second run compiles in the entity fields that the first one read.
-        _ = (0..2).try_for_each(|_| {
-            self.drawing(program, drawn.0, drawn.1, |program, lua, core| program.pose(lua, core, drawn.0))
-        });
-        self.mute(false);
-    }
-
-    /// Sizes the cache of `entity.data` tables for a crowd this large.
-    pub fn expect_entities(&self, count: usize) {
-        // Should this fail for lack of memory, the next callback reports it.
-        _ = self.core.raw_get::<Table>("posing").and_then(|posing| posing.raw_set("dataBudget", 1024 + 2 * count));
+        Ok(())
     }
 }

@@ -92,6 +92,8 @@ impl Vm {
         let (compiled, heap) = (&*COMPILED, context.env.settings.limits.lua_heap);
         let lua = Lua::new();
         lua.set_app_data(context);
+        // Setting up makes next to no garbage, and each test pays for it anew.
+        lua.gc_stop();
         let set_up = || {
             let (core, api, native) = (lua.create_table()?, lua.create_table()?, lua.create_table()?);
             core.set("api", &api)?;
@@ -115,6 +117,7 @@ impl Vm {
             lua.enable_jit(native_code);
             lua.sandbox(true)?;
             lua.set_memory_limit(heap)?;
+            lua.gc_restart();
             Ok(core)
         };
         let core = set_up().map_err(|error: mlua::Error| errors::diagnose(&lua, &error))?;

@@ -82,6 +82,7 @@ pub(super) fn install(lua: &Lua, native: &Table) -> Result<()> {
         "setField" => |_, (id, key, value): (u64, Value, Value)| with_entity(id, |e| Field::find(&key)?.set(e, &value)).map(drop),
         "loadData" => load_data,
         "storeData" => store_data,
+        "storeNumber" => store_number,
         "wander" => |_, id: u64| ask_about(id, |host| host.wander(id)),
         "moveTo" => move_to,
         "damage" => damage,
@@ -95,7 +96,7 @@ pub(super) fn install(lua: &Lua, native: &Table) -> Result<()> {
         "setBlock" => set_block,
         "command" => command,
     }
-    Ok(())
+    native.set("fields", lua.create_table_from(Field::NAMES.iter().copied().zip(0..))?)
 }
 
 fn get_field(lua: &Lua, (id, key): (u64, Value)) -> Result<Value> {
@@ -131,6 +132,16 @@ fn store_data(lua: &Lua, (id, table): (u64, Value)) -> Result<(Option<u64>, Opti
         Ok(entity.data.revision())
     })?;
     Ok((revision.or(Some(0)), None))
+}
+
+/// Gives the new revision, or nil when the data has also changed in some other way since `known`.
+fn store_number(_: &Lua, (id, known, key, number): (u64, Option<u64>, mlua::BorrowedStr, f64)) -> Result<Option<u64>> {
+    let store = |entity: &mut EntityState| {
+        let was_known = known == Some(entity.data.revision());
+        entity.data.set(&key, number);
+        Ok(was_known.then(|| entity.data.revision()))
+    };
+    with_entity(id, store).map(Option::flatten)
 }
 
 fn point([x, y, z]: [&Value; 3]) -> Result<Vec3> {

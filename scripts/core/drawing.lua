@@ -9,27 +9,46 @@ local readf32, writef32 = buffer.readf32, buffer.writef32
 ---@class Posing
 ---@field lane integer The entity being posed, from 0. Negative outside a drawing callback.
 ---@field grew boolean A callback has written a field that the running loop does not collect.
----@field dataBudget integer Tables of `entity.data` to build before the unused ones are dropped.
----@field data table<number, table> Frozen tables of `entity.data`, by revision.
-local posing = { lane = -1, grew = false, dataBudget = 1024, data = {} }
+---@field unseeded integer|false The number of the frame, until the running `advance` draws a random number.
+local posing = { lane = -1, grew = false, unseeded = false }
 core.posing = posing
 
-local olderData, dataBuilt = {}, 0
+local random, randomseed = math.random, math.randomseed
 
----The current entity's data, when `posing.data` does not have it.
----@param revision number
----@return table
-function core.buildData(revision)
-  local data, weight = olderData[revision], 1
-  if not data then
-    data, weight = native.frozenData(posing.lane)
+-- `advance` is seeded by entity and frame, so that it gives the same on whichever copy of the VM it runs.
+rawset(math, "random", function(...)
+  if posing.unseeded then
+    randomseed((native.drawnId(posing.lane) * 7919 + posing.unseeded * 104729) % 2147483647)
+    posing.unseeded = false
   end
-  dataBuilt = dataBuilt + weight
-  if dataBuilt > posing.dataBudget then
-    olderData, posing.data, dataBuilt = posing.data, {}, 0
-  end
-  posing.data[revision] = data
-  return data
+  return random(...)
+end)
+
+---@param seed integer
+function core.randomseed(seed)
+  posing.unseeded = false
+  randomseed(seed)
+end
+rawset(math, "randomseed", core.randomseed)
+
+-- These two are here, and not with the other methods of a part, because only this file gets native code.
+
+---@param part table
+---@param x number
+---@param y number
+---@param z number
+function core.setPos(part, x, y, z)
+  part.x, part.y, part.z = x, y, z
+  return part
+end
+
+---@param part table
+---@param x number
+---@param y number
+---@param z number
+function core.setRot(part, x, y, z)
+  part.xRot, part.yRot, part.zRot = x, y, z
+  return part
 end
 
 ---@param _ table
@@ -39,24 +58,21 @@ local function channel(_, id)
   return native.drawnChannel(posing.lane, id)
 end
 
+local NO_ANIM = rawget(table, "freeze")({})
+
 ---A table that stands for each entity in turn. A field is fetched from Rust on its first read, which also has the
 ---next loop set it in advance, so a script pays only for the fields that it uses.
 ---@param program integer
----@param animOf fun(id: number): table
 ---@return table
-local function drawnEntity(program, animOf)
+local function drawnEntity(program)
   return setmetatable({}, {
     __index = function(_, key)
       if key == "channel" then
         return channel
-      end
-      local value = native.drawnField(program, posing.lane, key)
-      if key == "data" then
-        return posing.data[value] or core.buildData(value)
       elseif key == "anim" then
-        return animOf(value)
+        return NO_ANIM
       end
-      return value
+      return native.drawnField(program, posing.lane, key)
     end,
     __newindex = function(_, key)
       error("`entity." .. tostring(key) .. "` cannot be set while drawing; set it in `tick`", 2)
@@ -64,28 +80,24 @@ local function drawnEntity(program, animOf)
   })
 end
 
-local NO_ANIM = rawget(table, "freeze")({})
-
 ---The state of one posing loop, which outlives each rewrite of it.
 ---@param program integer
----@param advancing? ModelRecord The model, when it has an `advance`.
+---@param advancing ModelRecord Nil unless the model has an `advance`.
 ---@return table
 function core.newLoop(program, advancing)
-  -- `advance` moves each `anim` from `last` to `current`, so those of entities that are gone are dropped.
-  local loop = { current = {}, last = {}, names = {} }
-  ---@param id number
-  function loop.animOf(id)
-    if not advancing then
-      return NO_ANIM
-    end
-    -- Drawn before its first `advance`: it gets fresh state, advanced by zero.
-    loop.entity.anim = {}
-    advancing.instance:advance(loop.entity, 0)
+  local entity = drawnEntity(program)
+  local loop = { entity = entity, anims = {}, names = {}, colours = setmetatable({}, { __mode = "v" }) }
+  loop.white, loop.zeros = { 1, 1, 1, 1 }, { 0, 0, 0, 0 }
+
+  ---An entity that is drawn before its first `advance` gets fresh state, advanced by zero.
+  ---@param place integer
+  function loop.freshAnim(place)
+    entity.anim, posing.unseeded = {}, 0
+    advancing.instance:advance(entity, 0)
     loop.reset()
-    loop.current[id] = loop.entity.anim
-    return loop.entity.anim
+    loop.anims[place] = entity.anim
+    return entity.anim
   end
-  loop.entity = drawnEntity(program, loop.animOf)
   return loop
 end
 

@@ -28,7 +28,7 @@ local SETTINGS = { bMirror = true, neverRender = true }
 local records = {}
 core.partRecords = records
 
-local methods = {}
+local methods = { setPos = core.setPos, setRot = core.setRot }
 
 ---@param part table
 ---@return string
@@ -93,10 +93,10 @@ end
 ---@param index integer
 ---@return PartRecord
 function core.newPart(model, name, index)
-  local part = {}
+  local part = native.newPartTable()
   local values = { x = 0, y = 0, z = 0, xRot = 0, yRot = 0, zRot = 0, xScale = 1, yScale = 1, zScale = 1 }
   values.visible, values.skipDraw, values.neverRender, values.bMirror = true, false, false, false
-  values.name, values.children = name, {}
+  values.name, values.children, values.setPos, values.setRot = name, {}, methods.setPos, methods.setRot
   setmetatable(values, {
     __index = function(_, key)
       if methods[key] or FIELDS[key] or key == "name" then
@@ -169,18 +169,6 @@ function methods.addChild(part, child)
   return part
 end
 
-function methods.setPos(part, x, y, z)
-  recordOf(part, "setPos")
-  part.x, part.y, part.z = x, y, z
-  return part
-end
-
-function methods.setRot(part, x, y, z)
-  recordOf(part, "setRot")
-  part.xRot, part.yRot, part.zRot = x, y, z
-  return part
-end
-
 function methods.compile(part)
   return part
 end
@@ -201,4 +189,3 @@ function ModelPart.new(model, ...)
 end
 
 core.api.ModelPart = ModelPart
-core.partMethods = methods

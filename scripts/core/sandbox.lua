@@ -1,10 +1,6 @@
 -- Takes away what reaches outside the sandbox, and mends library functions that would mislead or stall.
 -- It runs first, on the real globals.
 
----@type Core, Native
-local core, _ = ...
-core.randomseed = math.randomseed
-
 ---@type table<string, any>
 local globals = _G
 for _, name in ipairs({ "require", "loadstring", "getfenv", "setfenv" }) do

@@ -5,11 +5,14 @@ local core, native = ...
 
 local clear = rawget(table, "clear")
 local readf64 = rawget(_G, "buffer").readf64
-local getField, setField = native.getField, native.setField
+local getField, setField, storeNumber, FIELDS = native.getField, native.setField, native.storeNumber, native.fields
+local next, type, huge = next, type, math.huge
 
 ---@class DataRecord
 ---@field values table
----@field revision? number Of the host's data that `values` equals.
+---@field revision? number Of the host's data that `stored` equals.
+---@field stored table A copy of `values` as the host last had them, to find what a script changed.
+---@field count integer The keys in `stored`.
 
 ---@type table<number, table>
 local handles = setmetatable({}, { __mode = "v" })
@@ -24,16 +27,86 @@ local touched = {}
 
 local methods = {}
 
+---@param values table
+---@return table
+---@return integer keys
+local function copy(values)
+  local made, count = {}, 0
+  for key, value in next, values do
+    made[key], count = type(value) == "table" and copy(value) or value, count + 1
+  end
+  return made, count
+end
+
+---@param value any
+---@param stored any Plain data, so this ends.
+---@return boolean
+local function same(value, stored)
+  if type(value) ~= "table" or type(stored) ~= "table" or getmetatable(value) then
+    return rawequal(value, stored)
+  end
+  for key, inner in next, stored do
+    if not same(value[key], inner) then
+      return false
+    end
+  end
+  for key in next, value do
+    if stored[key] == nil then
+      return false
+    end
+  end
+  return true
+end
+
+---@param record DataRecord
+---@param revision? number
+local function noteStored(record, revision)
+  record.revision = revision
+  record.stored, record.count = copy(revision and record.values or {})
+end
+
 ---@param handle table
 ---@param record DataRecord
 local function refresh(handle, record)
-  record.revision = native.loadData(handle.id, record.revision, record.values)
+  local revision = native.loadData(handle.id, record.revision, record.values)
+  if revision ~= record.revision then
+    noteStored(record, revision)
+  end
+end
+
+---Hands the host the changes to a table, when they are no more than new values for its numbers: the usual tick, which
+---counts something or only reads.
+---@param id number
+---@param record DataRecord
+---@return boolean
+local function storeNumbers(id, record)
+  local values, stored, count, changed = record.values, record.stored, 0, false
+  for key, value in next, values do
+    local old = stored[key]
+    count = count + 1
+    if type(value) == "number" and type(old) == "number" and value > -huge and value < huge then
+      changed = changed or value ~= old
+    elseif not same(value, old) then
+      return false
+    end
+  end
+  if count ~= record.count or getmetatable(values) then
+    return false
+  end
+  if changed then
+    for key, value in next, values do
+      if type(value) == "number" and value ~= stored[key] then
+        stored[key], record.revision = value, storeNumber(id, record.revision, key, value)
+      end
+    end
+  end
+  return true
 end
 
 ---@param handle table
 ---@return table
 local function openData(handle)
-  local record = dataRecords[handle] or { values = {} }
+  local record = dataRecords[handle] or { values = {}, stored = {}, count = 0 }
   dataRecords[handle] = record
   refresh(handle, record)
   touched[#touched + 1] = handle
@@ -50,7 +123,7 @@ function Handle.__index(handle, key)
   elseif key == "data" then
     return openData(handle)
   end
-  local value = getField(handle.id, key)
+  local value = getField(handle.id, FIELDS[key] or key)
   if value == nil and remains[handle] then
     return remains[handle][key]
   end
@@ -62,7 +135,7 @@ function Handle.__newindex(handle, key, value)
     openData(handle)
     handle.data = value
   else
-    setField(handle.id, key, value)
+    setField(handle.id, FIELDS[key] or key, value)
   end
 end
 
@@ -97,11 +170,13 @@ local function storeData(keepOpen)
   local firstError
   for _, handle in ipairs(touched) do
     local record, values = dataRecords[handle], rawget(handle, "data")
-    local revision, refusal = native.storeData(handle.id, values)
-    record.revision, firstError = revision, firstError or refusal
-    record.values = type(values) == "table" and revision and values or {}
+    if values ~= record.values or not storeNumbers(handle.id, record) then
+      local revision, refusal = native.storeData(handle.id, values)
+      record.values, firstError = revision and values or {}, firstError or refusal
+      noteStored(record, revision)
+    end
     rawset(handle, "data", keepOpen and record.values or nil)
-    if keepOpen and not revision then
+    if keepOpen and not record.revision then
       refresh(handle, record)
     end
   end
@@ -136,7 +211,7 @@ local function hitting(call, ...)
   return call(...)
 end
 
----@param hit? table
+---@param hit any
 ---@return table?
 local function withHandles(hit)
   if hit then

@@ -28,7 +28,7 @@ describe("entities", function()
     local data = box.data
     data.x = 4
     expect(box:pose().body.x):toBe(8)
-    world.command("data " .. box.id .. ' {"x": 5}')
+    world.command("data " .. box.id .. " x 5")
     expect(data.x):toBe(5)
     box.data = { x = 1 }
     expect(box:pose().body.x):toBe(2)
