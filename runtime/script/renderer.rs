@@ -53,7 +53,9 @@ fn add_to(lua: &Lua, (id, additions): (Value, Table)) -> Result<()> {
         (context.env.clone(), context.lookups.clone())
     };
     if !earlier.contains(&id) && !lookups.note(Question::Renderer(id.clone()), &env) {
-        let near = did_you_mean(&id, env.renderers.iter().chain(earlier.iter()).map(Id::as_str));
+        let own: Vec<_> =
+            context(lua).draft.iter().flat_map(|draft| &draft.renderers).map(|(id, ..)| id.clone()).collect();
+        let near = did_you_mean(&id, env.renderers.iter().chain(earlier.iter()).chain(&own).map(Id::as_str));
         let error = Diagnostic::error(format!("no earlier script or dependency has registered a renderer for `{id}`"));
         return raise(error.or_help(near).with_help("its pack must be in `depends` or `optional` in pack.json"));
     }

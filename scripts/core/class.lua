@@ -3,6 +3,8 @@
 ---@type Core, Native
 local core, _ = ...
 
+local freeze = rawget(table, "freeze")
+
 ---Makes `root` a class whose `new` and whose subclasses' `new` call `construct`.
 ---@param root table
 ---@param rootName string
@@ -12,7 +14,7 @@ function core.rootClass(root, rootName, construct, configure)
   ---@param class table
   ---@param name string
   local function complete(class, name)
-    local metatable = { __index = class }
+    local metatable = freeze({ __index = class })
     class.className = name
     class.new = function(...)
       local instance = setmetatable({}, metatable)
@@ -34,7 +36,7 @@ function core.rootClass(root, rootName, construct, configure)
     if type(parent) ~= "table" or type(name) ~= "string" then
       error("`extend` needs a class and a name, as in `" .. rootName .. ':extend("Name")`', 2)
     end
-    local class = setmetatable({}, { __index = parent })
+    local class = setmetatable({}, freeze({ __index = parent }))
     complete(class, name)
     if configure then
       configure(class, options)

@@ -44,7 +44,9 @@ fn a_steady_frame_of_the_bundled_mobs_allocates_nothing() {
     let mut runtime = Runtime::builder().pack(mobsmith::pack::PackSource::bundled()).build().unwrap();
     let kinds: Vec<_> = entities(&runtime);
     assert!(kinds.len() > 18);
-    let mut crowd: Vec<_> =
-        (0..).zip(kinds.iter().cycle().take(200)).map(|(id, kind)| spawn(&runtime, id, kind)).collect();
-    assert_eq!(allocations_in_steady_frames(&mut runtime, &mut crowd), 0);
+    let allocating = kinds.iter().filter(|kind| {
+        let mut crowd: Vec<_> = (0..10).map(|id| spawn(&runtime, id, kind)).collect();
+        allocations_in_steady_frames(&mut runtime, &mut crowd) > 0
+    });
+    assert_eq!(allocating.collect::<Vec<_>>(), [""; 0]);
 }
