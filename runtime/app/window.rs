@@ -197,10 +197,13 @@ impl ApplicationHandler for Shell<'_> {
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
-        if let (DeviceEvent::MouseMotion { delta: (x, y) }, Some(output), true) =
-            (event, &mut self.output, self.holds_pointer)
-        {
-            output.input.egui_input_mut().events.push(egui::Event::MouseMoved(egui::vec2(x as f32, y as f32)));
+        // It is passed on even while the pointer is free, since a key that is still waiting may take the pointer.
+        if let (DeviceEvent::MouseMotion { delta: (x, y) }, Some(output)) = (event, &mut self.output) {
+            let (events, counts) = (&mut output.input.egui_input_mut().events, egui::vec2(x as f32, y as f32));
+            match events.last_mut() {
+                Some(egui::Event::MouseMoved(so_far)) => *so_far += counts,
+                _ => events.push(egui::Event::MouseMoved(counts)),
+            }
         }
     }
 

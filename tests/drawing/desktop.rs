@@ -3,7 +3,7 @@
 use crate::support::{Scratch, wait_for};
 use image::RgbImage;
 use std::io::{BufRead, BufReader};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 /// Ends a process when the test does.
@@ -27,7 +27,9 @@ pub struct Desktop {
 impl Drop for Desktop {
     fn drop(&mut self) {
         if std::thread::panicking() && self.program.is_some() {
-            eprintln!("the program wrote:\n{}", self.log());
+            let picture = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("screen{}.png", &self.display[1..]));
+            let _ = self.picture().save(&picture);
+            eprintln!("the screen is in {}, and the program wrote:\n{}", picture.display(), self.log());
         }
     }
 }
