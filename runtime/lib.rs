@@ -1,4 +1,38 @@
-//! An embeddable modding runtime for blocky games.
+//! An embeddable modding runtime for blocky games. Packs of Lua, Bedrock and Blockbench files define mobs and blocks,
+//! and reload as they are saved.
+//!
+//! A host owns its entities and its clock. It describes each entity as an [`EntityState`], and a [`Runtime`] turns those
+//! into a [`DrawList`], which knows no GPU.
+//!
+//! ```
+//! use mobsmith::pack::{MemoryFiles, PackSource};
+//! use mobsmith::{DrawList, Runtime, View};
+//!
+//! let files = MemoryFiles::new();
+//! files.write(
+//!     "scripts/cow.lua",
+//!     r#"local cow = require("std:quadruped").new(12, 0)
+//!        EntityRenderDispatcher.register("cow", MobRenderer.new(cow, 0.7))"#,
+//! );
+//! let mut runtime = Runtime::builder().pack(PackSource::memory("farm", files)).build()?;
+//! let mut herd = vec![runtime.content().spawn(1, "farm:cow").expect("the script registered it")];
+//! let mut list = DrawList::default();
+//!
+//! // Each frame:
+//! runtime.update();
+//! herd[0].walk(0.1);
+//! runtime.advance(1.0 / 20.0, &herd);
+//! runtime.draw(&herd, &View::all(), &mut list);
+//! assert_eq!(list.batches().count(), 1);
+//! # Ok::<(), mobsmith::LoadError>(())
+//! ```
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | none | Packs, scripts, posing, [`block`] meshing and [`stature`], with no GPU or window dependency |
+//! | `render` | The module `render`, which draws a [`DrawList`] in the host's wgpu pass |
+//! | `app` | The bundled window |
+//! | `cli` (default) | The `mobsmith` binary |
 
 mod diagnostic;
 mod id;

@@ -138,7 +138,8 @@ impl EntityData {
         self.revision
     }
 
-    pub(crate) fn size(&self) -> usize {
+    /// Its bytes, as [`Limits::entity_data`](crate::Limits::entity_data) counts them.
+    pub fn size(&self) -> usize {
         entries_size(&self.entries)
     }
 }

@@ -4,6 +4,7 @@ use crate::block::Blocks;
 use crate::defs::{Assets, CommandDef, EntityType};
 use crate::host::EntityState;
 use crate::id::{Id, did_you_mean};
+use crate::limits::Limits;
 use crate::pack::Pack;
 use crate::stature::Catalog;
 use crate::texture::Textures;
@@ -57,6 +58,11 @@ impl Content {
     /// Rigs, frames and channels.
     pub fn stature(&self) -> &Catalog {
         &self.assets.stature
+    }
+
+    /// The limits that it was loaded under.
+    pub fn limits(&self) -> &Limits {
+        &self.assets.limits
     }
 
     /// The ids of the entity types, sorted.

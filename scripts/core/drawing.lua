@@ -72,7 +72,7 @@ local function drawnEntity(program)
       elseif key == "anim" then
         return NO_ANIM
       end
-      return native.drawnField(program, posing.lane, key)
+      return native.drawnField(program, posing.lane, native.fields[key] or key)
     end,
     __newindex = function(_, key)
       error("`entity." .. tostring(key) .. "` cannot be set while drawing; set it in `tick`", 2)

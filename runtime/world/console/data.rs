@@ -20,8 +20,8 @@ pub(super) fn parse_json(text: &str) -> Result<Value, HostError> {
     serde_json::from_str(text).map_err(|error| invalid(error.to_string()))
 }
 
-pub(super) fn check_size(data: &EntityData) -> Result<(), HostError> {
-    let limit = Limits::default().entity_data;
+pub(super) fn check_size(data: &EntityData, limits: &Limits) -> Result<(), HostError> {
+    let limit = limits.entity_data;
     if data.size() <= limit {
         return Ok(());
     }
@@ -60,7 +60,7 @@ impl World {
         let changed = selected.iter().map(|&index| {
             let mut data = self.population.states[index].data.clone();
             data.set(key, value.clone());
-            check_size(&data).map(|()| data)
+            check_size(&data, self.content.limits()).map(|()| data)
         });
         for (&index, data) in selected.iter().zip(changed.collect::<Result<Vec<_>, _>>()?) {
             self.population.edit(index).0.data = data;

@@ -82,7 +82,7 @@ impl World {
         }
         if let Some(Value::Map(entries)) = (!json.is_empty()).then(|| parse_json(json)).transpose()? {
             entries.into_iter().for_each(|(key, value)| data.set(&key, value));
-            check_size(&data)?;
+            check_size(&data, self.content.limits())?;
         }
 
         let walls = self.terrain.radius as f32 - 1.0;
