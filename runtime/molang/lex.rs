@@ -70,5 +70,5 @@ fn stray(character: char, at: usize) -> Slip {
         '"' | '‘' | '’' => Some("strings take plain single quotes"),
         _ => None,
     };
-    Slip::new(format!("Molang has no `{character}`"), at..at + character.len_utf8()).help(help.map(Into::into))
+    Slip::new(format!("unexpected `{character}`"), at..at + character.len_utf8()).help(help.map(Into::into))
 }

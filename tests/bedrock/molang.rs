@@ -81,7 +81,7 @@ fn faults_are_explained() {
     for (source, message) in [
         ("1 + 2) * 5", "found `)` at byte 5"),
         ("(1 + ", "the expression ends"),
-        ("5 % 2", "no `%`"),
+        ("5 % 2", "unexpected `%`"),
         ("'a' * 2", "can only be compared"),
         ("math.clamp(1, 2)", "takes 3 arguments, not 2"),
         ("q.health = 3;", "read-only"),
