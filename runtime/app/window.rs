@@ -31,7 +31,8 @@ pub(super) fn run(screen: &mut dyn Drawn, frames: Option<u32>, screenshot: Optio
     let now = Instant::now();
     let mut shell = Shell {
         screen,
-        frames_left: frames,
+        frames,
+        frames_run: 0,
         screenshot,
         window: None,
         output: None,
@@ -55,7 +56,8 @@ fn display_error(error: impl ToString) -> AppError {
 
 struct Shell<'a> {
     screen: &'a mut dyn Drawn,
-    frames_left: Option<u32>,
+    frames: Option<u32>,
+    frames_run: u32,
     screenshot: Option<&'a Path>,
     window: Option<Arc<Window>>,
     output: Option<Output>,
@@ -105,13 +107,16 @@ impl Shell<'_> {
 
         let now = Instant::now();
         let seconds = (now - std::mem::replace(&mut self.last_frame, now)).as_secs_f32();
+        // The first two frames follow opening the device and filling it, which is no part of the screen's time.
+        let seconds = if self.frames_run < 2 { 0.0 } else { seconds };
+        self.frames_run = self.frames_run.saturating_add(1);
         let context = output.input.egui_ctx().clone();
         let frame = run_frame(self.screen, &context, output.input.take_egui_input(&window), seconds);
         output.input.handle_platform_output(&window, frame.platform_output);
         let overlay = output.canvas.take_overlay(&context, frame.shapes, frame.textures_delta);
         self.screen.upload(&mut output.canvas, &context);
         let root = frame.viewport_output.get(&egui::ViewportId::ROOT);
-        let mut delay = root.filter(|_| self.frames_left.is_none()).map_or(Duration::ZERO, |root| root.repaint_delay);
+        let mut delay = root.filter(|_| self.frames.is_none()).map_or(Duration::ZERO, |root| root.repaint_delay);
         self.closing |= root.is_some_and(|root| root.commands.contains(&egui::ViewportCommand::Close));
 
         let size: (u32, u32) = window.inner_size().into();
@@ -125,8 +130,7 @@ impl Shell<'_> {
         }
         self.next_frame = now.checked_add(delay);
 
-        self.frames_left = self.frames_left.map(|left| left.saturating_sub(1));
-        if self.closing || self.frames_left == Some(0) {
+        if self.closing || self.frames.is_some_and(|frames| self.frames_run >= frames) {
             event_loop.exit();
             if let Some(path) = self.screenshot.take() {
                 let size = output.size();

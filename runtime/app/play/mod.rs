@@ -77,13 +77,18 @@ impl From<SaveError> for AppError {
 
 impl Play {
     /// Loads the world's file, or makes a new world.
-    pub fn new(runtime: Runtime, options: &PlayOptions) -> Result<Self, AppError> {
+    pub fn new(mut runtime: Runtime, options: &PlayOptions) -> Result<Self, AppError> {
         let (content, file) = (runtime.content(), options.world.as_ref().map(SaveFile::new));
         let loaded = file.as_ref().map(|file| file.load(content.clone())).transpose()?.flatten();
         let is_new = loaded.is_none();
         let mut world = loaded.unwrap_or_else(|| World::meadow(content.clone(), SEED));
+        let welcome = welcome::Welcome::new(&mut world, content, options.own_packs, is_new);
+        if is_new {
+            // Drawing blends from the tick before, which has to have the mobs as they were put.
+            world.tick(&mut runtime);
+        }
         Ok(Self {
-            welcome: welcome::Welcome::new(&mut world, content, options.own_packs, is_new),
+            welcome,
             runtime,
             world,
             file,

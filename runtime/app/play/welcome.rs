@@ -15,18 +15,18 @@ const COMPANY: &[(&str, f32, f32, bool)] = &[
     ("bestiary:pipwick", -0.1, 3.8, true),
     ("bestiary:cinderpup", -2.0, 5.6, false),
     ("bestiary:marmalump", 3.7, 5.0, false),
-    ("bestiary:pomplama", 5.2, 8.0, false),
-    ("bestiary:pomplama", 4.4, 7.0, true),
+    ("bestiary:pomplama", 4.8, 8.2, false),
+    ("bestiary:pomplama", 5.9, 6.5, true),
     ("bestiary:sporemonger", -4.0, 7.2, false),
     ("bestiary:cotsnail", 0.9, 7.0, false),
     ("bestiary:jadewing", 1.6, 12.5, false),
     ("bestiary:cairnwarden", -3.6, 13.0, false),
-    ("bestiary:birchstrider", 8.4, 14.0, false),
+    ("bestiary:birchstrider", 9.6, 13.0, false),
     ("bestiary:drizzler", -1.0, 10.0, false),
     ("bestiary:tatterjack", -8.0, 10.5, false),
     ("bestiary:waypost", -6.4, 7.6, false),
     ("bestiary:chimewisp", 4.6, 12.0, false),
-    ("bestiary:inchling", 2.8, 7.2, false),
+    ("bestiary:inchling", 0.3, 5.6, false),
 ];
 /// A large pack would fill the glade. The picker has the rest.
 const MOST_NEWCOMERS: usize = 40;
