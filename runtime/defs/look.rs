@@ -77,3 +77,14 @@ pub(crate) struct Paint {
     pub overlay: Dynamic<[f32; 4]>,
     pub uv_offset: Dynamic<[f32; 2]>,
 }
+
+impl PassShape {
+    /// Whether any of it follows the root of `base`, and not one of its parts.
+    pub fn hangs_from_root_of(&self, base: &Model) -> bool {
+        match self {
+            Self::Base { .. } => false,
+            Self::Model { anchors, .. } => anchors.iter().any(|anchor| anchor.part >= base.root()),
+            Self::Block { anchor, .. } => anchor.part >= base.root(),
+        }
+    }
+}

@@ -148,7 +148,6 @@ impl Clients {
     pub fn emit(&self, group: Group, poser: &mut Poser, out: &mut Output) {
         let Group { look, figure, crowd, lanes, .. } = group;
         let model = &look.entity.figures[figure].model;
-        let parts = model.parts.len();
         if let (Some(Draws { list, .. }), 1) = (&look.fixed, model.meshes.len())
             && let [only] = &list[..]
             && only.hidden.is_empty()
@@ -171,7 +170,7 @@ impl Clients {
                     let (draw, instance) = group.dress(chosen, slot);
                     let batch = out.batch(draw, model, slot);
                     let matrices = batch.next_matrices(1);
-                    matrices.copy_from_slice(&poser.matrices(row)[..parts]);
+                    matrices.copy_from_slice(poser.matrices(row..row + 1));
                     poser.hide(model, matrices, row..row + 1);
                     hidden[chosen.hidden.clone()].iter().for_each(|&part| matrices[part] = PartMatrix::default());
                     let overlay = overlay(chosen, instance.overlay, entity);

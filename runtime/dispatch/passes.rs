@@ -46,31 +46,39 @@ pub(super) struct Passes<'a> {
 
 impl Passes<'_> {
     pub fn draw(&self, poser: &mut Poser, out: &mut Output) {
-        let (model, count) = (&self.look.model, self.crowd.len());
-        let draw = |pass: usize, Pass { layer, material, .. }: &Pass| Draw {
-            kind: self.kind,
-            pass: self.first_pass + pass,
-            layer: *layer,
-            material: *material,
+        let model = &self.look.model;
+        // Additions to a client entity have no base pass: its render controllers draw that.
+        let Some(base) = self.look.passes.first().filter(|pass| pass.layer == 0) else {
+            poser.solve(model);
+            return self.draw_from(0, poser, out);
         };
-        if let [only] = self.look.passes.as_slice() {
-            let batch = out.batch(draw(0, only), model, 0);
-            poser.solve_into(model, batch.next_matrices(count));
-            return batch.instances.extend(self.instances(only, 0..count));
-        }
-        poser.solve(model);
-        for (index, pass) in self.look.passes.iter().enumerate() {
-            let mut picked = [0; BLOCK];
-            let shown = (0..count)
-                .filter(|&lane| self.shows(pass, lane))
-                .zip(&mut picked)
-                .map(|(lane, slot)| *slot = lane as u16)
-                .count();
-            if shown > 0 {
+        let (draw, with_roots) =
+            (self.draw_of(0), self.look.passes.iter().any(|pass| pass.shape.hangs_from_root_of(model)));
+        let batch = out.batch(draw, model, 0);
+        let memory = (std::mem::take(&mut batch.matrices), batch.instances.len() * model.parts.len());
+        let memory = poser.solve_in(model, memory, with_roots, |poser| self.draw_from(1, poser, out));
+        let batch = out.batch(draw, model, 0);
+        batch.matrices = memory;
+        batch.instances.extend(self.instances(base, 0..self.crowd.len()));
+    }
+
+    fn draw_of(&self, pass: usize) -> Draw {
+        let Pass { layer, material, .. } = self.look.passes[pass];
+        Draw { kind: self.kind, pass: self.first_pass + pass, layer, material }
+    }
+
+    fn draw_from(&self, first: usize, poser: &Poser, out: &mut Output) {
+        for (index, pass) in self.look.passes.iter().enumerate().skip(first) {
+            let (mut picked, mut count) = ([0; BLOCK], 0);
+            for lane in 0..self.crowd.len() {
+                picked[count] = lane as u16;
+                count += usize::from(self.shows(pass, lane));
+            }
+            if count > 0 {
                 self.draw_pass(
                     pass,
-                    draw(index, pass),
-                    picked[..shown].iter().map(|&lane| usize::from(lane)),
+                    self.draw_of(index),
+                    picked[..count].iter().map(|&lane| usize::from(lane)),
                     poser,
                     out,
                 );
@@ -136,8 +144,12 @@ impl Passes<'_> {
             PassShape::Base { slot } => {
                 let (batch, parts) = (out.batch(draw, base, *slot), base.parts.len());
                 let matrices = batch.next_matrices(lanes.len());
-                for (row, lane) in matrices.chunks_exact_mut(parts.max(1)).zip(lanes.clone()) {
-                    row.copy_from_slice(&poser.matrices(lane)[..parts]);
+                if lanes.len() == self.crowd.len() {
+                    matrices.copy_from_slice(poser.matrices(0..lanes.len()));
+                } else {
+                    for (row, lane) in matrices.chunks_exact_mut(parts.max(1)).zip(lanes.clone()) {
+                        row.copy_from_slice(poser.matrices(lane..lane + 1));
+                    }
                 }
                 poser.hide(base, matrices, lanes.clone());
                 batch.instances.extend(self.instances(pass, lanes));
@@ -177,7 +189,7 @@ impl Passes<'_> {
 #[inline]
 fn follow(anchor: &Anchor, poser: &Poser, lane: usize) -> Option<PartMatrix> {
     let shown = &poser.shown[anchor.part.min(poser.shown.len() - 1)];
-    let matrix = &poser.matrices(lane)[anchor.part];
+    let matrix = poser.matrix(lane, anchor.part);
     match &anchor.local {
         _ if anchor.never_drawn => None,
         None => shown.cubes.has(lane).then_some(*matrix),

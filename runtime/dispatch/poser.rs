@@ -3,9 +3,10 @@
 use super::PartMatrix;
 use crate::diagnostic::Diagnostic;
 use crate::host::{Crowd, EntityState};
-use crate::model::{Kernel, Lanes, Model, PartPose, Placement, PoseBlock, Shown};
+use crate::model::{BLOCK, Kernel, Lanes, Model, PartPose, Placement, PoseBlock, Shown};
 use foldhash::HashMap;
 use std::f32::consts::FRAC_PI_2;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// Working memory for one block of entities.
@@ -15,8 +16,12 @@ pub(super) struct Poser {
     kernel: Kernel,
     /// After [`Poser::solve`]: for each part, then the root.
     pub shown: Vec<Shown>,
+    /// The block's are `parts` for each entity, from `first` on.
     matrices: Vec<PartMatrix>,
-    stride: usize,
+    first: usize,
+    parts: usize,
+    /// Two for each entity.
+    roots: Vec<PartMatrix>,
     /// Where each factor's path is, by the key of a model's first mesh.
     factor_parts: HashMap<u64, HashMap<Arc<str>, Option<usize>>>,
 }
@@ -77,22 +82,60 @@ impl Poser {
     /// For a model that is drawn once: writes its matrices straight to their batch, hidden parts as zero.
     pub fn solve_into(&mut self, model: &Model, out: &mut [PartMatrix]) {
         self.block.visibility(model, &mut self.shown);
-        self.kernel.run(model, &self.block, false, bytemuck::cast_slice_mut(out));
+        self.kernel.run(model, &self.block, bytemuck::cast_slice_mut(out), &mut []);
         self.hide(model, out, 0..self.block.count());
     }
 
     /// Keeps the matrices, for [`Poser::matrices`].
     pub fn solve(&mut self, model: &Model) {
-        self.block.visibility(model, &mut self.shown);
-        self.stride = model.parts.len() + 2;
-        self.matrices.resize(self.matrices.len().max(self.stride * self.block.count()), PartMatrix::default());
-        self.kernel.run(model, &self.block, true, bytemuck::cast_slice_mut(&mut self.matrices));
+        self.solve_from(model, 0, true);
     }
 
-    /// One entity's matrices, hidden or not: each part's, then the body's root and the head's.
+    fn solve_from(&mut self, model: &Model, first: usize, with_roots: bool) {
+        let count = self.block.count();
+        (self.first, self.parts) = (first, model.parts.len());
+        self.block.visibility(model, &mut self.shown);
+        self.matrices.resize(self.matrices.len().max(first + self.parts * count), PartMatrix::default());
+        self.roots.resize(2 * BLOCK, PartMatrix::default());
+        let roots = &mut self.roots[..if with_roots { 2 * count } else { 0 }];
+        self.kernel.run(
+            model,
+            &self.block,
+            bytemuck::cast_slice_mut(&mut self.matrices[first..]),
+            bytemuck::cast_slice_mut(roots),
+        );
+    }
+
+    /// Solves in the memory of the base model's batch, from `first` on, so that layers can read the matrices there and
+    /// the base model needs no copy. Gives that memory back once `layers` has run, with hidden parts as zero.
+    pub fn solve_in(
+        &mut self,
+        model: &Model,
+        (mut memory, first): (Vec<PartMatrix>, usize),
+        with_roots: bool,
+        layers: impl FnOnce(&Self),
+    ) -> Vec<PartMatrix> {
+        std::mem::swap(&mut self.matrices, &mut memory);
+        self.solve_from(model, first, with_roots);
+        layers(self);
+        std::mem::swap(&mut self.matrices, &mut memory);
+        self.hide(model, &mut memory[first..], 0..self.block.count());
+        memory
+    }
+
+    /// The matrices of these entities, hidden or not.
     #[inline]
-    pub fn matrices(&self, lane: usize) -> &[PartMatrix] {
-        &self.matrices[lane * self.stride..][..self.stride]
+    pub fn matrices(&self, lanes: Range<usize>) -> &[PartMatrix] {
+        &self.matrices[self.first + lanes.start * self.parts..self.first + lanes.end * self.parts]
+    }
+
+    /// One and two past the last part are the body's root and the head's.
+    #[inline]
+    pub fn matrix(&self, lane: usize, part: usize) -> &PartMatrix {
+        match part.checked_sub(self.parts) {
+            None => &self.matrices[self.first + lane * self.parts + part],
+            Some(root) => &self.roots[lane * 2 + root],
+        }
     }
 
     /// Zeroes the hidden parts in `out`, which holds the matrices of `lanes` one after another.

@@ -37,6 +37,14 @@ enum Step {
 struct Wide([[f32x8; 3]; 4]);
 
 impl Wide {
+    /// Adding zero keeps this from becoming a call to `memcpy`, which costs more than the copy.
+    #[inline(always)]
+    fn copy_from(&mut self, other: &Self) {
+        for (own, other) in self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened()) {
+            *own = *other + f32x8::ZERO;
+        }
+    }
+
     #[inline(always)]
     fn move_along(&mut self, axis: usize, by: f32x8) {
         for row in 0..3 {
@@ -84,26 +92,24 @@ fn lanes(column: &Column, group: usize) -> f32x8 {
 }
 
 impl Kernel {
-    /// Writes each entity's matrices, whatever their visibility: one for each part, followed by those of
-    /// [`Model::root_matrices`] when `with_roots` is set.
-    pub fn run(&mut self, model: &Model, block: &PoseBlock, with_roots: bool, out: &mut [Rows]) {
+    /// Writes a matrix for each part of each entity to `out`, whatever its visibility. `roots` is empty, or takes the two
+    /// of [`Model::root_matrices`] for each entity.
+    pub fn run(&mut self, model: &Model, block: &PoseBlock, out: &mut [Rows], roots: &mut [Rows]) {
         let parts = model.parts.len();
-        let stride = parts + if with_roots { 2 } else { 0 };
-        if stride == 0 {
-            return;
-        }
         self.plan(model, block);
         self.placed.resize(parts + 2, Wide::default());
-        for (group, out) in out[..block.count() * stride].chunks_mut(WIDTH * stride).enumerate() {
+        for group in 0..block.count().div_ceil(WIDTH) {
             self.place_roots(model, block, group);
+            let out = &mut out[group * WIDTH * parts..block.count() * parts];
             for (index, part) in model.parts.iter().enumerate() {
-                self.placed[index] = self.placed[part.parent.unwrap_or(parts + usize::from(part.is_head))];
-                let matrix = &mut self.placed[index];
+                let above = part.parent.unwrap_or(parts + usize::from(part.is_head));
+                let [matrix, above] = self.placed.get_disjoint_mut([index, above]).expect("no part is its own parent");
+                matrix.copy_from(above);
                 apply(&self.steps[self.ends[index]..self.ends[index + 1]], matrix, block, index, group);
-                matrix.store(&mut out[index..], stride);
+                matrix.store(&mut out[index..], parts);
             }
-            for root in parts..stride {
-                self.placed[root].store(&mut out[root..], stride);
+            for root in 0..roots.len().min(2) {
+                self.placed[parts + root].store(&mut roots[group * WIDTH * 2 + root..block.count() * 2], 2);
             }
         }
     }
@@ -164,7 +170,7 @@ impl Kernel {
         let young = lanes(&placements.young, group);
         let proportions = [(Baby::BODY_SCALE, GROUND), (model.baby.head_scale, model.baby.head_offset)];
         for (placed, (scale, offset)) in self.placed[model.parts.len()..].iter_mut().zip(proportions) {
-            *placed = root;
+            placed.copy_from(&root);
             if !young.simd_eq(zero).all() {
                 for axis in 0..3 {
                     placed.scale(axis, f32x8::ONE + young * (scale - 1.0));
