@@ -137,10 +137,7 @@ impl Clients {
         }
         for (&(part, field), column) in driven.iter().zip(&self.columns) {
             // Most of what an entity can play is idle, and a field with no column costs the matrices nothing.
-            let (values, rest) = (&column[..crowd.len()], model.rest[part].fields()[field]);
-            if values.iter().any(|value| *value != rest) {
-                poser.block.column_mut(model, part, field)[..values.len()].copy_from_slice(values);
-            }
+            poser.block.set_unless_at_rest(model, part, field, &column[..crowd.len()]);
         }
     }
 

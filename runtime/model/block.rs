@@ -119,6 +119,15 @@ impl PoseBlock {
         &mut self.columns[self.column_of[part][field] as usize]
     }
 
+    /// Gives a field its values, one for each entity, unless they are all its rest value.
+    #[inline]
+    pub fn set_unless_at_rest(&mut self, model: &Model, part: usize, field: usize, values: &[f32]) {
+        let rest = model.rest[part].fields()[field];
+        if values.iter().any(|value| *value != rest) {
+            self.column_mut(model, part, field)[..values.len()].copy_from_slice(values);
+        }
+    }
+
     /// One entity's poses, shaped like [`Model::rest`].
     pub fn poses(&self, model: &Model, lane: usize) -> Vec<PartPose> {
         let mut poses = model.rest.clone();

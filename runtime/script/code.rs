@@ -19,7 +19,8 @@ impl Bytecode {
         // Without it, `table.move` over a huge range cannot be interrupted.
         FLAGS.call_once(|| Lua::set_fflag("LuauTableMoveTimeoutFix", true).expect("the pinned Luau has this flag"));
         // Level 2 inlines functions out of tracebacks. The sandbox replaces `math.atan`.
-        let compiler = Compiler::new().set_optimization_level(1).add_disabled_builtin("math.atan");
+        let compiler =
+            Compiler::new().set_optimization_level(1).set_type_info_level(1).add_disabled_builtin("math.atan");
         compiler.compile(text).map(Self).map_err(|error| match error {
             mlua::Error::SyntaxError { message, .. } => message,
             other => other.to_string(),

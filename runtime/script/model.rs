@@ -122,11 +122,11 @@ fn bone(lua: &Lua, part: &PartDef) -> Result<Table> {
     for (field, (name, value)) in FIELD_NAMES.into_iter().zip(part.rest.fields()).enumerate() {
         if field < PartPose::VISIBLE { values.raw_set(name, *value) } else { values.raw_set(name, *value != 0.0) }?;
     }
-    values.raw_set("neverRender", part.never_render)?;
     let bone = lua.create_table()?;
     bone.raw_set("name", part.name.as_str())?;
     bone.raw_set("parent", part.parent)?;
-    bone.raw_set("values", values)?;
+    bone.raw_set("neverRender", part.never_render)?;
+    bone.raw_set("rest", values)?;
     Ok(bone)
 }
 
@@ -170,7 +170,7 @@ fn read_records(parts: &mut [PartDef], records: &Table) -> Result<()> {
         part.parent = parent.map(|parent| parent.raw_get("index")).transpose()?.filter(|index| *index < count);
         part.name = values.raw_get::<Option<String>>("name")?.unwrap_or_else(|| "part".into());
         part.never_render = values.raw_get("neverRender")?;
-        part.rest = read_pose(&values)?;
+        part.rest = read_pose(&record.raw_get("rest")?)?;
     }
     Ok(())
 }

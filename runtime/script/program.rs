@@ -61,7 +61,7 @@ pub(super) struct Posed {
     pub advance: Option<Function>,
 }
 
-/// A pose field that some callback has written.
+/// A pose field that some callback has used.
 pub(super) struct LiveField {
     pub part: usize,
     pub field: usize,
@@ -262,13 +262,16 @@ impl Program {
     /// Copies the last run's pose into `block`.
     pub fn collect(&self, lua: &Lua, model: &Model, block: &mut PoseBlock) -> std::result::Result<(), Diagnostic> {
         let (Some(compiled), count) = (&self.compiled, block.count()) else { return Ok(()) };
+        let mut column = [0.0; BLOCK];
         for (index, live) in (self.slot_columns()..).zip(&self.live).filter(|(_, live)| live.part <= model.root()) {
-            let column = &mut block.column_mut(model, live.part, live.field)[..count];
+            let column = &mut column[..count];
             read_column(&compiled.out, index, column);
             if !all_finite(column) {
                 let bad = column.iter().find(|value| !value.is_finite()).copied().unwrap_or(f32::NAN);
                 return Err(self.blame(lua, live, &bad.to_string()));
             }
+            // A field that is only read, or seldom written, then costs the matrices nothing.
+            block.set_unless_at_rest(model, live.part, live.field, column);
         }
         Ok(())
     }

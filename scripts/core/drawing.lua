@@ -31,7 +31,19 @@ function core.randomseed(seed)
 end
 rawset(math, "randomseed", core.randomseed)
 
--- These two are here, and not with the other methods of a part, because only this file gets native code.
+-- The next three are here, and not with the other methods of models and parts, because this file gets native code.
+
+---One model's `part`, which looks each path up once.
+---@param find fun(model: table, path: string): table
+---@return fun(model: table, path: string): table
+function core.remembering(find)
+  local found = {}
+  return function(model, path)
+    local part = found[path] or find(model, path)
+    found[path] = part
+    return part
+  end
+end
 
 ---@param part table
 ---@param x number

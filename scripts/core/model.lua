@@ -12,7 +12,6 @@ local core, native = ...
 ---@field baked boolean
 ---@field live { part: table, index: integer, field: integer, rest: any }[] In order of first write.
 ---@field holders table<string, table> The fields of the instance that hold a part.
----@field found table<string, table> Answers of `part`.
 
 local freeze = rawget(table, "freeze")
 local partRecords = core.partRecords
@@ -65,13 +64,11 @@ end
 
 ---Makes a part for each bone of a geometry.
 ---@param model ModelRecord
----@param bones { name: string, parent?: integer, values: table<string, any> }[]
+---@param bones { name: string, parent?: integer, rest: table<string, any>, neverRender: boolean }[]
 local function addBones(model, bones)
   for index, bone in ipairs(bones) do
     local record = core.newPart(model, bone.name, index - 1)
-    for key, value in pairs(bone.values) do
-      record.values[key] = value
-    end
+    record.rest, record.values.neverRender = bone.rest, bone.neverRender
     if bone.parent then
       record.parent = model.records[bone.parent + 1]
       table.insert(record.parent.values.children, record.part)
@@ -86,7 +83,7 @@ end
 ---@param model ModelRecord
 local function bake(model)
   core.nameParts(model)
-  local order, names = native.bake(model.draft, model.instance, model.records, model.root.values)
+  local order, names = native.bake(model.draft, model.instance, model.records, model.root.rest)
   local made = model.records
   model.records = {}
   for index, given in ipairs(order) do
@@ -104,6 +101,9 @@ local function bake(model)
   for key, value in next, model.instance do
     model.holders[key] = partRecords[value] and value or nil
   end
+  if model.instance.part == Model.part then
+    model.instance.part = core.remembering(Model.part)
+  end
   model.baked = true
 end
 
@@ -111,7 +111,7 @@ end
 local function construct(instance, ...)
   local draft, bones, width, height = native.newModel(instance.className, instance.__geometry)
   local model = { instance = instance, draft = draft, baked = false }
-  model.records, model.parts, model.live, model.holders, model.found = {}, {}, {}, {}, {}
+  model.records, model.parts, model.live, model.holders = {}, {}, {}, {}
   ---@cast model ModelRecord
   model.root = core.newPart(model, "", -1)
   model.root.isRoot = true
@@ -145,19 +145,13 @@ end
 
 function Model.part(instance, path)
   local model = recordOf(instance, "part")
-  local part = model.found[path]
-  if part then
-    return part
-  elseif path == "" then
-    part = model.root.part
+  if path == "" then
+    return model.root.part
   elseif model.baked then
-    part = model.parts[native.findPart(model.draft, path) + 1]
-  else
-    core.nameParts(model)
-    return model.records[native.findPart(model.draft, path, model.records) + 1].part
+    return model.parts[native.findPart(model.draft, path) + 1]
   end
-  model.found[path] = part
-  return part
+  core.nameParts(model)
+  return model.records[native.findPart(model.draft, path, model.records) + 1].part
 end
 
 function Model.applyClip(instance, id, seconds, weight)

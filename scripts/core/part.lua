@@ -1,8 +1,8 @@
 -- ModelPart.
 --
--- A part is a plain table that holds only the pose fields which a callback has ever written. The others are read
--- through `__index` from its rest pose. The first write to a field reaches `__newindex`, which catches typos and
--- tells the posing loop to collect that field from then on; later writes cost a table store.
+-- A part is a plain table that holds only the pose fields which a callback has ever used. The first use of a field
+-- reaches `__index` or `__newindex`, which catches typos and tells the posing loop to collect that field from then on.
+-- Later uses cost a table access.
 
 ---@type Core, Native
 local core, native = ...
@@ -11,7 +11,8 @@ local core, native = ...
 ---@field part table
 ---@field model ModelRecord
 ---@field index integer From 0: in order of making while `init` runs, then in baked order.
----@field values table<string, any> What reading the part gives, for each field that is not live.
+---@field values table<string, any> What reading the part gives, apart from its pose.
+---@field rest table<string, any> Its pose as `init` left it.
 ---@field live table<string, boolean>
 ---@field parent? PartRecord
 ---@field isRoot? boolean
@@ -53,6 +54,30 @@ local function refuseUnknown(part, key)
   native.refuse(describe(part) .. " has no field `" .. tostring(key) .. "`", tostring(key), known)
 end
 
+---@param record PartRecord
+---@param key string
+local function makeLive(record, key)
+  local live = record.model.live
+  live[#live + 1] = { part = record.part, index = record.index, field = FIELDS[key], rest = record.rest[key] }
+  record.live[key], core.posing.grew = true, true
+end
+
+---@param record PartRecord
+---@param key any
+---@return any
+local function read(record, key)
+  if not FIELDS[key] then
+    return methods[key] or key ~= "name" and refuseUnknown(record.part, key) or nil
+  elseif record.live[key] then
+    -- A callback set it to nil, and the loop must see that.
+    return nil
+  elseif record.model.baked and core.posing.lane >= 0 then
+    makeLive(record, key)
+    rawset(record.part, key, record.rest[key])
+  end
+  return record.rest[key]
+end
+
 ---@param part table
 ---@param key string
 ---@param value any
@@ -75,15 +100,11 @@ local function write(part, key, value)
     native.refuseValue(describe(part), key, value)
   end
   if not record.model.baked then
-    record.values[key] = value
+    record.rest[key] = value
     return
   end
   if not record.live[key] then
-    -- Without its rest value behind it, a live field that is set to nil is noticed.
-    local live = record.model.live
-    live[#live + 1] = { part = part, index = record.index, field = field, rest = record.values[key] }
-    record.live[key], record.values[key] = true, nil
-    core.posing.grew = true
+    makeLive(record, key)
   end
   rawset(part, key, value)
 end
@@ -94,20 +115,18 @@ end
 ---@return PartRecord
 function core.newPart(model, name, index)
   local part = native.newPartTable()
-  local values = { x = 0, y = 0, z = 0, xRot = 0, yRot = 0, zRot = 0, xScale = 1, yScale = 1, zScale = 1 }
-  values.visible, values.skipDraw, values.neverRender, values.bMirror = true, false, false, false
-  values.name, values.children, values.setPos, values.setRot = name, {}, methods.setPos, methods.setRot
+  local rest = { x = 0, y = 0, z = 0, xRot = 0, yRot = 0, zRot = 0, xScale = 1, yScale = 1, zScale = 1 }
+  rest.visible, rest.skipDraw = true, false
+  local values = { name = name, children = {}, neverRender = false, bMirror = false }
+  values.setPos, values.setRot = methods.setPos, methods.setRot
+  local record = { part = part, model = model, index = index, values = values, rest = rest, live = {} }
   setmetatable(values, {
     __index = function(_, key)
-      if methods[key] or FIELDS[key] or key == "name" then
-        return methods[key]
-      end
-      refuseUnknown(part, key)
+      return read(record, key)
     end,
   })
-  setmetatable(part, { __index = values, __newindex = write, __metatable = "ModelPart" })
-  records[part] = { part = part, model = model, index = index, values = values, live = {} }
-  return records[part]
+  records[setmetatable(part, { __index = values, __newindex = write, __metatable = "ModelPart" })] = record
+  return record
 end
 
 ---@param part any

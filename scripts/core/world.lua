@@ -215,7 +215,9 @@ end
 ---@return table?
 local function withHandles(hit)
   if hit then
-    hit.entity, hit.attacker = handleOf(hit.entity), handleOf(hit.attacker)
+    for _, key in ipairs({ "entity", "attacker" }) do
+      hit[key] = handleOf(hit[key] --[[@as number?]])
+    end
   end
   return hit
 end
