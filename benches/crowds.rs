@@ -11,6 +11,9 @@ use std::hint::black_box;
 const COUNT: usize = 10_000;
 const ROUNDS: usize = 30;
 
+/// Writes the matrices of a crowd.
+type Contender<'a> = dyn Fn(&[EntityState], &mut [[f32; 12]]) + 'a;
+
 /// Entities that each walk with inputs of their own, which change every frame.
 struct Walkers(Vec<EntityState>);
 
@@ -94,7 +97,7 @@ pub fn run(table: &mut Table) {
     let each = resident_bytes().zip(before).map(|(after, before)| (after - before) / (10 * COUNT) as f64);
 
     let (mut walkers, mut out) = (Walkers(lua.walkers.0.clone()), vec![[0.0; 12]; COUNT * PARTS]);
-    let mut other = |pose: &dyn Fn(&[EntityState], &mut [[f32; 12]])| {
+    let mut other = |pose: &Contender| {
         let entities = walkers.step();
         time(|| pose(black_box(entities), black_box(&mut out)))
     };
@@ -119,17 +122,19 @@ pub fn run(table: &mut Table) {
     table.row("The bird as a Bedrock entity with Molang clips", "The Lua bird", times(ours, theirs), "At most 1.5");
 
     let mut dyed = Crowd::of_birds("birds:dyed", COUNT);
+    let [ours, theirs] = alternate(ROUNDS, [&mut || dyed.frame(), &mut || lua.frame()]);
+    table.row(
+        "The Lua bird reading `entity.data`, with a tinted layer",
+        "The Lua bird",
+        times(ours, theirs),
+        "At most 2",
+    );
     for entity in &mut dyed.walkers.0 {
         let own = f64::from(entity.limb_amount);
         entity.data.set("dye", Value::List(vec![own.into(), 0.5.into(), (1.0 - own).into()]));
     }
     let [ours, theirs] = alternate(ROUNDS, [&mut || dyed.frame(), &mut || lua.frame()]);
-    table.row(
-        "The Lua bird reading its own `entity.data`, with a tinted layer",
-        "The Lua bird",
-        times(ours, theirs),
-        "At most 2",
-    );
+    table.row("The same when no two birds have the same data", "The Lua bird", times(ours, theirs), "At most 2");
 
     let mut bestiary =
         Crowd::new(Runtime::builder().pack(PackSource::bundled()), |id| id.starts_with("bestiary:"), COUNT);

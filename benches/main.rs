@@ -12,7 +12,9 @@ mod window;
 
 use measure::Table;
 
-const GROUPS: [(&str, fn(&mut Table)); 6] = [
+type Group = (&'static str, fn(&mut Table));
+
+const GROUPS: [Group; 6] = [
     ("crowds", crowds::run),
     ("window", window::run),
     ("molang", molang::run),

@@ -8,6 +8,7 @@ use crate::render::gpu::Gpu;
 use std::panic::AssertUnwindSafe;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
@@ -41,10 +42,24 @@ pub(super) fn run(screen: &mut dyn Drawn, frames: Option<u32>, screenshot: Optio
         next_frame: Some(now),
         holds_pointer: false,
         closing: false,
+        interrupted: interruption(),
         result: Ok(()),
     };
     event_loop.run_app(&mut shell).map_err(display_error)?;
     shell.result
+}
+
+/// Set by Ctrl+C or `kill`, which close the window so that the world is saved. A second one ends the program at once.
+fn interruption() -> Arc<AtomicBool> {
+    let flag = Arc::new(AtomicBool::new(false));
+    for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
+        let registered = signal_hook::flag::register_conditional_default(signal, flag.clone())
+            .and_then(|_| signal_hook::flag::register(signal, flag.clone()));
+        if let Err(error) = registered {
+            tracing::warn!("an interruption will not save the world: {error}");
+        }
+    }
+    flag
 }
 
 /// winit puts its own source file before the reason.
@@ -67,6 +82,7 @@ struct Shell<'a> {
     next_frame: Option<Instant>,
     holds_pointer: bool,
     closing: bool,
+    interrupted: Arc<AtomicBool>,
     result: Result<(), AppError>,
 }
 
@@ -212,6 +228,9 @@ impl ApplicationHandler for Shell<'_> {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if self.interrupted.load(Ordering::Relaxed) {
+            event_loop.exit();
+        }
         let now = Instant::now();
         let is_due = self.screen.poll() | self.next_frame.take_if(|due| *due <= now).is_some();
         if let Some(window) = self.window.as_ref().filter(|_| is_due) {

@@ -39,6 +39,8 @@ pub(crate) struct BlockPiece {
     pub mesh: Arc<Mesh>,
     pub texture: TextureId,
     pub tint: [u8; 3],
+    /// False for the faces of a cuboid with `"shade": false`.
+    pub is_shaded: bool,
 }
 
 impl Assets {
@@ -83,14 +85,17 @@ impl BlockLook {
         self.by_facing[facing as usize].get_or_init(|| {
             let mut groups: BTreeMap<_, Vec<Quad>> = BTreeMap::new();
             for quad in self.block.shape(facing).quads() {
-                groups.entry((quad.texture, quad.tint)).or_default().extend(Quad::new(
-                    0,
-                    quad.corners,
-                    quad.uvs,
-                    Sides::Solid,
-                ));
+                groups
+                    .entry((quad.texture, quad.tint, quad.shade < 1.0 || quad.normal.y > 0.5))
+                    .or_default()
+                    .extend(Quad::new(0, quad.corners, quad.uvs, Sides::Solid));
             }
-            let piece = |((texture, tint), quads)| BlockPiece { mesh: Arc::new(Mesh::new(quads, 1)), texture, tint };
+            let piece = |((texture, tint, is_shaded), quads)| BlockPiece {
+                mesh: Arc::new(Mesh::new(quads, 1)),
+                texture,
+                tint,
+                is_shaded,
+            };
             groups.into_iter().map(piece).collect()
         })
     }

@@ -38,6 +38,7 @@ pub struct Batch {
     pub(super) key: BatchKey,
     pub(crate) mesh: Arc<Mesh>,
     /// The model that the mesh belongs to. `None` for a block.
+    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only the window and the command line name parts"))]
     pub(crate) model: Option<Arc<Model>>,
     pub(crate) material: Material,
     pub(crate) layer: u32,

@@ -51,7 +51,8 @@ impl Output {
     /// Adds a block. Its own textures replace the instance's, and its tints multiply it.
     pub fn add_block(&mut self, draw: Draw, look: &BlockLook, facing: Side, matrix: PartMatrix, instance: Instance) {
         for piece in look.pieces(facing) {
-            let batch = self.batch_of(draw, &piece.mesh, None);
+            let material = Material { emissive: draw.material.emissive || !piece.is_shaded, ..draw.material };
+            let batch = self.batch_of(Draw { material, ..draw }, &piece.mesh, None);
             let mut tint = instance.tint;
             tint.iter_mut().zip(piece.tint).for_each(|(own, by)| *own = (u16::from(*own) * u16::from(by) / 255) as u8);
             batch.next_matrices(1)[0] = matrix;

@@ -5,8 +5,8 @@ use super::reloader::Reloader;
 use crate::content::Options;
 use crate::host::HostModule;
 use crate::limits::Limits;
-use crate::pack::{PackFile, PackSource};
-use crate::script::{LuaFile, Printer, Settings};
+use crate::pack::PackSource;
+use crate::script::{Printer, Settings};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -81,8 +81,10 @@ impl RuntimeBuilder {
     }
 
     /// Gives a Lua script that returns stand-ins for a host's modules, by name. `name` is what errors call it.
+    #[cfg(feature = "cli")]
     pub(crate) fn stand_ins(mut self, name: &str, source: impl AsRef<[u8]>) -> Self {
-        self.settings.stand_ins = Some(LuaFile::new(PackFile::from_bytes("host", name, source.as_ref())));
+        self.settings.stand_ins =
+            Some(crate::script::LuaFile::new(crate::pack::PackFile::from_bytes("host", name, source.as_ref())));
         self
     }
 

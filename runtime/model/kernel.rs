@@ -9,7 +9,7 @@ const WIDTH: usize = 8;
 const ACCURATE_BELOW: f32 = 1024.0;
 
 /// The three rows of a matrix.
-pub(crate) type Rows = [[f32; 4]; 3];
+type Rows = [[f32; 4]; 3];
 
 /// Working memory, kept so that a frame allocates nothing.
 #[derive(Default)]
@@ -76,10 +76,10 @@ impl Wide {
         let [x, y, z, translation] = halves;
         for half in 0..2 {
             let row = |row: usize| f32x4::transpose([x[row][half], y[row][half], z[row][half], translation[row][half]]);
-            let rows = [row(0), row(1), row(2)];
+            let (first, second, third) = (row(0), row(1), row(2));
             for lane in 0..4 {
                 if let Some(matrix) = out.get_mut((half * 4 + lane) * stride) {
-                    *matrix = [rows[0][lane].to_array(), rows[1][lane].to_array(), rows[2][lane].to_array()];
+                    *matrix = [first[lane].to_array(), second[lane].to_array(), third[lane].to_array()];
                 }
             }
         }
@@ -88,7 +88,7 @@ impl Wide {
 
 #[inline(always)]
 fn lanes(column: &Column, group: usize) -> f32x8 {
-    f32x8::new(column.as_chunks().0[group])
+    f32x8::from_array(column.as_chunks().0[group])
 }
 
 impl Kernel {
@@ -206,7 +206,7 @@ fn sin_cos(angles: f32x8) -> (f32x8, f32x8) {
 #[cold]
 fn wrapped(angles: f32x8) -> f32x8 {
     let wrap = |angle: f32| if angle.abs() < ACCURATE_BELOW { angle } else { (f64::from(angle) % TAU) as f32 };
-    f32x8::new(angles.to_array().map(wrap))
+    f32x8::from_array(angles.to_array().map(wrap))
 }
 
 /// Within 3e-7, and exact at 0. `wide`'s own takes twice as long, on care for inputs that cannot come here.
@@ -216,8 +216,8 @@ fn small_sin_cos(angles: f32x8) -> (f32x8, f32x8) {
     const ROUNDER: f32 = 12_582_912.0;
     // Pi in two pieces, the first short enough that its products are exact.
     const PI: [f32; 2] = [3.140_625, 9.676_536e-4];
-    const SINE: [f32; 4] = [2.608_316e-6, -1.981_069_1e-4, 8.333_079e-3, -0.166_666_6];
-    const COSINE: [f32; 5] = [-2.605_161_5e-7, 2.476_049_5e-5, -1.388_837_8e-3, 4.166_663_8e-2, -0.5];
+    const SINE: [f32; 4] = [2.608_316e-6, -1.981_069e-4, 8.333_079e-3, -0.166_666_6];
+    const COSINE: [f32; 5] = [-2.605_161_5e-7, 2.476_049_5e-5, -1.388_837_8e-3, 4.166_664e-2, -0.5];
 
     let shifted = angles * std::f32::consts::FRAC_1_PI + ROUNDER;
     let half_turns = shifted - ROUNDER;

@@ -16,7 +16,7 @@ pub(crate) use baked::{Baby, Model, Part};
 pub(crate) use block::{BLOCK, Column, Lanes, PoseBlock, Shown};
 pub(crate) use cube::{CubeDef, CubeUv, Face, FaceUv};
 pub(crate) use def::{BabyDef, LocatorDef, ModelDef, PartDef, PolygonDef, SlotDef};
-pub(crate) use kernel::{Kernel, Rows};
+pub(crate) use kernel::Kernel;
 pub use mesh::{Mesh, Quad, Sides};
 pub use pose::PartPose;
 pub(crate) use pose::{FIELD_COUNT, FIELD_NAMES, GROUND, Placement, rotation_matrix};

@@ -285,8 +285,8 @@ impl Program {
     ) -> std::result::Result<(), Diagnostic> {
         let Some(compiled) = &self.compiled else { return Ok(()) };
         for slot in &self.slots {
-            for index in slot.column..slot.column + slot.kind.width() {
-                let column = &mut looks[index][..crowd.len()];
+            for (index, column) in looks.iter_mut().enumerate().skip(slot.column).take(slot.kind.width()) {
+                let column = &mut column[..crowd.len()];
                 read_column(&compiled.out, index, column);
                 if !all_finite(column) {
                     let error = Diagnostic::error("this function returned a number that is not finite");

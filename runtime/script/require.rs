@@ -26,13 +26,16 @@ pub(crate) struct Settings {
 /// All that one pack's scripts can see while they load.
 pub(crate) struct Environment {
     pub pack: Arc<str>,
-    /// Its own files and those of every pack below it that it leans on, each with the packs that it may require.
-    pub packs: BTreeMap<Arc<str>, (Arc<LuaFiles>, Vec<Arc<str>>)>,
+    /// This pack and every pack below it, by id.
+    pub packs: BTreeMap<Arc<str>, PackCode>,
     pub imports: Arc<Imports>,
     /// The entities that its dependencies gave a renderer.
     pub renderers: BTreeSet<Id>,
     pub settings: Arc<Settings>,
 }
+
+/// A pack's Lua files, and the ids of the packs that they may require.
+pub(crate) type PackCode = (Arc<LuaFiles>, Vec<Arc<str>>);
 
 impl Environment {
     pub(super) fn own_files(&self) -> &LuaFiles {

@@ -173,6 +173,7 @@ impl Scripts {
         &self.outcome.errors
     }
 
+    #[cfg(feature = "cli")]
     pub fn environment(&self) -> &Arc<Environment> {
         &self.env
     }

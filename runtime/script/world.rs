@@ -28,6 +28,7 @@ pub(crate) trait Stage {
     }
 
     /// Serves `native.request`, which only a test VM has.
+    #[cfg(feature = "cli")]
     fn request(&mut self, name: &str, _arguments: &[Plain]) -> std::result::Result<Plain, HostError> {
         Err(HostError::new(format!("`{name}` is only for tests")))
     }

@@ -16,6 +16,7 @@ tests![
     materials_split_a_geometry_into_batches,
     colours_and_uv_animation_reach_the_instance,
     an_unknown_material_on_a_tga_drops_only_clear_texels,
+    a_glint_is_left_out_with_a_warning,
     dangling_references_are_warnings_and_the_defaults_are_drawn,
     the_games_common_ids_have_stand_ins,
     the_manifest_picks_a_version_and_a_higher_pack_replaces_a_texture,
@@ -178,6 +179,12 @@ fn an_unknown_material_on_a_tga_drops_only_clear_texels() {
     stage.files.write("textures/entity/plain.tga", [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 32, 8, 9, 9, 9, 3]);
     stage.reload(&[]);
     assert_eq!(alpha(&mut stage), AlphaUse::Presence);
+}
+
+fn a_glint_is_left_out_with_a_warning() {
+    let stage =
+        Stage::new(&client(json!({}), json!({}), json!({ "materials": { "default": "entity_alphatest_glint" } })));
+    assert!(!stage.said("the glint of `entity_alphatest_glint`").is_error());
 }
 
 fn dangling_references_are_warnings_and_the_defaults_are_drawn() {

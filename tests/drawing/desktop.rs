@@ -108,6 +108,12 @@ impl Desktop {
         self.wait(text, |desktop| (desktop.log().matches(text).count() >= times).then_some(()));
     }
 
+    /// Does what Ctrl+C on its terminal would.
+    pub fn interrupt(&self) {
+        let process = self.program.as_ref().unwrap().0.id();
+        assert!(Command::new("sh").args(["-c", &format!("kill -INT {process}")]).status().unwrap().success());
+    }
+
     /// Waits for the program to end well.
     #[track_caller]
     pub fn wait_for_exit(&mut self) {

@@ -11,6 +11,7 @@ tests![
     [window] a_saved_script_changes_the_picture_and_a_broken_one_does_not,
     [window] the_window_survives_resizing_hiding_and_a_lost_device,
     [window] a_world_keeps_everything_through_edits_and_an_absent_pack,
+    [window] an_interruption_saves_the_world,
     [window] the_inspector_is_live_and_takes_a_screenshot,
     [gpu] with_no_display_the_world_runs_off_screen,
     a_missing_display_says_what_to_install,
@@ -149,6 +150,16 @@ fn a_world_keeps_everything_through_edits_and_an_absent_pack() {
     std::fs::rename(scratch.path("away"), scratch.path("packs/demo")).unwrap();
     desktop.wait("the block to come back", |desktop| in_world(desktop, BLUE));
     desktop.wait_to_see(CYAN);
+}
+
+fn an_interruption_saves_the_world() {
+    let scratch = pack_with_statue();
+    let mut desktop = open(&scratch, "play demo --world saved");
+    desktop.wait_to_see(MAGENTA);
+    assert!(!scratch.path("saved").exists());
+    desktop.interrupt();
+    desktop.wait_for_exit();
+    assert!(scratch.path("saved").exists());
 }
 
 fn the_inspector_is_live_and_takes_a_screenshot() {

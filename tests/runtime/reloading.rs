@@ -202,7 +202,9 @@ fn nothing_happens_when_nothing_changed() {
 }
 
 /// Pack, path, and its sound contents for a number.
-const PLACES: [(usize, &str, fn(u8) -> Vec<u8>); 9] = [
+type Place = (usize, &'static str, fn(u8) -> Vec<u8>);
+
+const PLACES: [Place; 9] = [
     (0, "lib/x.lua", |n| format!("return {n}").into()),
     (0, "scripts/a.lua", |n| at("a", n).into()),
     (0, "scripts/b.lua", |n| at(&format!("b{}", n % 2), n).into()),

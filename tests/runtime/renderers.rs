@@ -13,6 +13,7 @@ tests![
     a_humanoid_wears_armour_and_holds_a_block,
     materials_reach_the_batch_and_the_instance,
     a_hurt_mob_flashes_and_a_dead_one_falls_over,
+    a_carried_block_with_shade_off_is_not_lit,
     name_tags_and_shadows_follow_the_scale,
     a_higher_pack_replaces_a_renderer_and_additions_stay,
 ];
@@ -156,4 +157,16 @@ fn a_higher_pack_replaces_a_renderer_and_additions_stay() {
     let mut runtime = load(&[&base, &hats, &remake]);
     assert_eq!((body_x(&mut runtime, "demo:a"), spawn(&runtime, 1, "demo:a").health), (9.0, 7.0));
     assert_eq!(layers(&one(&mut runtime, |_| {})).len(), 2);
+}
+
+fn a_carried_block_with_shade_off_is_not_lit() {
+    for shade in [true, false] {
+        let model = format!(
+            r#"{{"textures": ["a"], "elements": [{{"min": [0, 0, 0], "max": [8, 8, 8], "shade": {shade}, "faces": {{"north": {{"texture": "a"}}}}}}]}}"#
+        );
+        let text = mob("a", "", "")
+            + "Blocks.define('lamp', { model = 'lamp' }) EntityRenderDispatcher.get('a'):attach('body', { block = 'lamp' })";
+        let list = one(&mut load(&[&demo(&[("scripts/a.lua", &text), ("models/block/lamp.json", &model)])]), |_| {});
+        assert_eq!(list.batches().last().unwrap().material().emissive, !shade);
+    }
 }

@@ -113,6 +113,12 @@ impl<'a> Library<'a> {
             (format!("material.{name}"), Resource::Material(self.surface(&reference.target)))
         };
         named.extend(own.materials.iter().map(surface));
+        if let Some(Reference { target, span }) = own.materials.values().find(|own| self.surface(&own.target).has_glint)
+        {
+            out.push(
+                Diagnostic::warning(format!("the glint of `{target}` is not supported, so it is left out")).at(span),
+            );
+        }
         let passes = self.passes(own, &mut compiler, out);
         if let Some((name, span)) = compiler.resources.iter().find(|(name, _)| !named.contains_key(&**name)) {
             let message = format!("`{}` does not list `{name}`, which its render controller may ask for", own.id);
