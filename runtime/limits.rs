@@ -5,6 +5,10 @@ use std::time::Duration;
 const KIB: usize = 1 << 10;
 const MIB: usize = 1 << 20;
 
+/// For each thread that reads pack files. Luau's parser and Molang's recurse, and the nesting that they allow overflows
+/// the usual stack.
+pub(crate) const STACK_BYTES: usize = 16 * MIB;
+
 /// How much a pack may use. Start from [`Limits::default`] and change the fields that matter to you.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

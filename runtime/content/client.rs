@@ -133,9 +133,7 @@ fn layers(
         if index > 0 {
             linker.out.truncate(said); // A baby's geometry need not have every part that the adult's does.
         }
-        for base in look.passes.iter_mut().filter(|pass| pass.layer == 0) {
-            (base.paint.texture, base.paint.texture_columns) = (None, Vec::new());
-        }
+        look.passes.retain(|pass| pass.layer != 0);
         look
     };
     entity.figures.iter().enumerate().map(for_figure).collect()

@@ -167,7 +167,7 @@ impl Worker {
             // A second geometry, such as a slime's shell, must not repeat the first one's layers.
             let leads = |&lane: &u16| self.clients.chosen(look, lane.into())[0].figure == figure;
             if let Some(added) =
-                look.additions.get(figure).filter(|added| added.passes.len() > 1 && group.lanes.iter().any(leads))
+                look.additions.get(figure).filter(|added| !added.passes.is_empty() && group.lanes.iter().any(leads))
             {
                 self.run_programs(scene, added, group.crowd, true);
                 self.draw_passes(scene, (kind, FIRST_ADDED_PASS), added, group.crowd);

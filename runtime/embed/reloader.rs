@@ -4,14 +4,12 @@ use super::Watch;
 use crate::content::{Load, Options};
 use crate::defs::Appearance;
 use crate::host::{Crowd, EntityState};
+use crate::limits::STACK_BYTES;
 use crate::pack::{Found, PackSource, Scanner, Watcher};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
-
-/// Luau's parser recurses, and the nesting that it allows overflows a small stack.
-const STACK_BYTES: usize = 16 << 20;
 
 /// What one reload did.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -66,6 +66,8 @@ struct Attempt {
 
 impl<'a> Run<'a> {
     pub fn new(runtime: &'a Runtime, Options { filter, update, timeout }: Options) -> Self {
+        // Tests load files too. This fails only when an earlier run has already made the pool.
+        _ = rayon::ThreadPoolBuilder::new().stack_size(crate::limits::STACK_BYTES).build_global();
         let rules = Rules { snapshots: Mutex::new(Snapshots::new(update)), timeout };
         let mut run = Self { runtime, filter, rules, pending: VecDeque::new(), filtered_out: 0 };
         let errors: Vec<_> = runtime.diagnostics().filter(|problem| problem.is_error()).cloned().collect();

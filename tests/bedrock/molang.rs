@@ -172,6 +172,11 @@ fn a_runaway_gives_zero_and_one_warning() {
 }
 
 fn size_is_bounded_without_deep_recursion() {
+    // Half the stack that packs are loaded on, which is a small part of what these would need without the bound.
+    std::thread::Builder::new().stack_size(8 << 20).spawn(compile_huge_expressions).unwrap().join().unwrap();
+}
+
+fn compile_huge_expressions() {
     for piece in ["(", "-", "v.a ? 1 : ", "v.a ?? ", "math.abs(", "v.a = ", "loop(1, "] {
         let error = Calculator::new(&[&piece.repeat(50_000)], Some([1, 16, 0])).err().unwrap();
         assert!(error.contains("nested past the limit"), "{piece}: {error}");
