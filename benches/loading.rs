@@ -146,6 +146,14 @@ pub fn testing(table: &mut Table) {
     let took = mobsmith(&["test", "."], folder.path()).expect("the tests pass");
     table.row("1,000 small tests, each in a fresh world", "", format!("**{:.2} s**", took / 1e3), "Under 5 s");
 
+    let seconds = 100;
+    let crowd =
+        format!("test('crowd', function() world.command('spawn birds:ticking 1000') world.tick({}) end)", seconds * 20);
+    write(&folder.path().join("tests/many.test.lua"), &crowd);
+    let took = mobsmith(&["test", "."], folder.path()).expect("the test passes") / 1e3;
+    let measured = format!("**{:.0}** times as fast ({took:.2} s for {seconds} s)", f64::from(seconds) / took);
+    table.row("1,000 Lua-ticked mobs in a test, animation and start-up included", "Real time", measured, "At least 50");
+
     let mut runtime = birds().build().expect("the pack is there");
     let mut world = World::flat(runtime.content().clone());
     world.command(&mut runtime, "spawn birds:ticking 1000").expect("the world has room");

@@ -25,5 +25,6 @@ pub use settings::{Scene, Target};
 
 /// Compiles the Rust on the embedding page.
 #[cfg(doctest)]
+#[allow(rustdoc::invalid_codeblock_attributes, reason = "its Lua blocks name their files")]
 #[doc = include_str!("../../docs/embedding.md")]
 struct EmbeddingPage;

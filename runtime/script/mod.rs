@@ -16,6 +16,7 @@ mod hints;
 mod journal;
 mod model;
 mod names;
+mod native_code;
 mod paint;
 mod posing;
 mod print;

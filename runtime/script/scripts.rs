@@ -159,7 +159,7 @@ impl Scripts {
         holds.then(|| Self { env: env.clone(), ..self.clone() })
     }
 
-    /// The same registrations with a VM of their own, made when it is first entered and without native code.
+    /// The same registrations with a VM of their own, made when it is first entered. It starts without native code.
     pub fn fork(&self, printer: &Printer) -> Self {
         Self { copies: Copies::new(1, printer, false), ..self.clone() }
     }
@@ -191,6 +191,7 @@ impl Scripts {
             context.env = self.env.clone();
         }
         drop(context);
+        super::native_code::compile_if_worth_it(&vm.lua, vm.busy);
         Ok(MutexGuard::map(slot, |slot| slot.as_mut().and_then(|vm| vm.as_mut().ok()).expect("it was just checked")))
     }
 

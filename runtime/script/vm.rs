@@ -94,6 +94,9 @@ impl Vm {
         lua.set_app_data(context);
         // Setting up makes next to no garbage, and each test pays for it anew.
         lua.gc_stop();
+        if !native_code {
+            super::native_code::defer(&lua);
+        }
         let set_up = || {
             let (core, api, native) = (lua.create_table()?, lua.create_table()?, lua.create_table()?);
             core.set("api", &api)?;

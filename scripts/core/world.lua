@@ -6,7 +6,7 @@ local core, native = ...
 local clear = rawget(table, "clear")
 local readf64 = rawget(_G, "buffer").readf64
 local getField, setField, storeNumber, FIELDS = native.getField, native.setField, native.storeNumber, native.fields
-local next, type, huge = next, type, math.huge
+local ipairs, next, type, huge = ipairs, next, type, math.huge
 
 ---@class DataRecord
 ---@field values table
@@ -119,6 +119,8 @@ local Handle = { __metatable = "Entity" }
 function Handle.__index(handle, key)
   local method = methods[key]
   if method then
+    -- The next tick then finds it without coming here.
+    rawset(handle, key, method)
     return method
   elseif key == "data" then
     return openData(handle)
