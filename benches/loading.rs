@@ -89,15 +89,15 @@ pub fn reloading(table: &mut Table) {
     saves(table, "Reloading 20 scripts", Runtime::builder(), pack_of(20).path(), 1000, "100 ms; 2 ms; flat");
     let copy = tempfile::tempdir().expect("there is a temporary folder");
     copy_folder(BESTIARY.as_ref(), copy.path());
-    saves(table, "Reloading the bestiary", Runtime::builder(), copy.path(), 100, "100 ms; 2 ms");
-    saves(table, "The same with two posing threads", Runtime::builder().threads(2), copy.path(), 100, "");
+    saves(table, "Reloading the bestiary", Runtime::builder(), copy.path(), 60, "100 ms; 2 ms");
+    saves(table, "The same with two posing threads", Runtime::builder().threads(2), copy.path(), 60, "");
     if let Some(samples) = std::env::var_os("BEDROCK_PACK") {
         saves(
             table,
             "The same beside Mojang's sample pack",
             Runtime::builder().pack(Path::new(&samples)),
             copy.path(),
-            40,
+            20,
             "",
         );
     }

@@ -22,7 +22,6 @@ pub(crate) struct Options {
     pub repair: bool,
     /// Copies of each VM.
     pub threads: usize,
-    pub native_code: bool,
     pub printer: Printer,
 }
 
@@ -215,10 +214,10 @@ impl<'a> Transaction<'a> {
     }
 
     fn run_scripts(&mut self, files: Files, below: &[Version]) -> Version {
-        let Options { settings, threads, printer, native_code, .. } = self.options;
+        let Options { settings, threads, printer, .. } = self.options;
         let env = environment(&files, below, &self.imports, settings);
         let reused = self.built.iter().find_map(|version| version.scripts.reused_in(&env));
-        let scripts = reused.unwrap_or_else(|| Scripts::load(env, *threads, printer, *native_code));
+        let scripts = reused.unwrap_or_else(|| Scripts::load(env, *threads, printer));
         let version = Version { files, scripts, failed: Arc::default() };
         self.built.push(version.clone());
         version

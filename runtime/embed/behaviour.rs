@@ -23,8 +23,8 @@ enum Callback {
 pub(super) struct State {
     /// By the index of a type: the callbacks that an error has stopped until the next reload.
     stopped: HashSet<(usize, Callback)>,
-    /// By the index of a type: the ids to tick, as Lua will read them.
-    ticking: Vec<Vec<f64>>,
+    /// By the index of a type: the ids to tick.
+    ticking: Vec<Vec<u64>>,
     events: Vec<AnimationEvent>,
     /// Calls into scripts so far, which seed `math.random`.
     calls: u64,
@@ -95,12 +95,10 @@ impl Runtime {
                 kind = content.index_of(&entity.kind);
             }
             if content.types[kind].has_tick() {
-                ticking[kind].push(entity.id as f64);
+                ticking[kind].push(entity.id);
             }
         }
         for (kind, ids) in ticking.iter_mut().enumerate() {
-            // An earlier type's tick may have removed some.
-            ids.retain(|&id| host.entity(id as u64).is_some());
             for batch in ids.chunks(TICK_BATCH) {
                 self.call(kind, Callback::Tick, |vm, callback, seed| vm.tick(callback, (host, assets), batch, seed));
             }

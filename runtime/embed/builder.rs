@@ -112,8 +112,7 @@ impl RuntimeBuilder {
             return Err(LoadError::NotFound(path.into()));
         }
         let Self { sources, settings, repair, threads, watch } = self;
-        let options =
-            Options { settings: Arc::new(settings), repair, threads, native_code: true, printer: Printer::default() };
+        let options = Options { settings: Arc::new(settings), repair, threads, printer: Printer::default() };
         let (reloader, load) = Reloader::start(sources, options.clone(), watch).map_err(LoadError::Thread)?;
         Ok(Runtime::new(load, options, Some(reloader)))
     }

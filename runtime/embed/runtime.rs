@@ -53,7 +53,7 @@ impl Runtime {
     /// The same content with fresh VMs and no animation state. It watches nothing, and prints to `printer`.
     pub(super) fn fork_into(&self, printer: Printer) -> Self {
         let load = Arc::new(self.load.fork(&printer));
-        Self::new(load, Options { threads: 1, native_code: false, printer, ..self.options.clone() }, None)
+        Self::new(load, Options { threads: 1, printer, ..self.options.clone() }, None)
     }
 
     /// What the packs define. After a reload this is a new `Arc`, and the old one stays valid.

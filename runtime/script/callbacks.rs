@@ -43,11 +43,12 @@ impl Vm {
             let result = Self::guarded(lua, limit, &mut spent[0], || work(lua, core));
             (result, Self::guarded(lua, limit, &mut spent[1], || core.raw_get::<Function>("storeData")?.call::<()>(())))
         });
-        self.busy += spent[0] + spent[1];
+        let entities = std::mem::take(&mut self.rows.running);
+        self.count_batch(spent[0] + spent[1], entities);
         result.and_then(|value| stored.map(|()| value))
     }
 
-    fn callback<R>(
+    pub(super) fn callback<R>(
         &mut self,
         callback: usize,
         (host, assets): Surroundings,
@@ -58,20 +59,6 @@ impl Vm {
         let run = |lua: &Lua, core: &Table| Self::seed(core, seed).and_then(|()| work(lua, core, function));
         let result = self.on_stage(&mut Lent { host, assets }, self.batch_limit(), run);
         result.map_err(|error| if error.file().is_some() { error } else { error.at(&span) })
-    }
-
-    /// `seed` starts `math.random`, so that a tick does not depend on what was drawn before it.
-    pub fn tick(
-        &mut self,
-        callback: usize,
-        around: Surroundings,
-        ids: &[f64],
-        seed: u64,
-    ) -> std::result::Result<(), Diagnostic> {
-        self.callback(callback, around, seed, |lua, core, tick| {
-            let buffer = lua.create_buffer(bytemuck::cast_slice::<_, u8>(ids))?;
-            core.raw_get::<Function>("runTicks")?.call((tick, buffer, ids.len()))
-        })
     }
 
     /// Gives the damage as the callback left it.

@@ -29,12 +29,10 @@ impl Bytecode {
 
     pub fn load(&self, lua: &Lua, name: &str, globals: Option<Table>) -> mlua::Result<Function> {
         let chunk = lua.load(self.0.as_slice()).set_mode(ChunkMode::Binary).set_name(format!("={name}"));
-        let chunk = match globals {
-            Some(globals) => chunk.set_environment(globals).into_function()?,
-            None => chunk.into_function()?,
-        };
-        super::native_code::note_loaded(lua, &chunk);
-        Ok(chunk)
+        match globals {
+            Some(globals) => chunk.set_environment(globals).into_function(),
+            None => chunk.into_function(),
+        }
     }
 }
 

@@ -28,6 +28,7 @@ mod shapes;
 mod shelf;
 #[cfg(feature = "cli")]
 mod test_vm;
+mod ticking;
 mod vm;
 mod watchdog;
 mod world;

@@ -1,45 +1,70 @@
-//! Native code for a VM that started without it.
+//! Native code, made a chunk at a time once a VM has crowds to run.
 //!
-//! Each Lua test has fresh VMs, and most end long before native code would repay its making. One that keeps a VM busy
-//! gets it then.
+//! Making it takes ten times as long as loading does. A reload, a test or a handful of mobs would never repay that.
 
 #![allow(unsafe_code)]
 
-use mlua::{Function, Lua, ffi};
-use std::time::Duration;
+use mlua::{AppDataRefMut, Function, Lua, ffi};
+use std::time::{Duration, Instant};
 
-/// About what compiling a pack takes.
-const WORTH_IT_AFTER: Duration = Duration::from_millis(10);
+/// A batch of fewer entities than this gains too little to count.
+const SMALLEST_CROWD: usize = 16;
+/// Counted time before the first chunk is compiled.
+const PATIENCE: Duration = Duration::from_millis(2);
 
-/// The chunks that are still interpreted. Only a VM without native code has this.
 #[derive(Default)]
-struct Interpreted(Vec<Function>);
-
-pub(super) fn defer(lua: &Lua) {
-    lua.set_app_data(Interpreted::default());
+struct Chunks {
+    /// By name, with whether each is still interpreted.
+    all: Vec<(String, Function, bool)>,
+    /// Time that scripts have run for, less the time spent compiling. So compiling at most doubles a frame.
+    credit: f64,
 }
 
-pub(super) fn note_loaded(lua: &Lua, chunk: &Function) {
-    if let Some(mut interpreted) = lua.app_data_mut::<Interpreted>() {
-        interpreted.0.push(chunk.clone());
+fn chunks(lua: &Lua) -> AppDataRefMut<'_, Chunks> {
+    lua.app_data_mut().expect("`install` has run")
+}
+
+pub(super) fn install(lua: &Lua) {
+    lua.enable_jit(false);
+    lua.set_app_data(Chunks { credit: -PATIENCE.as_secs_f64(), ..Chunks::default() });
+}
+
+/// Queues a chunk, in place of any earlier one of its name.
+pub(super) fn queue(lua: &Lua, name: &str, chunk: &Function) {
+    let all = &mut chunks(lua).all;
+    all.retain(|(known, ..)| known != name);
+    all.push((name.into(), chunk.clone(), true));
+}
+
+/// Call after each batch of callbacks, when no script is running in the VM.
+pub(super) fn after_batch(lua: &Lua, took: Duration, entities: usize) {
+    if entities < SMALLEST_CROWD {
+        return;
+    }
+    let Chunks { all, credit } = &mut *chunks(lua);
+    *credit = credit.min(0.0) + took.as_secs_f64();
+    // The newest go first: they are the posing loops, which are certain to be in use.
+    for (_, chunk, is_interpreted) in all.iter_mut().rev().filter(|(.., is_interpreted)| *is_interpreted) {
+        if *credit <= 0.0 {
+            return;
+        }
+        let start = Instant::now();
+        compile(lua, chunk);
+        *is_interpreted = false;
+        *credit -= start.elapsed().as_secs_f64();
     }
 }
 
-/// Call while no script is running in the VM.
-pub(super) fn compile_if_worth_it(lua: &Lua, busy: Duration) {
-    let due = (busy > WORTH_IT_AFTER).then(|| lua.remove_app_data::<Interpreted>()).flatten();
-    for chunk in due.into_iter().flat_map(|interpreted| interpreted.0) {
-        lua.enable_jit(true);
-        // SAFETY: the chunk, a Lua function, is the one value on the stack. mlua has made the VM's code generator
-        // wherever one is supported, and this is the call that it makes itself when it loads a chunk.
-        let compiled = unsafe {
-            lua.exec_raw::<()>(chunk, |state| {
-                if ffi::luau_codegen_supported() != 0 {
-                    ffi::luau_codegen_compile(state, -1);
-                }
-            })
-        };
-        // Without memory for it, the chunk goes on being interpreted.
-        drop(compiled);
-    }
+fn compile(lua: &Lua, chunk: &Function) {
+    // SAFETY: the chunk, a Lua function, is the one value on the stack. mlua has made the VM's code generator wherever
+    // one is supported, and this is the call that it would itself make on loading a chunk.
+    let compiled = unsafe {
+        lua.exec_raw::<()>(chunk, |state| {
+            if ffi::luau_codegen_supported() != 0 {
+                ffi::luau_codegen_compile(state, -1);
+            }
+        })
+    };
+    // Without memory for it, the chunk goes on being interpreted.
+    drop(compiled);
 }

@@ -17,9 +17,20 @@ impl Vm {
     fn drawing(
         &mut self,
         program: usize,
-        (crowd, assets): Subjects,
+        subjects: Subjects,
         work: impl FnOnce(&mut Program, &Lua, &Table) -> mlua::Result<()>,
     ) -> Result<(), Diagnostic> {
+        let took = self.run_drawing(program, subjects, work)?;
+        self.count_batch(took, subjects.0.len());
+        Ok(())
+    }
+
+    fn run_drawing(
+        &mut self,
+        program: usize,
+        (crowd, assets): Subjects,
+        work: impl FnOnce(&mut Program, &Lua, &Table) -> mlua::Result<()>,
+    ) -> Result<Duration, Diagnostic> {
         let (limit, mut spent) = (self.batch_limit(), Duration::ZERO);
         let Self { lua, core, programs, bound_to, .. } = self;
         let result = Self::guarded(lua, limit, &mut spent, || {
@@ -30,8 +41,7 @@ impl Vm {
             drawn(lua).drop_unused_data()?;
             drawn::lend(crowd, assets, || work(&mut programs[program], lua, core))
         });
-        self.busy += spent;
-        result.map_err(|error| self.programs[program].explain(&self.lua, error))
+        result.map(|()| spent).map_err(|error| self.programs[program].explain(&self.lua, error))
     }
 
     /// Runs a renderer's callbacks. Its model's pose goes into `pose`, which has been begun, and the results of its
@@ -59,7 +69,7 @@ impl Vm {
     /// Runs a renderer's callbacks only for the loop that they make it compile. Their output and errors are dropped.
     pub fn rehearse(&mut self, program: usize, subjects: Subjects) {
         self.mute(true);
-        _ = self.drawing(program, subjects, |program, lua, core| program.pose(lua, core, subjects.0));
+        _ = self.run_drawing(program, subjects, |program, lua, core| program.pose(lua, core, subjects.0));
         self.mute(false);
     }
 

@@ -196,6 +196,7 @@ impl Program {
 
         let source = Plan { posed, slots: &self.slots, live: &self.live, wanted: &wanted, slot_columns }.source();
         let chunk = Bytecode::compile(&source).map_err(mlua::Error::runtime)?.load(lua, "core/loop", None)?;
+        super::native_code::queue(lua, &format!("core/loop {}", self.index), &chunk);
         let shared =
             (core, &state, record, &self.renderer, calls, slots, parts, &inputs, &out, data, &anims, intern, coerce);
         let (pose, advance) = chunk.call(shared.into_lua_multi(lua)?)?;

@@ -122,7 +122,9 @@ pub(super) fn load(lua: &Lua, pack: &Arc<str>, path: &str, file: &LuaFile) -> ml
     globals.raw_set("_G", &globals)?;
     globals.set_metatable(lua.globals().metatable())?;
     globals.set_safeenv(true);
-    code.bytecode.load(lua, &file.chunk_name(), Some(globals))
+    let chunk = code.bytecode.load(lua, &file.chunk_name(), Some(globals))?;
+    super::native_code::queue(lua, &file.chunk_name(), &chunk);
+    Ok(chunk)
 }
 
 /// What each module returned. `None` marks one that is still loading.

@@ -40,12 +40,11 @@ struct Outcome {
 struct Copies {
     vms: Vec<Mutex<Option<Result<Vm, Diagnostic>>>>,
     printer: Printer,
-    native_code: bool,
 }
 
 impl Copies {
-    fn new(count: usize, printer: &Printer, native_code: bool) -> Arc<Self> {
-        Arc::new(Self { vms: (0..count).map(|_| Mutex::new(None)).collect(), printer: printer.clone(), native_code })
+    fn new(count: usize, printer: &Printer) -> Arc<Self> {
+        Arc::new(Self { vms: (0..count).map(|_| Mutex::new(None)).collect(), printer: printer.clone() })
     }
 }
 
@@ -59,11 +58,7 @@ struct Loading {
 impl Loading {
     fn new(env: &Arc<Environment>, lookups: &Lookups, copies: &Copies, muted: bool) -> Result<Self, Diagnostic> {
         let context = Context { muted, ..Context::new(env.clone(), lookups.clone(), copies.printer.clone()) };
-        Ok(Self {
-            vm: Vm::new(context, copies.native_code, |_, _, _| Ok(()))?,
-            spent: Duration::ZERO,
-            registered: Arc::default(),
-        })
+        Ok(Self { vm: Vm::new(context, |_, _, _| Ok(()))?, spent: Duration::ZERO, registered: Arc::default() })
     }
 
     /// Runs a script, and keeps what it registered only if all of it worked.
@@ -131,8 +126,8 @@ fn lint(journal: &mut Journal) {
 
 impl Scripts {
     /// Runs every script. The copies after the first are made when they are first entered.
-    pub fn load(env: Arc<Environment>, copies: usize, printer: &Printer, native_code: bool) -> Self {
-        let (copies, mut outcome) = (Copies::new(copies, printer, native_code), Outcome::default());
+    pub fn load(env: Arc<Environment>, copies: usize, printer: &Printer) -> Self {
+        let (copies, mut outcome) = (Copies::new(copies, printer), Outcome::default());
         let mut loading = None;
         for (path, file) in env.own_files().under("scripts/") {
             let loading = loading.get_or_insert_with(|| Loading::new(&env, &outcome.lookups, &copies, false));
@@ -159,9 +154,9 @@ impl Scripts {
         holds.then(|| Self { env: env.clone(), ..self.clone() })
     }
 
-    /// The same registrations with a VM of their own, made when it is first entered. It starts without native code.
+    /// The same registrations with a VM of their own, made when it is first entered.
     pub fn fork(&self, printer: &Printer) -> Self {
-        Self { copies: Copies::new(1, printer, false), ..self.clone() }
+        Self { copies: Copies::new(1, printer), ..self.clone() }
     }
 
     pub fn journal(&self) -> &Journal {
@@ -191,7 +186,6 @@ impl Scripts {
             context.env = self.env.clone();
         }
         drop(context);
-        super::native_code::compile_if_worth_it(&vm.lua, vm.busy);
         Ok(MutexGuard::map(slot, |slot| slot.as_mut().and_then(|vm| vm.as_mut().ok()).expect("it was just checked")))
     }
 

@@ -48,7 +48,7 @@ impl TestVm {
                 bytecode.load(lua, &format!("core/{name}"), None)?.call((core, native))
             })
         };
-        Vm::new(Context::new(env, Lookups::default(), printer), false, extend).map(Self)
+        Vm::new(Context::new(env, Lookups::default(), printer), extend).map(Self)
     }
 
     fn run<R>(

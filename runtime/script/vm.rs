@@ -5,7 +5,7 @@ use super::journal::Draft;
 use super::program::Program;
 use super::require::{Environment, Lookups};
 use super::watchdog::Deadline;
-use super::{Printer, clips, definitions, drawn, errors, model, paint, renderer, require, shapes, world};
+use super::{Printer, clips, definitions, drawn, errors, model, native_code, paint, renderer, require, shapes, world};
 use crate::diagnostic::{Diagnostic, SourceFile, Span};
 use crate::limits::show_bytes;
 use foldhash::HashMap;
@@ -20,7 +20,7 @@ macro_rules! core_file {
 }
 
 /// In the order that they run. Native code is slow to make, so only files that run for each entity get it.
-const CORE: [(&str, &str, bool); 8] = [
+const CORE: [(&str, &str, bool); 9] = [
     core_file!("sandbox.lua", native_code: false),
     core_file!("class.lua", native_code: false),
     core_file!("drawing.lua", native_code: true),
@@ -28,6 +28,7 @@ const CORE: [(&str, &str, bool); 8] = [
     core_file!("model.lua", native_code: false),
     core_file!("renderer.lua", native_code: false),
     core_file!("humanoid_renderer.lua", native_code: false),
+    core_file!("data.lua", native_code: true),
     core_file!("world.lua", native_code: true),
 ];
 
@@ -71,10 +72,11 @@ pub(crate) struct Vm {
     pub(super) core: Table,
     pub(super) programs: Vec<Program>,
     pub(super) callbacks: Vec<(Function, Option<Span>)>,
+    pub(super) rows: super::ticking::Rows,
     /// The revision of the assets that clips and names were last bound against.
     pub(super) bound_to: u64,
     /// Time spent in scripts so far.
-    pub(super) busy: Duration,
+    busy: Duration,
     /// Last, so that the handles above go first.
     pub(super) lua: Lua,
 }
@@ -83,7 +85,6 @@ impl Vm {
     /// `extend` may add to `core.api` before it is frozen.
     pub(super) fn new(
         context: Context,
-        native_code: bool,
         extend: impl FnOnce(&Lua, &Table, &Table) -> mlua::Result<()>,
     ) -> Result<Self, Diagnostic> {
         static COMPILED: LazyLock<[Bytecode; CORE.len()]> = LazyLock::new(|| {
@@ -94,9 +95,7 @@ impl Vm {
         lua.set_app_data(context);
         // Setting up makes next to no garbage, and each test pays for it anew.
         lua.gc_stop();
-        if !native_code {
-            super::native_code::defer(&lua);
-        }
+        native_code::install(&lua);
         let set_up = || {
             let (core, api, native) = (lua.create_table()?, lua.create_table()?, lua.create_table()?);
             core.set("api", &api)?;
@@ -109,22 +108,32 @@ impl Vm {
             definitions::install(&lua, &api)?;
             lua.globals().set("print", lua.create_function(print)?)?;
             for ((name, _, is_hot), bytecode) in CORE.iter().zip(compiled) {
-                lua.enable_jit(native_code && *is_hot);
-                bytecode.load(&lua, name, None)?.call::<()>((&core, &native))?;
+                let chunk = bytecode.load(&lua, name, None)?;
+                chunk.call::<()>((&core, &native))?;
+                if *is_hot {
+                    native_code::queue(&lua, name, &chunk);
+                }
             }
             paint::install(&lua, &core)?;
             extend(&lua, &core, &native)?;
             api.for_each(|name: Value, value: Value| lua.globals().set(name, value))?;
             // Each file gets a `_G` of its own.
             lua.globals().raw_remove("_G")?;
-            lua.enable_jit(native_code);
             lua.sandbox(true)?;
             lua.set_memory_limit(heap)?;
             lua.gc_restart();
             Ok(core)
         };
         let core = set_up().map_err(|error: mlua::Error| errors::diagnose(&lua, &error))?;
-        Ok(Self { core, programs: Vec::new(), callbacks: Vec::new(), bound_to: 0, busy: Duration::ZERO, lua })
+        Ok(Self {
+            core,
+            programs: Vec::new(),
+            callbacks: Vec::new(),
+            rows: Default::default(),
+            bound_to: 0,
+            busy: Duration::ZERO,
+            lua,
+        })
     }
 
     /// Runs `work`, which may call scripts, for at most `limit` of which `spent` has gone. `what` names the limit.
@@ -145,6 +154,12 @@ impl Vm {
             Ok(value) => Ok(value),
             Err(error) => Err(errors::diagnose(lua, &error)),
         }
+    }
+
+    /// Call after each batch of callbacks.
+    pub(super) fn count_batch(&mut self, took: Duration, entities: usize) {
+        self.busy += took;
+        native_code::after_batch(&self.lua, took, entities);
     }
 
     pub(super) fn batch_limit(&self) -> (Duration, &'static str) {

@@ -97,6 +97,9 @@ pub(super) fn install(lua: &Lua, native: &Table) -> Result<()> {
         "setBlock" => set_block,
         "command" => command,
     }
+    let plain = Field::ALL.iter().filter(|field| matches!(field.holds(), Holds::Number | Holds::Flag));
+    native.set("isFlag", lua.create_table_from(plain.map(|field| (field.name(), field.holds() == Holds::Flag)))?)?;
+    native.set("fieldCount", Field::ALL.len())?;
     native.set("fields", lua.create_table_from(Field::NAMES.iter().copied().zip(0..))?)
 }
 

@@ -7,5 +7,5 @@
 ---@field isTest boolean
 ---@field [string] any
 
----Functions written in Rust.
----@alias Native table<string, function>
+---Functions and constants written in Rust.
+---@alias Native table<string, any>

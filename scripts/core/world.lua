@@ -3,131 +3,83 @@
 ---@type Core, Native
 local core, native = ...
 
-local clear = rawget(table, "clear")
-local readf64 = rawget(_G, "buffer").readf64
-local getField, setField, storeNumber, FIELDS = native.getField, native.setField, native.storeNumber, native.fields
-local ipairs, next, type, huge = ipairs, next, type, math.huge
+local clear, buffer = rawget(table, "clear"), rawget(_G, "buffer")
+local readf64, writef64 = buffer.readf64, buffer.writef64
+local getField, setField, refresh, store = native.getField, native.setField, core.data.refresh, core.data.store
+local FIELDS, IS_FLAG, ROW_BYTES = native.fields, native.isFlag, native.fieldCount * 8
+local REVISION, WANDERS = FIELDS.data * 8, FIELDS.anim * 8
+local FEWEST_BEFORE_PRUNING = 1024
 
----@class DataRecord
----@field values table
----@field revision? number Of the host's data that `stored` equals.
----@field stored table A copy of `values` as the host last had them, to find what a script changed.
----@field count integer The keys in `stored`.
+---@class EntityRecord: DataRecord
+---@field handle table
+---@field remains? table Its last fields once a script has removed it, so that the rest of that script can read them.
 
----@type table<number, table>
-local handles = setmetatable({}, { __mode = "v" })
----@type table<table, DataRecord>
-local dataRecords = setmetatable({}, { __mode = "k" })
----The last state of each entity that a script removed, so that the rest of that script can still read it.
----@type table<table, table>
-local remains = setmetatable({}, { __mode = "k" })
----Handles whose `data` has been read since control entered this VM.
----@type table[]
+---@type table<number, EntityRecord>
+local records = {}
+local recordCount, pruneAt = 0, FEWEST_BEFORE_PRUNING
+---The entities whose `data` has been read since control entered this VM.
+---@type EntityRecord[]
 local touched = {}
 
+---The entity being ticked, and where its fields are in `rows`. `current` is the same entity until those may be out of
+---date, and `isFresh` is true until a later entity's may be.
+local rows, at, ticked, current, isFresh = nil, 0, nil, nil, false
+
 local methods = {}
+local Handle = { __metatable = "Entity" }
 
----@param values table
----@return table
----@return integer keys
-local function copy(values)
-  local made, count = {}, 0
-  for key, value in next, values do
-    made[key], count = type(value) == "table" and copy(value) or value, count + 1
-  end
-  return made, count
-end
-
----@param value any
----@param stored any Plain data, so this ends.
----@return boolean
-local function same(value, stored)
-  if type(value) ~= "table" or type(stored) ~= "table" or getmetatable(value) then
-    return rawequal(value, stored)
-  end
-  for key, inner in next, stored do
-    if not same(value[key], inner) then
-      return false
+local function prune()
+  for id, record in next, records do
+    if not getField(id, FIELDS.id) and not rawget(record.handle, "data") then
+      records[id], recordCount = nil, recordCount - 1
     end
   end
-  for key in next, value do
-    if stored[key] == nil then
-      return false
-    end
-  end
-  return true
+  pruneAt = FEWEST_BEFORE_PRUNING + 2 * recordCount
 end
 
----@param record DataRecord
----@param revision? number
-local function noteStored(record, revision)
-  record.revision = revision
-  record.stored, record.count = copy(revision and record.values or {})
-end
-
----@param handle table
----@param record DataRecord
-local function refresh(handle, record)
-  local revision = native.loadData(handle.id, record.revision, record.values)
-  if revision ~= record.revision then
-    noteStored(record, revision)
-  end
-end
-
----Hands the host the changes to a table, when they are no more than new values for its numbers: the usual tick, which
----counts something or only reads.
 ---@param id number
----@param record DataRecord
----@return boolean
-local function storeNumbers(id, record)
-  local values, stored, count, changed = record.values, record.stored, 0, false
-  for key, value in next, values do
-    local old = stored[key]
-    count = count + 1
-    if type(value) == "number" and type(old) == "number" and value > -huge and value < huge then
-      changed = changed or value ~= old
-    elseif not same(value, old) then
-      return false
-    end
+---@param handle? table One that outlived its record.
+---@return EntityRecord
+local function newRecord(id, handle)
+  if recordCount >= pruneAt then
+    prune()
   end
-  if count ~= record.count or getmetatable(values) then
-    return false
-  end
-  if changed then
-    for key, value in next, values do
-      if type(value) == "number" and value ~= stored[key] then
-        stored[key], record.revision = value, storeNumber(id, record.revision, key, value)
-      end
-    end
-  end
-  return true
+  recordCount = recordCount + 1
+  records[id] = { id = id, handle = handle or setmetatable({ id = id }, Handle), values = {}, stored = {}, count = 0 }
+  return records[id]
 end
 
 ---@param handle table
 ---@return table
 local function openData(handle)
-  local record = dataRecords[handle] or { values = {}, stored = {}, count = 0 }
-  dataRecords[handle] = record
-  refresh(handle, record)
-  touched[#touched + 1] = handle
-  rawset(handle, "data", record.values)
+  local record = records[handle.id] or newRecord(handle.id, handle)
+  if handle ~= current or record.revision ~= readf64(rows, at + REVISION) then
+    refresh(record)
+  end
+  touched[#touched + 1] = record
+  rawset(record.handle, "data", record.values)
   return record.values
 end
 
-local Handle = { __metatable = "Entity" }
-
 function Handle.__index(handle, key)
-  local method = methods[key]
-  if method then
-    -- The next tick then finds it without coming here.
-    rawset(handle, key, method)
-    return method
-  elseif key == "data" then
+  if key == "data" then
     return openData(handle)
   end
-  local value = getField(handle.id, FIELDS[key] or key)
-  if value == nil and remains[handle] then
-    return remains[handle][key]
+  local isFlag = IS_FLAG[key]
+  if handle == current and isFlag ~= nil then
+    local number = readf64(rows, at + FIELDS[key] * 8)
+    if isFlag then
+      return number ~= 0
+    end
+    return number
+  elseif methods[key] then
+    -- The next tick then finds it without coming here.
+    rawset(handle, key, methods[key])
+    return methods[key]
+  end
+  local value, record = getField(handle.id, FIELDS[key] or key), records[handle.id]
+  if value == nil and record and record.remains then
+    return record.remains[key]
   end
   return value
 end
@@ -135,8 +87,9 @@ end
 function Handle.__newindex(handle, key, value)
   if key == "data" then
     openData(handle)
-    handle.data = value
+    rawset(handle, "data", value)
   else
+    isFresh, current = isFresh and handle == ticked, nil
     setField(handle.id, FIELDS[key] or key, value)
   end
 end
@@ -148,12 +101,7 @@ end
 ---@param id? number
 ---@return table?
 local function handleOf(id)
-  local handle = id and handles[id]
-  if id and not handle then
-    handle = setmetatable({ id = id }, Handle)
-    handles[id] = handle
-  end
-  return handle
+  return id and (records[id] or newRecord(id)).handle
 end
 
 ---@param handle any
@@ -170,16 +118,13 @@ end
 ---@param keepOpen? boolean
 local function storeData(keepOpen)
   local firstError
-  for _, handle in ipairs(touched) do
-    local record, values = dataRecords[handle], rawget(handle, "data")
-    if values ~= record.values or not storeNumbers(handle.id, record) then
-      local revision, refusal = native.storeData(handle.id, values)
-      record.values, firstError = revision and values or {}, firstError or refusal
-      noteStored(record, revision)
-    end
-    rawset(handle, "data", keepOpen and record.values or nil)
+  current, isFresh, ticked = nil, false, keepOpen and ticked or nil
+  for _, record in ipairs(touched) do
+    local refusal = store(record, rawget(record.handle, "data"))
+    firstError = firstError or refusal
+    rawset(record.handle, "data", keepOpen and record.values or nil)
     if keepOpen and not record.revision then
-      refresh(handle, record)
+      refresh(record)
     end
   end
   if not keepOpen then
@@ -191,8 +136,8 @@ local function storeData(keepOpen)
 end
 
 local function refreshTouched(...)
-  for _, handle in ipairs(touched) do
-    refresh(handle, dataRecords[handle])
+  for _, record in ipairs(touched) do
+    refresh(record)
   end
   return ...
 end
@@ -210,6 +155,7 @@ local function hitting(call, ...)
   if core.isTest then
     return outside(call, ...)
   end
+  current, isFresh = nil, false
   return call(...)
 end
 
@@ -225,10 +171,19 @@ local function withHandles(hit)
 end
 
 function methods.wander(handle)
-  native.wander(idOf(handle, "entity:wander()"))
+  if ticked and handle == ticked then
+    writef64(rows, at + WANDERS, 1)
+  else
+    native.wander(idOf(handle, "entity:wander()"))
+  end
 end
 
 function methods.moveTo(handle, x, y, z)
+  -- The host must hear of the two in the order that they were called.
+  if ticked and handle == ticked and readf64(rows, at + WANDERS) ~= 0 then
+    writef64(rows, at + WANDERS, 0)
+    native.wander(handle.id)
+  end
   native.moveTo(idOf(handle, "entity:moveTo()"), x, y, z)
 end
 
@@ -237,7 +192,10 @@ function methods.damage(handle, amount)
 end
 
 function methods.remove(handle)
-  remains[handle] = native.remove(idOf(handle, "entity:remove()")) or remains[handle]
+  local id = idOf(handle, "entity:remove()")
+  local record = records[id] or newRecord(id, handle)
+  isFresh, current = isFresh and handle == ticked, nil
+  record.remains = native.remove(id) or record.remains
 end
 
 function methods.setVariable(handle, name, value)
@@ -272,13 +230,17 @@ function world.command(text)
 end
 
 ---@param tick function
----@param ids any A buffer of entity ids.
+---@param fields any A buffer with a row of numbers for each entity, which starts with its id.
 ---@param count integer
-function core.runTicks(tick, ids, count)
+function core.runTicks(tick, fields, count)
+  rows, isFresh = fields, true
   for index = 0, count - 1 do
-    local handle = handleOf(readf64(ids, index * 8))
-    if not remains[handle] then
-      tick(handle)
+    at = index * ROW_BYTES
+    local id = readf64(fields, at)
+    if isFresh or getField(id, FIELDS.id) then
+      ticked = (records[id] or newRecord(id)).handle
+      current = isFresh and ticked or nil
+      tick(ticked)
     end
   end
 end

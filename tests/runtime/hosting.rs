@@ -8,6 +8,7 @@ tests![
     a_tick_changes_fields_and_data,
     data_that_cannot_be_kept_is_refused_and_the_old_stays,
     a_failing_tick_stops_only_its_type_until_a_reload,
+    a_tick_sees_what_it_and_earlier_ticks_wrote,
     hurt_may_change_the_damage,
     a_command_gets_its_words_and_replies,
     what_the_host_lacks_is_an_error_in_lua,
@@ -87,6 +88,21 @@ fn a_failing_tick_stops_only_its_type_until_a_reload() {
     runtime.reload();
     runtime.tick(&mut host, &[0, 1]);
     assert_eq!((number(&host.0[0], "n"), number(&host.0[1], "n"), errors(&runtime).len()), (Some(2.0), Some(4.0), 0));
+}
+
+fn a_tick_sees_what_it_and_earlier_ticks_wrote() {
+    let tick = "tick = function(e)
+      e.data.before = e.x
+      e.x += 1
+      e.data.after = e.x
+      if e.id == 0 and second then second.x += 10 second.data.told = true end
+      if e.id == 1 then second = e assert(e.data.told == (e.x > 1 or nil) and e.onGround and e.young == false) end end";
+    let (mut runtime, mut host) = defined(tick);
+    (0..2).for_each(|_| runtime.tick(&mut host, &[0, 1]));
+    assert_no_errors(&runtime);
+    let seen: Vec<_> =
+        host.0.iter().flat_map(|entity| ["before", "after"].map(|key| number(entity, key).unwrap())).collect();
+    assert_eq!(seen, [1.0, 2.0, 11.0, 12.0]);
 }
 
 fn hurt_may_change_the_damage() {
