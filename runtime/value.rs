@@ -103,14 +103,19 @@ impl EntityData {
     /// Stores `value` under `key`. [`Value::Nil`] removes the key.
     pub fn set(&mut self, key: &str, value: impl Into<Value>) {
         let value = value.into();
+        // The usual case, in one lookup: a tick changes a key of data that is the entity's own.
+        let own = Arc::get_mut(&mut self.entries).and_then(|entries| entries.get_mut(key));
+        if let Some(slot) = own.filter(|slot| value != Value::Nil && **slot != value) {
+            *slot = value;
+            self.revision = next_revision();
+            return;
+        }
         if *self.get(key).unwrap_or(&Value::Nil) == value {
             return;
         }
         let entries = Arc::make_mut(&mut self.entries);
         if value == Value::Nil {
             entries.remove(key);
-        } else if let Some(slot) = entries.get_mut(key) {
-            *slot = value;
         } else {
             entries.insert(key.into(), value);
         }

@@ -114,7 +114,7 @@ impl<'a> TestStage<'a> {
             self.check_time()?;
             let TestHost { runtime, world } = &mut self.host;
             world.tick(runtime);
-            runtime.advance(TICK_SECONDS, world.interpolated(1.0));
+            runtime.advance(TICK_SECONDS, world.settled());
         }
         Ok(Value::Nil)
     }
@@ -131,7 +131,7 @@ impl<'a> TestStage<'a> {
 
     /// Gives animation state to the entities that have been spawned since the last tick.
     fn catch_up(&mut self) {
-        self.host.runtime.advance(0.0, self.host.world.interpolated(1.0));
+        self.host.runtime.advance(0.0, self.host.world.settled());
     }
 
     fn pose(&mut self, state: &EntityState) -> Reply {
@@ -172,7 +172,7 @@ impl<'a> TestStage<'a> {
     fn scene(&mut self) -> DrawList {
         self.catch_up();
         let (TestHost { runtime, world }, mut list) = (&mut self.host, DrawList::default());
-        runtime.draw(world.interpolated(1.0), &View::all(), &mut list);
+        runtime.draw(world.settled(), &View::all(), &mut list);
         let mut chunks: Vec<_> = world.chunks().collect();
         chunks.sort_by_key(IVec3::to_array);
         let cells = |chunk: IVec3| {

@@ -16,6 +16,12 @@ macro_rules! fields {
             pub const ALL: &[Self] = &[$(Self::$field,)*];
             pub const NAMES: &[&str] = &[$($name,)*];
 
+            /// [`Field::number`] of each, with no loop to run.
+            #[inline]
+            pub fn numbers(entity: &EntityState) -> [f64; Self::ALL.len()] {
+                [$(Self::$field.number(entity),)*]
+            }
+
             #[inline]
             fn from_name(name: &str) -> Option<Self> {
                 match name { $($name => Some(Self::$field),)* _ => None }
@@ -76,7 +82,7 @@ impl Field {
     }
 
     /// A number, or 1 or 0 for a flag.
-    #[inline]
+    #[inline(always)]
     pub fn number(self, entity: &EntityState) -> f64 {
         match self {
             Self::Id => entity.id as f64,

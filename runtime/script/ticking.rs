@@ -23,7 +23,7 @@ pub(super) struct Rows {
 }
 
 fn row(entity: &EntityState) -> Row {
-    let mut row: Row = std::array::from_fn(|field| Field::ALL[field].number(entity));
+    let mut row = Field::numbers(entity);
     row[Field::Data as usize] = entity.data.revision() as f64;
     row
 }

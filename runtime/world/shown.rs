@@ -80,6 +80,12 @@ fn copy(now: &EntityState, previous: &Previous, shown: &mut EntityState) {
 }
 
 impl World {
+    /// Every entity as the last tick left it, with nothing copied.
+    pub fn settled(&mut self) -> &[EntityState] {
+        self.population.sweep();
+        &self.population.states
+    }
+
     /// Every entity, `partial` of the way through the last tick: 1 gives them as they are. The player is the first.
     pub fn interpolated(&mut self, partial: f32) -> &[EntityState] {
         self.population.sweep();
