@@ -7,6 +7,7 @@ mod callbacks;
 mod clips;
 mod code;
 mod convert;
+mod data;
 mod definitions;
 mod drawn;
 mod errors;

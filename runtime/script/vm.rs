@@ -5,7 +5,9 @@ use super::journal::Draft;
 use super::program::Program;
 use super::require::{Environment, Lookups};
 use super::watchdog::Deadline;
-use super::{Printer, clips, definitions, drawn, errors, model, native_code, paint, renderer, require, shapes, world};
+use super::{
+    Printer, clips, data, definitions, drawn, errors, model, native_code, paint, renderer, require, shapes, world,
+};
 use crate::diagnostic::{Diagnostic, SourceFile, Span};
 use crate::limits::show_bytes;
 use foldhash::HashMap;
@@ -104,6 +106,7 @@ impl Vm {
             }
             drawn::install(&lua, &native)?;
             clips::install(&lua, &native)?;
+            data::install(&lua, &native)?;
             world::install(&lua, &native)?;
             definitions::install(&lua, &api)?;
             lua.globals().set("print", lua.create_function(print)?)?;

@@ -1,7 +1,7 @@
 //! The Rust half of `world` and of live entities: each call passes to the host that is lent for the moment.
 
 use super::args::{self, Options};
-use super::convert::{self, data_from_lua, widen};
+use super::convert::{data_from_lua, widen};
 use super::definitions::side;
 use super::errors::{raise, refuse};
 use super::fields::{Field, Holds};
@@ -43,7 +43,7 @@ pub(super) fn lend<R>(stage: &mut dyn Stage, work: impl FnOnce() -> R) -> R {
     lent::STAGE.set(stage, work)
 }
 
-fn on_stage<R>(work: impl FnOnce(&mut dyn Stage) -> Result<R>) -> Result<R> {
+pub(super) fn on_stage<R>(work: impl FnOnce(&mut dyn Stage) -> Result<R>) -> Result<R> {
     if !lent::STAGE.is_set() {
         return refuse("the world can only be used from `tick`, `hurt`, `event`, a command or a test");
     }
@@ -70,7 +70,7 @@ fn ask_about(id: u64, work: impl FnOnce(&mut dyn Host) -> std::result::Result<()
     ask(|host| if host.entity(id).is_some() { work(host) } else { Ok(()) })
 }
 
-fn with_entity<R>(id: u64, work: impl FnOnce(&mut EntityState) -> Result<R>) -> Result<Option<R>> {
+pub(super) fn with_entity<R>(id: u64, work: impl FnOnce(&mut EntityState) -> Result<R>) -> Result<Option<R>> {
     on_stage(|stage| stage.host().entity_mut(id).map(work).transpose())
 }
 
@@ -81,9 +81,6 @@ pub(super) fn install(lua: &Lua, native: &Table) -> Result<()> {
     export! {
         "getField" => get_field,
         "setField" => |_, (id, key, value): (u64, Value, Value)| with_entity(id, |e| Field::find(&key)?.set(e, &value)).map(drop),
-        "loadData" => load_data,
-        "storeData" => store_data,
-        "storeNumber" => store_number,
         "wander" => |_, id: u64| ask_about(id, |host| host.wander(id)),
         "moveTo" => move_to,
         "damage" => damage,
@@ -98,7 +95,9 @@ pub(super) fn install(lua: &Lua, native: &Table) -> Result<()> {
         "command" => command,
     }
     let plain = Field::ALL.iter().filter(|field| matches!(field.holds(), Holds::Number | Holds::Flag));
-    native.set("isFlag", lua.create_table_from(plain.map(|field| (field.name(), field.holds() == Holds::Flag)))?)?;
+    // In a tick's row of fields. A flag's is negative.
+    let offset = |field: &Field| *field as i32 * if field.holds() == Holds::Flag { -8 } else { 8 };
+    native.set("offsets", lua.create_table_from(plain.map(|field| (field.name(), offset(field))))?)?;
     native.set("fieldCount", Field::ALL.len())?;
     native.set("fields", lua.create_table_from(Field::NAMES.iter().copied().zip(0..))?)
 }
@@ -108,44 +107,6 @@ fn get_field(lua: &Lua, (id, key): (u64, Value)) -> Result<Value> {
         Field::Anim => refuse("`entity.anim` belongs to `advance` and the drawing callbacks; use `entity.data` here"),
         field => on_stage(|stage| stage.host().entity(id).map_or(Ok(Value::Nil), |entity| field.get(lua, entity))),
     }
-}
-
-/// Refills `table` unless it already holds the entity's data, and gives that data's revision.
-fn load_data(lua: &Lua, (id, known, table): (u64, Option<u64>, Table)) -> Result<Option<u64>> {
-    on_stage(|stage| {
-        let Some(data) = stage.host().entity(id).map(|entity| &entity.data) else { return Ok(known) };
-        if known != Some(data.revision()) {
-            table.clear()?;
-            convert::fill(lua, &table, data.iter(), false)?;
-        }
-        Ok(Some(data.revision()))
-    })
-}
-
-/// Gives the new revision, or nil and the reason that the table was refused.
-fn store_data(lua: &Lua, (id, table): (u64, Value)) -> Result<(Option<u64>, Option<String>)> {
-    let limit = context(lua).env.settings.limits.entity_data;
-    let data = match data_from_lua(&table, "entity.data", limit) {
-        Ok(data) => data,
-        Err(refusal) => return Ok((None, Some(refusal))),
-    };
-    let revision = with_entity(id, |entity| {
-        if entity.data != data {
-            entity.data = data;
-        }
-        Ok(entity.data.revision())
-    })?;
-    Ok((revision.or(Some(0)), None))
-}
-
-/// Gives the new revision, or nil when the data has also changed in some other way since `known`.
-fn store_number(_: &Lua, (id, known, key, number): (u64, Option<u64>, mlua::BorrowedStr, f64)) -> Result<Option<u64>> {
-    let store = |entity: &mut EntityState| {
-        let was_known = known == Some(entity.data.revision());
-        entity.data.set(&key, number);
-        Ok(was_known.then(|| entity.data.revision()))
-    };
-    with_entity(id, store).map(Option::flatten)
 }
 
 fn point([x, y, z]: [&Value; 3]) -> Result<Vec3> {

@@ -3,7 +3,14 @@
 ---@type Core, Native
 local core, native = ...
 
-local next, type, huge, storeNumber = next, type, math.huge, native.storeNumber
+local buffer, clear = rawget(_G, "buffer"), rawget(table, "clear")
+local next, type, huge, readf64, writef64 = next, type, math.huge, buffer.readf64, buffer.writef64
+
+-- Changed numbers wait here, to cross into Rust in one call. Each row is an entity's id, the revision of its data, the
+-- number of a key, and the value. Rust leaves the new revision in the row, or 0 when it cannot vouch for the rest.
+local ROW_BYTES, MOST_ROWS = 32, 256
+local rows, rowCount = buffer.create(ROW_BYTES * MOST_ROWS), 0
+local rowRecords, rowKeys, keyNumbers = {}, {}, {}
 
 ---@class DataRecord
 ---@field id number
@@ -60,40 +67,70 @@ function data.refresh(record)
   end
 end
 
----Hands the host the changes to a table, when they are no more than new values for its numbers: the usual tick, which
----counts something or only reads.
+---Hands the host the numbers that are waiting.
+function data.flush()
+  local count = rowCount
+  if count == 0 then
+    return
+  end
+  rowCount = 0
+  native.storeNumbers(rows, count)
+  for row = 1, count do
+    local record, revision = rowRecords[row], readf64(rows, row * ROW_BYTES - 24)
+    record.stored[rowKeys[row]], record.revision = readf64(rows, row * ROW_BYTES - 8), revision ~= 0 and revision or nil
+  end
+  clear(rowRecords)
+end
+
+---@param key string
+---@return number?
+local function numberKey(key)
+  keyNumbers[key] = native.numberKey(key)
+  return keyNumbers[key]
+end
+
+---Queues the changes to a table, when they are no more than new values for its numbers: the usual tick, which counts
+---something or only reads.
 ---@param record DataRecord
 ---@return boolean
-local function storeNumbers(record)
-  local values, stored, count, changed = record.values, record.stored, 0, false
+local function queueNumbers(record)
+  local values, stored, count, row = record.values, record.stored, 0, rowCount
   for key, value in next, values do
     local old = stored[key]
     count = count + 1
-    if type(value) == "number" and type(old) == "number" and value > -huge and value < huge then
-      changed = changed or value ~= old
-    elseif not same(value, old) then
-      return false
+    if type(value) ~= "number" or type(old) ~= "number" then
+      if not same(value, old) then
+        return false
+      end
+    elseif value ~= old then
+      local keyNumber, at = keyNumbers[key] or numberKey(key), row * ROW_BYTES
+      if not (keyNumber and row < MOST_ROWS and value > -huge and value < huge) then
+        return false
+      end
+      writef64(rows, at, record.id)
+      writef64(rows, at + 8, record.revision or 0)
+      writef64(rows, at + 16, keyNumber)
+      writef64(rows, at + 24, value)
+      row = row + 1
+      rowRecords[row], rowKeys[row] = record, key
     end
   end
   if count ~= record.count or getmetatable(values) then
     return false
   end
-  if changed then
-    for key, value in next, values do
-      if type(value) == "number" and value ~= stored[key] then
-        stored[key], record.revision = value, storeNumber(record.id, record.revision, key, value)
-      end
-    end
-  end
+  rowCount = row
   return true
 end
 
----Gives the host what a script left in `entity.data`. What it refuses is dropped.
+---Gives the host what a script left in `entity.data`. What it refuses is dropped. Call `flush` after the last.
 ---@param record DataRecord
 ---@param values any
 ---@return string? refusal
 function data.store(record, values)
-  if values == record.values and storeNumbers(record) then
+  if rowCount > MOST_ROWS / 2 then
+    data.flush()
+  end
+  if rawequal(values, record.values) and queueNumbers(record) then
     return nil
   end
   local revision, refusal = native.storeData(record.id, values)

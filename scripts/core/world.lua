@@ -6,12 +6,13 @@ local core, native = ...
 local clear, buffer = rawget(table, "clear"), rawget(_G, "buffer")
 local readf64, writef64 = buffer.readf64, buffer.writef64
 local getField, setField, refresh, store = native.getField, native.setField, core.data.refresh, core.data.store
-local FIELDS, IS_FLAG, ROW_BYTES = native.fields, native.isFlag, native.fieldCount * 8
+local FIELDS, OFFSETS, ROW_BYTES = native.fields, native.offsets, native.fieldCount * 8
 local REVISION, WANDERS = FIELDS.data * 8, FIELDS.anim * 8
 local FEWEST_BEFORE_PRUNING = 1024
 
 ---@class EntityRecord: DataRecord
 ---@field handle table
+---@field ticksWithData? boolean Its own tick has read its data, so later ones find it open.
 ---@field remains? table Its last fields once a script has removed it, so that the rest of that script can read them.
 
 ---@type table<number, EntityRecord>
@@ -49,11 +50,10 @@ local function newRecord(id, handle)
   return records[id]
 end
 
----@param handle table
+---@param record EntityRecord
 ---@return table
-local function openData(handle)
-  local record = records[handle.id] or newRecord(handle.id, handle)
-  if handle ~= current or record.revision ~= readf64(rows, at + REVISION) then
+local function open(record)
+  if not rawequal(record.handle, current) or record.revision ~= readf64(rows, at + REVISION) then
     refresh(record)
   end
   touched[#touched + 1] = record
@@ -61,17 +61,23 @@ local function openData(handle)
   return record.values
 end
 
+---@param handle table
+---@return table
+local function openData(handle)
+  local record = records[handle.id] or newRecord(handle.id, handle)
+  record.ticksWithData = record.ticksWithData or rawequal(handle, ticked)
+  return open(record)
+end
+
 function Handle.__index(handle, key)
-  if key == "data" then
-    return openData(handle)
-  end
-  local isFlag = IS_FLAG[key]
-  if handle == current and isFlag ~= nil then
-    local number = readf64(rows, at + FIELDS[key] * 8)
-    if isFlag then
-      return number ~= 0
+  local offset = OFFSETS[key]
+  if offset and rawequal(handle, current) then
+    if offset < 0 then
+      return readf64(rows, at - offset) ~= 0
     end
-    return number
+    return readf64(rows, at + offset)
+  elseif key == "data" then
+    return openData(handle)
   elseif methods[key] then
     -- The next tick then finds it without coming here.
     rawset(handle, key, methods[key])
@@ -123,10 +129,11 @@ local function storeData(keepOpen)
     local refusal = store(record, rawget(record.handle, "data"))
     firstError = firstError or refusal
     rawset(record.handle, "data", keepOpen and record.values or nil)
-    if keepOpen and not record.revision then
+    if keepOpen and refusal then
       refresh(record)
     end
   end
+  core.data.flush()
   if not keepOpen then
     clear(touched)
   end
@@ -171,7 +178,7 @@ local function withHandles(hit)
 end
 
 function methods.wander(handle)
-  if ticked and handle == ticked then
+  if ticked and rawequal(handle, ticked) then
     writef64(rows, at + WANDERS, 1)
   else
     native.wander(idOf(handle, "entity:wander()"))
@@ -238,8 +245,12 @@ function core.runTicks(tick, fields, count)
     at = index * ROW_BYTES
     local id = readf64(fields, at)
     if isFresh or getField(id, FIELDS.id) then
-      ticked = (records[id] or newRecord(id)).handle
+      local record = records[id] or newRecord(id)
+      ticked = record.handle
       current = isFresh and ticked or nil
+      if record.ticksWithData and not rawget(ticked, "data") then
+        open(record)
+      end
       tick(ticked)
     end
   end

@@ -9,6 +9,7 @@ tests![
     data_that_cannot_be_kept_is_refused_and_the_old_stays,
     a_failing_tick_stops_only_its_type_until_a_reload,
     a_tick_sees_what_it_and_earlier_ticks_wrote,
+    a_large_crowd_keeps_each_ones_numbers,
     hurt_may_change_the_damage,
     a_command_gets_its_words_and_replies,
     what_the_host_lacks_is_an_error_in_lua,
@@ -103,6 +104,26 @@ fn a_tick_sees_what_it_and_earlier_ticks_wrote() {
     let seen: Vec<_> =
         host.0.iter().flat_map(|entity| ["before", "after"].map(|key| number(entity, key).unwrap())).collect();
     assert_eq!(seen, [1.0, 2.0, 11.0, 12.0]);
+}
+
+fn a_large_crowd_keeps_each_ones_numbers() {
+    let tick = "data = { a = 0, b = 0, c = 0 }, tick = function(e)
+      e.data.a += e.id
+      e.data.b += e.data.c
+      if e.id % 7 == 0 then e.data.note = 'at ' .. e.data.a end end";
+    let (mut runtime, mut host) = defined(tick);
+    let ids: Vec<_> = (0..1500).collect();
+    host.0 = ids.iter().map(|&id| spawn(&runtime, id, "demo:a")).collect();
+    for round in 1..=4 {
+        host.0.iter_mut().step_by(2).for_each(|entity| entity.data.set("c", f64::from(round)));
+        runtime.tick(&mut host, &ids);
+    }
+    assert_no_errors(&runtime);
+    for entity in &host.0 {
+        let (a, b) = (4.0 * entity.id as f64, if entity.id % 2 == 0 { 10.0 } else { 0.0 });
+        assert_eq!([number(entity, "a"), number(entity, "b")], [Some(a), Some(b)]);
+        assert_eq!(entity.data.get("note").cloned(), (entity.id % 7 == 0).then(|| format!("at {a}").into()));
+    }
 }
 
 fn hurt_may_change_the_damage() {
