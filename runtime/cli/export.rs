@@ -43,6 +43,7 @@ pub struct Export {
 
 impl Export {
     pub fn run(self) -> Result<Status> {
+        self.packs.spare_textures(&self.output)?;
         let extension = self.output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let (known, shown) = (["glb", "json", "lua", "png"], self.output.display());
         ensure!(

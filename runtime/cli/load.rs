@@ -24,6 +24,22 @@ pub struct Packs {
 }
 
 impl Packs {
+    /// Refuses to write over the PNG beside a single file, which is that file's texture.
+    pub fn spare_textures(&self, output: &std::path::Path) -> Result<()> {
+        let Ok(target) = output.canonicalize() else { return Ok(()) };
+        for file in self.paths.iter().filter(|path| path.is_file()) {
+            let name = file.file_name().unwrap_or_default().to_string_lossy();
+            let beside = file.with_file_name(format!("{}.png", crate::pack::stem(&name)));
+            let is_spared = !beside.canonicalize().is_ok_and(|beside| beside == target);
+            anyhow::ensure!(
+                is_spared,
+                "{} is the texture of {name}; choose another name for the output",
+                output.display()
+            );
+        }
+        Ok(())
+    }
+
     pub fn sources(&self) -> Vec<PackSource> {
         let dependencies = self.with.iter().map(|path| PackSource::path(path).as_dependency());
         dependencies.chain(self.paths.iter().map(PackSource::path)).collect()

@@ -1,6 +1,6 @@
 //! The command line: arguments and output, one file for each command.
 //!
-//! A command returns its [`Status`]. An `Err` is wrong usage, or a missing GPU, display or file.
+//! A command returns its `Status`. An `Err` is wrong usage, or a missing GPU, display or file.
 
 mod animate;
 mod bench;

@@ -21,7 +21,7 @@ const MOST_PIXELS: u64 = 1 << 28;
 
 /// Draw a subject to a PNG, an animated PNG or GIF, or a labelled contact sheet
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  mobsmith render crab.lua --view front -o crab.png\n  \
+#[command(after_help = "Examples:\n  mobsmith render crab.lua --view front -o front.png\n  \
                         mobsmith render crab.lua --frames 20 -o walk.gif\n  mobsmith render my_mobs --all -o sheet.png")]
 pub struct Render {
     #[command(flatten)]
@@ -65,6 +65,7 @@ impl Render {
             Some("gif") => true,
             _ => bail!("cannot tell the format of {}; end it with .png or .gif", self.output.display()),
         };
+        self.packs.spare_textures(&self.output)?;
         let mut loaded = self.packs.load()?;
         let subjects =
             if self.all { everything(loaded.runtime.content()) } else { vec![self.subject.resolve(&loaded)?] };

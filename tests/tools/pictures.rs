@@ -7,8 +7,19 @@ use image::codecs::{gif::GifDecoder, png::PngDecoder};
 use std::io::Cursor;
 
 tests![[gpu] an_animation_moves_and_loops, [gpu] a_sheet_has_a_labelled_card_for_each];
+tests![a_single_files_texture_is_never_written_over];
 #[cfg(target_os = "linux")]
 tests![[gpu] with_no_display_the_world_runs_off_screen, a_missing_gpu_is_status_2_and_only_when_it_is_needed];
+
+fn a_single_files_texture_is_never_written_over() {
+    let (scratch, art) = (Scratch::new(), crate::support::png(64, 32, |_, _| [7; 4]));
+    scratch.write("a.lua", mob("a", "", ""));
+    let texture = scratch.write("a.png", &art);
+    for command in ["render", "export"] {
+        assert!(scratch.run(&format!("{command} a.lua -o ./a.png"), 2).stderr.contains("is the texture of a.lua"));
+    }
+    assert_eq!(std::fs::read(texture).unwrap(), art);
+}
 
 fn an_animation_moves_and_loops() {
     let scratch = Scratch::new();
