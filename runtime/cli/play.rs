@@ -3,7 +3,7 @@
 use super::load::{Packs, watch};
 use super::output::{self, ContentError, Status};
 use crate::app::{self, AppError, PlayOptions};
-use crate::pack::{PackSource, Scanner};
+use crate::pack::{Changes, PackSource, Scanner};
 use crate::{Limits, Runtime};
 use anyhow::Result;
 use std::path::PathBuf;
@@ -54,7 +54,7 @@ impl Play {
 
     /// The world needs the bundled packs. A pack with the id of one of them takes its place.
     fn load(&self) -> Result<Runtime> {
-        let own = Scanner::new().scan(&self.packs.sources(), &Limits::default());
+        let own = Scanner::default().scan(&self.packs.sources(), &Changes::Anything, &Limits::default());
         let own: Vec<_> = own.iter().filter_map(|found| Some(&*found.pack.as_ref()?.manifest.id)).collect();
         let bundled = PackSource::bundled().without(&own);
         let bundled = if self.packs.paths.is_empty() { bundled } else { bundled.as_dependency() };

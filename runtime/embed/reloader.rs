@@ -5,7 +5,7 @@ use crate::content::{Load, Options};
 use crate::defs::Appearance;
 use crate::host::{Crowd, EntityState};
 use crate::limits::STACK_BYTES;
-use crate::pack::{Found, PackSource, Scanner, Watcher};
+use crate::pack::{Changes, Found, PackSource, Scanner, Watcher};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -31,7 +31,7 @@ pub(super) type Built = (Arc<Load>, Reload);
 
 enum Order {
     /// The sender, if any, is dropped once the scan's outcome has been sent.
-    Scan(Option<Sender<()>>),
+    Scan(Changes, Option<Sender<()>>),
     /// Freeing old content takes time too.
     Discard(Arc<Load>),
     Stop,
@@ -50,7 +50,7 @@ impl Reloader {
         // Before the first scan, so that a save during it is not missed.
         let watcher = (watch != Watch::Off).then(|| {
             let orders = orders.clone();
-            Watcher::start(&sources, watch == Watch::Poll, move || drop(orders.send(Order::Scan(None))))
+            Watcher::start(&sources, watch == Watch::Poll, move |changes| drop(orders.send(Order::Scan(changes, None))))
         });
         let thread = std::thread::Builder::new().name("mobsmith loader".into()).stack_size(STACK_BYTES);
         let thread = thread.spawn(move || serve(&sources, &options, &to_do, &finished))?;
@@ -66,13 +66,13 @@ impl Reloader {
     }
 
     pub fn request(&self) {
-        self.order(Order::Scan(None));
+        self.order(Order::Scan(Changes::Anything, None));
     }
 
     /// Scans, and waits until whatever that found has been built.
     pub fn scan_now(&self) {
         let (waiting, done) = channel();
-        self.order(Order::Scan(Some(waiting)));
+        self.order(Order::Scan(Changes::Anything, Some(waiting)));
         _ = done.recv();
     }
 
@@ -100,17 +100,17 @@ impl Drop for Reloader {
 }
 
 fn serve(sources: &[PackSource], options: &Options, to_do: &Receiver<Order>, finished: &Sender<Built>) {
-    let mut scanner = Scanner::new();
-    let mut scan = || scanner.scan(sources, &options.settings.limits);
-    let mut latest = Arc::new(Load::new(None, scan(), options));
+    let mut scanner = Scanner::default();
+    let mut scan = |changes: Changes| scanner.scan(sources, &changes, &options.settings.limits);
+    let mut latest = Arc::new(Load::new(None, scan(Changes::Anything), options));
     warm_up(&latest, None, options);
     _ = finished.send((latest.clone(), Reload::default()));
     while let Ok(first) = to_do.recv() {
-        let (mut wants_scan, mut waiting) = (false, Vec::new());
+        let (mut wanted, mut waiting) = (None::<Changes>, Vec::new());
         for order in std::iter::once(first).chain(to_do.try_iter()) {
             match order {
-                Order::Scan(sender) => {
-                    wants_scan = true;
+                Order::Scan(changes, sender) => {
+                    wanted.get_or_insert_default().merge(changes);
                     waiting.push(sender);
                 }
                 Order::Discard(load) => drop(load),
@@ -118,7 +118,7 @@ fn serve(sources: &[PackSource], options: &Options, to_do: &Receiver<Order>, fin
             }
         }
         let start = Instant::now();
-        if let Some((load, reload)) = wants_scan.then(|| rebuild(&latest, scan(), options)).flatten() {
+        if let Some((load, reload)) = wanted.and_then(|changes| rebuild(&latest, scan(changes), options)) {
             warm_up(&load, Some(&latest), options);
             latest = load.clone();
             _ = finished.send((load, Reload { build_time: start.elapsed(), ..reload }));

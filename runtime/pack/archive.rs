@@ -3,17 +3,18 @@
 use super::SNAPSHOTS;
 use super::file::Contents;
 use super::layout::{self, Child, WRAPPER_DEPTH, is_junk};
-use super::scan::Listing;
+use super::listing::Listing;
 use crate::diagnostic::Diagnostic;
 use crate::limits::{Limits, show_bytes};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
+use std::sync::Arc;
 use zip::ZipArchive;
 
 /// Each pack in a list, after the prefix of its paths.
-pub(super) type Packs = Vec<(String, Listing)>;
+pub(super) type Packs = Vec<(String, Arc<Listing>)>;
 
 /// Sorts `paths` into packs. `read` gets the index and key of each file that a loader can use.
 pub(super) fn split(paths: &[impl AsRef<str>], mut read: impl FnMut(usize, &str) -> Contents) -> Packs {
@@ -43,14 +44,14 @@ pub(super) fn split(paths: &[impl AsRef<str>], mut read: impl FnMut(usize, &str)
                 None => listing.pass_over(name),
             }
         }
-        packs.push((prefix, listing));
+        packs.push((prefix, Arc::new(listing)));
     }
     if let Some((_, listing)) = packs.first_mut() {
         let problem = |path: &&str| {
             let message = format!("the entry `{path}` leads outside the pack, so it is not read");
             (String::new(), Diagnostic::error(message))
         };
-        listing.problems.extend(outside.iter().take(10).map(problem));
+        Arc::make_mut(listing).problems.extend(outside.iter().take(10).map(problem));
     }
     packs
 }

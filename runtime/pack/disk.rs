@@ -2,7 +2,7 @@
 
 use super::file::Contents;
 use super::layout::{self, Child, is_junk};
-use super::scan::Listing;
+use super::listing::Listing;
 use crate::diagnostic::Diagnostic;
 use crate::limits::{Limits, show_bytes};
 use foldhash::HashMap;
@@ -64,7 +64,7 @@ impl<T: Clone> Cache<T> {
     /// Failures are not kept: a file that another program has locked opens a moment later.
     pub fn get<E>(&mut self, path: &Path, metadata: &Metadata, read: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
         let stamp = Stamp::of(metadata);
-        // A pack that is named twice is read twice in one scan.
+        // A file that is named twice is read twice in one scan.
         let known = self.previous.remove(path.as_os_str()).or_else(|| self.current.remove(path.as_os_str()));
         let (value, settled) = match known {
             Some((known, value)) if known == stamp => (value, true),

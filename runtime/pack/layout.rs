@@ -43,6 +43,11 @@ pub(super) fn extension(name: &str) -> String {
     name.rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_ascii_lowercase())
 }
 
+pub(super) fn has_content_extension(name: &str) -> bool {
+    let extension = extension(name);
+    CONTENT.iter().any(|(_, known)| known.contains(&&*extension))
+}
+
 pub(super) fn is_archive(name: &str) -> bool {
     matches!(&*extension(name), "zip" | "mcpack" | "mcaddon")
 }

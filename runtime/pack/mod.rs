@@ -3,9 +3,11 @@
 //! Nothing here knows what a file means, beyond which folders and extensions a loader can use.
 
 mod archive;
+mod changes;
 mod disk;
 mod file;
 mod layout;
+mod listing;
 mod manifest;
 mod order;
 mod overrides;
@@ -13,16 +15,18 @@ mod scan;
 mod source;
 mod watch;
 
+pub(crate) use changes::Changes;
 pub(crate) use file::PackFile;
 pub(crate) use layout::stem;
 #[cfg(feature = "cli")]
 pub(crate) use layout::{id_from_name, is_junk, key_of};
+pub(crate) use listing::Found;
 pub(crate) use manifest::Manifest;
 #[cfg(feature = "cli")]
 pub(crate) use manifest::{PackJson, is_reserved};
 pub(crate) use order::arrange;
 pub(crate) use overrides::with_overrides;
-pub(crate) use scan::{Found, Scanner};
+pub(crate) use scan::Scanner;
 #[cfg(feature = "cli")]
 pub(crate) use source::STANDARD_FILES;
 pub use source::{MemoryFiles, PackSource};
@@ -35,7 +39,7 @@ use std::sync::Arc;
 /// The id of the standard library, which every pack depends on.
 pub(crate) const STANDARD: &str = "std";
 /// The id of the pack that single files make up.
-pub(crate) const LOCAL: &str = "local";
+const LOCAL: &str = "local";
 pub(crate) const SNAPSHOTS: &str = "tests/snapshots/";
 
 /// One pack as it was when it was scanned. It holds its bytes, so later saves do not change it.

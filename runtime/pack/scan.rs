@@ -1,15 +1,15 @@
-//! From sources to packs.
+//! Finds the packs in each source.
 
 use super::archive::{self, Packs};
 use super::disk::{self, Cache};
-use super::file::{Contents, PackFile};
-use super::layout::{self, MANIFESTS, id_from_name};
+use super::file::Contents;
+use super::layout::{self, id_from_name};
+use super::listing::{Candidate, Found, Listing};
 use super::source::{Origin, PackSource};
-use super::{LOCAL, Manifest, Pack, STANDARD};
+use super::{Changes, LOCAL, STANDARD};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limits;
 use foldhash::HashMap;
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
@@ -17,91 +17,60 @@ use std::time::Instant;
 const WHAT_A_PACK_IS: &str = "a pack is a folder with a pack.json or a scripts folder, a .zip or .mcpack, a folder of \
                               packs, or one .lua, .geo.json or .bbmodel file";
 
-/// What lay at one place.
-#[derive(Clone, Debug)]
-pub(crate) struct Found {
-    /// The same from scan to scan, even while the pack's manifest is broken.
-    pub location: String,
-    /// The same `Arc` as in the last scan when nothing in it has changed.
-    pub pack: Option<Arc<Pack>>,
-    pub diagnostics: Vec<Diagnostic>,
-}
-
-/// A pack's files before its manifest has given it a name.
-#[derive(Clone, Default)]
-pub(super) struct Listing {
-    /// Path, key and contents.
-    files: Vec<(Arc<str>, Arc<str>, Contents)>,
-    /// Each after its file's path, which is empty for the pack as a whole.
-    pub problems: Vec<(String, Diagnostic)>,
-}
-
-impl Listing {
-    pub fn add(&mut self, path: String, key: String, contents: Contents) {
-        let path = Arc::<str>::from(path);
-        let key = if *path == key { path.clone() } else { key.into() };
-        self.files.push((path, key, contents));
-    }
-
-    /// Notes a file that is not read, when its author must have meant it to be.
-    pub fn pass_over(&mut self, path: &str) {
-        let lower = path.to_ascii_lowercase();
-        let meant = lower.strip_suffix(".txt").or(lower.strip_suffix('u'));
-        if let Some(meant) = meant.filter(|meant| layout::key_of(meant).is_some()) {
-            let warning = Diagnostic::warning("this file is not read, because of its extension");
-            self.problems.push((path.into(), warning.with_help(format!("rename it to `{}`", &path[..meant.len()]))));
-        }
-    }
-}
-
-struct Candidate {
-    location: String,
-    /// Its id, unless its manifest gives one.
-    name: String,
-    root: Option<PathBuf>,
-    quiet: bool,
-    standard: bool,
-    listing: Result<Listing, Diagnostic>,
-}
-
 /// Reads sources again and again, doing as little as it can each time.
 #[derive(Default)]
 pub(crate) struct Scanner {
-    files: Cache<Contents>,
+    single_files: Cache<Contents>,
     archives: Cache<Packs>,
+    /// By canonical path.
+    folders: HashMap<PathBuf, Folder>,
     /// By the address and length of the table.
     embedded: HashMap<(usize, usize), Packs>,
-    last: HashMap<String, Arc<Pack>>,
+    /// By location.
+    last: HashMap<String, (Candidate, Found)>,
+}
+
+/// A pack's folder, as it was last read.
+struct Folder {
+    files: Cache<Contents>,
+    listing: Result<Arc<Listing>, Diagnostic>,
 }
 
 impl Scanner {
-    pub fn new() -> Self {
-        Self::default()
-    }
-
     /// Everything in `sources`, in their order. All single files make up one pack, `local`.
-    pub fn scan(&mut self, sources: &[PackSource], limits: &Limits) -> Vec<Found> {
+    ///
+    /// It always looks for where the packs are, but goes through a pack's folder only when `changes` touches it.
+    pub fn scan(&mut self, sources: &[PackSource], changes: &Changes, limits: &Limits) -> Vec<Found> {
         let start = Instant::now();
-        self.files.begin_scan();
+        self.single_files.begin_scan();
         self.archives.begin_scan();
-        let mut scan = Scan { scanner: self, limits, quiet: false, candidates: Vec::new() };
+        let (old_folders, mut last) = (std::mem::take(&mut self.folders), std::mem::take(&mut self.last));
+        let mut scan = Scan { scanner: self, changes, limits, old_folders, quiet: false, candidates: Vec::new() };
         sources.iter().for_each(|source| scan.source(source));
-        let mut found: Vec<_> = scan.candidates.into_iter().map(|candidate| candidate.assemble(limits)).collect();
-        let last = std::mem::take(&mut self.last);
-        for pack in found.iter_mut().filter_map(|found| found.pack.as_mut()) {
-            if let Some(same) = last.get(&pack.location).filter(|last| *last == pack) {
-                *pack = same.clone();
-            }
-            self.last.insert(pack.location.clone(), pack.clone());
+        let mut all = Vec::new();
+        for candidate in scan.candidates {
+            let found = match last.remove(&candidate.location) {
+                Some((old, found)) if old.is_same(&candidate) => found,
+                old => {
+                    let found = candidate.assemble(limits);
+                    let same = old.and_then(|(_, old)| old.pack).filter(|old| Some(old) == found.pack.as_ref());
+                    Found { pack: same.or(found.pack), ..found }
+                }
+            };
+            all.push(found.clone());
+            self.last.insert(found.location.clone(), (candidate, found));
         }
-        tracing::debug!("scanned {} places in {:?}", found.len(), start.elapsed());
-        found
+        tracing::debug!("scanned {} places in {:?}", all.len(), start.elapsed());
+        all
     }
 }
 
 struct Scan<'a> {
     scanner: &'a mut Scanner,
+    changes: &'a Changes,
     limits: &'a Limits,
+    /// Those of the last scan that this one has not come to.
+    old_folders: HashMap<PathBuf, Folder>,
     /// Of the source being read.
     quiet: bool,
     candidates: Vec<Candidate>,
@@ -147,7 +116,7 @@ impl Scan<'_> {
     }
 
     /// A place that is named twice counts once.
-    fn push(&mut self, location: String, name: &str, root: Option<PathBuf>, listing: Result<Listing, Diagnostic>) {
+    fn push(&mut self, location: String, name: &str, root: Option<PathBuf>, listing: Result<Arc<Listing>, Diagnostic>) {
         let same = |known: &&mut Candidate| known.location == location || root.is_some() && known.root == root;
         match self.candidates.iter_mut().find(same) {
             Some(known) => known.quiet &= self.quiet,
@@ -206,7 +175,15 @@ impl Scan<'_> {
 
     fn pack_folder(&mut self, folder: &Path, name: &str) {
         let root = folder.canonicalize().unwrap_or_else(|_| folder.into());
-        let listing = disk::read_pack(&root, &mut self.scanner.files, self.limits);
+        let read = || match self.old_folders.remove(&root) {
+            Some(old) if !self.changes.touches(&root) && old.listing.as_ref().is_ok_and(|old| !old.has_unread_files) => old,
+            old => {
+                let mut files = old.map(|old| old.files).unwrap_or_default();
+                files.begin_scan();
+                Folder { listing: disk::read_pack(&root, &mut files, self.limits).map(Arc::new), files }
+            }
+        };
+        let listing = self.scanner.folders.entry(root.clone()).or_insert_with(read).listing.clone();
         self.push(location(folder), name, Some(root), listing);
     }
 
@@ -223,7 +200,7 @@ impl Scan<'_> {
     }
 
     fn single_file(&mut self, path: &Path, name: &str) {
-        self.push(LOCAL.into(), LOCAL, None, Ok(Listing::default()));
+        self.push(LOCAL.into(), LOCAL, None, Ok(Arc::default()));
         let local = self.candidates.iter_mut().find(|candidate| candidate.location == LOCAL);
         let Some(Candidate { listing: Ok(listing), .. }) = local else { return };
         let textures = ["png", "PNG"].map(|extension| format!("{}.{extension}", layout::stem(name)));
@@ -231,8 +208,8 @@ impl Scan<'_> {
         for name in [name].into_iter().chain(texture.map(String::as_str)) {
             let path = path.with_file_name(name);
             if let (Some(key), Ok(metadata)) = (layout::single_file_key(name), path.metadata()) {
-                let contents = self.scanner.files.read(&path, &metadata, layout::size_limit(name, self.limits));
-                listing.add(name.into(), key, contents);
+                let contents = self.scanner.single_files.read(&path, &metadata, layout::size_limit(name, self.limits));
+                Arc::make_mut(listing).add(name.into(), key, contents);
             }
         }
     }
@@ -240,49 +217,4 @@ impl Scan<'_> {
 
 fn location(path: &Path) -> String {
     path.components().collect::<PathBuf>().display().to_string()
-}
-
-impl Candidate {
-    fn assemble(self, limits: &Limits) -> Found {
-        let Self { location, name, root, quiet, standard, listing } = self;
-        let Listing { mut files, mut problems } = match listing {
-            Ok(listing) => listing,
-            Err(problem) => return Found { location, pack: None, diagnostics: vec![problem.in_pack(&name)] },
-        };
-        // Of two spellings of one key, the one that needs no correction comes first.
-        files.sort_by(|a, b| (&a.1, a.0 != a.1, &a.0).cmp(&(&b.1, b.0 != b.1, &b.0)));
-        let manifests = MANIFESTS.map(|wanted| {
-            let (path, _, contents) = files.iter().find(|(_, key, _)| **key == *wanted)?;
-            Some(PackFile::new(name.as_str().into(), path.clone(), contents.clone()))
-        });
-        let mut diagnostics = Vec::new();
-        let manifest = match &manifests {
-            _ if standard => Some(Manifest::standard()),
-            [own, bedrock, _] => Manifest::read(&name, own.as_ref(), bedrock.as_ref(), limits, &mut diagnostics),
-        };
-        let id = manifest.as_ref().map_or_else(|| name.into(), |manifest| manifest.id.clone());
-        let mut kept: Vec<(Arc<str>, PackFile)> = Vec::with_capacity(files.len());
-        for (path, key, contents) in files.into_iter().filter(|(_, key, _)| !(quiet && key.starts_with("tests/"))) {
-            let file = PackFile::new(id.clone(), path, contents);
-            match kept.last() {
-                Some((last, first)) if *last == key && first.hash == file.hash => {}
-                Some((last, first)) if *last == key => {
-                    let message = format!("this file is not read, because `{}` has the same name", first.path);
-                    problems.push((file.path.to_string(), Diagnostic::warning(message)));
-                }
-                _ => kept.push((key, file)),
-            }
-        }
-        problems.sort_by(|a, b| a.0.cmp(&b.0));
-        diagnostics.extend(problems.into_iter().map(|(path, problem)| match &*path {
-            "" => problem.in_pack(&id),
-            path => problem.in_file(&id, path),
-        }));
-        diagnostics.retain(|diagnostic| diagnostic.is_error() || !quiet);
-        let pack = manifest.map(|manifest| {
-            let (single_file, files) = (location == LOCAL, BTreeMap::from_iter(kept));
-            Arc::new(Pack { manifest, location: location.clone(), root, quiet, single_file, files })
-        });
-        Found { location, pack, diagnostics }
-    }
 }

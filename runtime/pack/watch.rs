@@ -1,7 +1,7 @@
 //! Noticing that packs on disk may have changed. What changed, if anything, is for the scanner to find out.
 
 use super::source::PackSource;
-use super::{disk, layout};
+use super::{Changes, disk, layout};
 use notify::event::CreateKind;
 use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 use std::collections::{BTreeMap, BTreeSet};
@@ -28,9 +28,9 @@ pub(crate) struct Watcher {
 }
 
 impl Watcher {
-    /// Start it before the first scan, so that no save falls between them. When it polls, it calls back four times a
-    /// second whether or not anything has changed.
-    pub fn start(sources: &[PackSource], poll: bool, on_change: impl Fn() + Send + Sync + 'static) -> Self {
+    /// Start it before the first scan, so that no save falls between them. When it polls, it says four times a
+    /// second that anything may have changed.
+    pub fn start(sources: &[PackSource], poll: bool, on_change: impl Fn(Changes) + Send + 'static) -> Self {
         let (sender, receiver) = mpsc::channel();
         let paths = sources.iter().filter_map(|source| std::path::absolute(source.on_disk()?).ok()).collect();
         let mut state = State { paths, roots: Vec::new(), events: None, sender: sender.clone(), receiver };
@@ -38,7 +38,7 @@ impl Watcher {
             return Self { sender, thread: None };
         }
         if !poll {
-            state.subscribe();
+            state.subscribe(state.current_roots());
         }
         let thread = std::thread::Builder::new().name("pack watcher".into()).spawn(move || state.run(&on_change));
         Self { sender, thread: thread.inspect_err(|error| tracing::error!("cannot watch packs: {error}")).ok() }
@@ -70,14 +70,16 @@ struct State {
 struct Burst {
     started: Option<Instant>,
     touched: BTreeSet<PathBuf>,
-    /// A watched folder was itself made, moved or deleted, which ends its watch.
+    /// What the last burst asked to have looked at once more.
+    again: Changes,
+    /// Events were lost, or a watched folder was itself made, moved or deleted, which ends its watch.
     roots_changed: bool,
     /// Files that are made in a new folder before its watch begins send nothing.
     new_folder: bool,
 }
 
 impl State {
-    fn run(mut self, on_change: &dyn Fn()) {
+    fn run(mut self, on_change: &dyn Fn(Changes)) {
         let (mut burst, mut due) = (Burst::default(), None);
         loop {
             if self.events.is_none() {
@@ -105,13 +107,26 @@ impl State {
                 }
                 Err(RecvTimeoutError::Timeout) => {}
             }
-            let ended = std::mem::take(&mut burst);
-            if ended.roots_changed {
-                self.subscribe();
+            let Burst { touched, mut again, roots_changed, new_folder, .. } = std::mem::take(&mut burst);
+            let resubscribed = self.follow_roots(roots_changed);
+            let changes = if resubscribed || self.events.is_none() { Changes::Anything } else { Changes::Only(touched) };
+            due = (new_folder || resubscribed).then(|| Instant::now() + POLL_INTERVAL);
+            if due.is_some() {
+                burst.again = changes.clone();
             }
-            on_change();
-            due = (ended.new_folder || ended.roots_changed).then(|| Instant::now() + POLL_INTERVAL);
+            again.merge(changes);
+            on_change(again);
         }
+    }
+
+    /// Subscribes afresh when the watches have ended or a link leads somewhere new, and says whether it did.
+    fn follow_roots(&mut self, have_ended: bool) -> bool {
+        let roots = self.events.is_some().then(|| self.current_roots());
+        roots.filter(|roots| have_ended || *roots != self.roots).map(|roots| self.subscribe(roots)).is_some()
+    }
+
+    fn current_roots(&self) -> Vec<PathBuf> {
+        self.paths.iter().flat_map(|path| roots_of(path)).collect()
     }
 
     /// Adds an event to the burst, unless it has nothing to do with any pack.
@@ -128,18 +143,13 @@ impl State {
             burst.new_folder |= event.kind == EventKind::Create(CreateKind::Folder) || !is_write && path.is_dir();
             let is_root = self.roots.iter().any(|root| root.starts_with(path) && !root.is_file());
             burst.roots_changed |= !is_write && (is_root || path.is_symlink());
-            if path
-                .extension()
-                .is_some_and(|extension| ["lua", "json", "png", "bbmodel"].iter().any(|e| extension == *e))
-            {
-                burst.touched.insert(path.clone());
-            }
+            burst.touched.insert(path.clone());
         }
         matters
     }
 
-    fn subscribe(&mut self) {
-        self.roots = self.paths.iter().flat_map(|path| roots_of(path)).collect();
+    fn subscribe(&mut self, roots: Vec<PathBuf>) {
+        self.roots = roots;
         self.events = self
             .watch_roots()
             .inspect_err(|error| tracing::warn!("polling for changes, because files cannot be watched: {error}"))
@@ -178,8 +188,11 @@ fn roots_of(path: &Path) -> Vec<PathBuf> {
     roots.extend(path.canonicalize());
     let list = |prefix: &str| disk::children(&path.join(prefix));
     if !layout::is_pack(&list, "") {
-        let links = list("").into_iter().map(|child| path.join(child.name)).filter(|child| child.is_symlink());
-        roots.extend(links.filter_map(|link| link.canonicalize().ok()));
+        let inside = list("").into_iter().map(|child| child.name).chain(layout::pack_prefixes(&list, ""));
+        // Collecting the components drops a last `/`, with which a link would be followed.
+        let places = inside.map(|name| path.join(name).components().collect::<PathBuf>());
+        let is_linked = |place: &PathBuf| place.ancestors().take_while(|step| *step != path).any(Path::is_symlink);
+        roots.extend(places.filter(is_linked).filter_map(|place| place.canonicalize().ok()));
     }
     roots.dedup();
     roots
@@ -202,5 +215,6 @@ fn concerns(root: &Path, path: &Path) -> bool {
 
 /// Editors empty a file, or move it aside, and then write it. Loading it in between would make its mobs blink.
 fn is_mid_save(path: &Path) -> bool {
-    path.metadata().map_or(true, |metadata| metadata.is_file() && metadata.len() == 0)
+    layout::has_content_extension(&name_of(path))
+        && path.metadata().map_or(true, |metadata| metadata.is_file() && metadata.len() == 0)
 }

@@ -6,6 +6,9 @@ use mobsmith::{Runtime, Watch};
 use std::fs;
 
 tests![every_way_of_saving_reloads, packs_come_and_go_in_a_watched_folder, a_pack_folder_that_is_replaced_comes_back];
+tests![each_of_several_packs_is_followed];
+#[cfg(target_os = "linux")]
+tests![a_save_reads_only_its_own_pack, a_pack_behind_a_link_is_watched_at_any_depth];
 
 #[track_caller]
 fn until(runtime: &mut Runtime, what: &str, condition: impl Fn(&Runtime) -> bool) {
@@ -71,4 +74,42 @@ fn a_pack_folder_that_is_replaced_comes_back() {
         scratch.pack("demo", &[("scripts/a.lua", &mob(name, "", ""))]);
         until_live(&mut runtime, &[&format!("demo:{name}")]);
     }
+}
+
+fn each_of_several_packs_is_followed() {
+    let scratch = Scratch::new();
+    let save = |pack: &str, name: &str| scratch.pack(pack, &[("scripts/a.lua", &mob(name, "", ""))]);
+    let builder = Runtime::builder().pack(save("one", "a")).pack(save("two", "a"));
+    let mut runtime = builder.watch(Watch::Events).build().unwrap();
+    save("two", "b");
+    until_live(&mut runtime, &["one:a", "two:b"]);
+    save("one", "c");
+    save("two", "c");
+    until_live(&mut runtime, &["one:c", "two:c"]);
+}
+
+/// A write through a hard link outside a pack sends that pack no event.
+#[cfg(target_os = "linux")]
+fn a_save_reads_only_its_own_pack() {
+    let scratch = Scratch::new();
+    let packs = ["one", "two"].map(|pack| scratch.pack(pack, &[("scripts/a.lua", &mob("old", "", ""))]));
+    fs::hard_link(scratch.path("two/scripts/a.lua"), scratch.path("unwatched")).unwrap();
+    let mut runtime = Runtime::builder().pack(&packs[0]).pack(&packs[1]).watch(Watch::Events).build().unwrap();
+    scratch.write("unwatched", mob("new", "", ""));
+    scratch.write("one/scripts/a.lua", mob("new", "", ""));
+    until(&mut runtime, "the save", |runtime| runtime.content().entity_type("one:new").is_some());
+    assert_eq!(entities(&runtime), ["one:new", "two:old"]);
+    runtime.reload();
+    assert_eq!(entities(&runtime), ["one:new", "two:new"], "a host's request looks everywhere");
+}
+
+#[cfg(target_os = "linux")]
+fn a_pack_behind_a_link_is_watched_at_any_depth() {
+    let (mods, elsewhere) = (Scratch::new(), Scratch::new());
+    let save = |name: &str| elsewhere.pack("demo", &[("scripts/a.lua", &mob(name, "", ""))]);
+    fs::create_dir(mods.path("group")).unwrap();
+    std::os::unix::fs::symlink(save("old"), mods.path("group/link")).unwrap();
+    let mut runtime = Runtime::builder().pack(mods.path("")).watch(Watch::Events).build().unwrap();
+    save("new");
+    until_live(&mut runtime, &["demo:new"]);
 }
