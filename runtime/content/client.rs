@@ -19,13 +19,11 @@ pub(super) struct ClientLinker<'a> {
     versions: &'a [Version],
     animator: Animator,
     suggestions: usize,
-    /// Made at the first miss. Packs made on Windows often spell a path in another case than its file.
-    by_lower_case: Option<foldhash::HashMap<String, TextureId>>,
 }
 
 impl<'a> ClientLinker<'a> {
     pub fn new(versions: &'a [Version]) -> Self {
-        Self { versions, animator: Animator::default(), suggestions: 0, by_lower_case: None }
+        Self { versions, animator: Animator::default(), suggestions: 0 }
     }
 
     /// `additions` are from `EntityRenderDispatcher.get`, each with the index of its pack.
@@ -66,14 +64,7 @@ impl<'a> ClientLinker<'a> {
         linker: &mut LookLinker,
     ) -> (TextureId, bool) {
         let (textures, packs) = (&*linker.textures, self.versions.iter().rev().map(|version| &version.files.pack));
-        let name = |pack: &crate::pack::Pack| format!("{}:{path}", pack.manifest.id);
-        let exact = packs.clone().find_map(|pack| textures.find(&name(pack)));
-        let found = exact.or_else(|| {
-            let folded = self
-                .by_lower_case
-                .get_or_insert_with(|| textures.iter().map(|(id, own)| (own.name().to_lowercase(), id)).collect());
-            packs.clone().find_map(|pack| folded.get(&name(pack).to_lowercase()).copied())
-        });
+        let found = packs.clone().find_map(|pack| textures.find(&format!("{}:{path}", pack.manifest.id)));
         let Some(texture) = found else {
             let warning = Diagnostic::warning(format!("no pack has the texture `textures/{path}`")).at(span);
             linker.out.push(warning.or_help(self.suggest(&format!("{}:{path}", entity.pack), textures)));

@@ -7,35 +7,11 @@ use super::{Content, Options, PackInfo, types};
 use crate::block::Blocks;
 use crate::defs::{Assets, Dynamic, LayerShape};
 use crate::diagnostic::Diagnostic;
-use crate::formats::import::{self, Imports, PackImports};
+use crate::formats::import::Imports;
 use crate::stature::Catalog;
 use crate::texture::Textures;
 use std::collections::BTreeMap;
 use std::sync::Arc;
-
-/// Links Bedrock and Blockbench files, which scripts need before they run. `textures` holds the image files.
-pub(super) fn imports(
-    packs: &[Files],
-    previous: &Imports,
-    textures: &mut Textures,
-    options: &Options,
-    out: &mut Vec<Diagnostic>,
-) -> Imports {
-    let of_pack = |files| {
-        let Files { pack, data, .. }: &Files = files;
-        let imported =
-            data.parsed().filter_map(|parsed| if let Parsed::Imported(file) = parsed { Some(&**file) } else { None });
-        PackImports { engine_version: pack.manifest.engine_version, files: imported.collect() }
-    };
-    import::link(
-        &packs.iter().map(of_pack).collect::<Vec<_>>(),
-        previous,
-        textures,
-        options.repair,
-        &options.settings.limits,
-        out,
-    )
-}
 
 pub(super) fn content(
     versions: &[Version],

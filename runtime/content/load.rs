@@ -3,11 +3,11 @@
 //! It takes the last load and a scan to the next load, and changes neither, so it runs on any thread.
 
 use super::data::DataFiles;
+use super::imports::LinkedImports;
 use super::textures::PackTextures;
 use super::version::{Files, Problem, Version, environment};
 use super::{Content, link};
 use crate::diagnostic::Diagnostic;
-use crate::formats::import::Imports;
 use crate::pack::{Found, Pack, arrange, with_overrides};
 use crate::script::{LuaFiles, Printer, Scripts, Settings};
 use crate::texture::Textures;
@@ -40,7 +40,7 @@ pub(crate) struct Load {
     /// Refused versions, so that a broken pack is not run again for another pack's change.
     attempts: Vec<Version>,
     textures: Vec<Arc<PackTextures>>,
-    imports: Arc<Imports>,
+    linked: Arc<LinkedImports>,
 }
 
 struct Transaction<'a> {
@@ -53,7 +53,7 @@ struct Transaction<'a> {
     /// Every version built so far, for a later round to reuse.
     built: Vec<Version>,
     textures: Vec<Arc<PackTextures>>,
-    imports: Arc<Imports>,
+    linked: Arc<LinkedImports>,
 }
 
 impl Load {
@@ -67,7 +67,7 @@ impl Load {
             attempts: Vec::new(),
             built: previous.into_iter().flat_map(|load| load.versions.iter().chain(&load.attempts)).cloned().collect(),
             textures: previous.map(|load| load.textures.clone()).unwrap_or_default(),
-            imports: previous.map(|load| load.imports.clone()).unwrap_or_default(),
+            linked: previous.map(|load| load.linked.clone()).unwrap_or_default(),
         };
         // A manifest or an archive that cannot be read is an error in a file that the running version loaded.
         let is_gone = |location: &Path| location.is_absolute() && !location.exists();
@@ -118,8 +118,8 @@ impl<'a> Transaction<'a> {
         diagnostics.extend(self.textures.iter().flat_map(|pack| pack.errors()).cloned());
         let mut table = self.previous.map_or_else(Textures::default, |load| load.content.textures().emptied());
         self.textures.iter().flat_map(|pack| pack.textures()).for_each(|texture| _ = table.insert(texture.clone()));
-        let mut linking = Vec::new();
-        self.imports = Arc::new(link::imports(&files, &self.imports, &mut table, self.options, &mut linking));
+        self.linked = LinkedImports::new(&files, &self.linked, &mut table, self.options);
+        let mut linking = self.linked.diagnostics.clone();
 
         let mut versions: Vec<Version> = Vec::new();
         for files in files {
@@ -130,7 +130,7 @@ impl<'a> Transaction<'a> {
             .iter()
             .enumerate()
             .for_each(|(index, version)| version.problems(index, &self.options.settings, &mut problems));
-        let content = link::content(&versions, &self.imports, table, self.options, &mut linking);
+        let content = link::content(&versions, &self.linked.imports, table, self.options, &mut linking);
         problems.extend(linking.into_iter().map(|diagnostic| Problem::located(diagnostic, &versions)));
 
         if let Some(index) = (0..versions.len()).find(|&index| self.breaks(&versions[index], index, &problems)) {
@@ -162,7 +162,7 @@ impl<'a> Transaction<'a> {
             versions,
             attempts: std::mem::take(&mut self.attempts),
             textures: std::mem::take(&mut self.textures),
-            imports: self.imports.clone(),
+            linked: self.linked.clone(),
         })
     }
 
@@ -215,7 +215,7 @@ impl<'a> Transaction<'a> {
 
     fn run_scripts(&mut self, files: Files, below: &[Version]) -> Version {
         let Options { settings, threads, printer, .. } = self.options;
-        let env = environment(&files, below, &self.imports, settings);
+        let env = environment(&files, below, &self.linked.imports, settings);
         let reused = self.built.iter().find_map(|version| version.scripts.reused_in(&env));
         let scripts = reused.unwrap_or_else(|| Scripts::load(env, *threads, printer));
         let version = Version { files, scripts, failed: Arc::default() };

@@ -2,6 +2,7 @@
 
 mod client;
 mod data;
+mod imports;
 mod link;
 mod load;
 mod loaded;

@@ -119,6 +119,11 @@ impl Textures {
         (0..).zip(&self.slots).filter_map(|(index, slot)| Some((TextureId(index), &**slot.as_ref()?)))
     }
 
+    /// The same, to put in another table.
+    pub(crate) fn shared(&self) -> impl Iterator<Item = &Arc<Texture>> {
+        self.slots.iter().flatten()
+    }
+
     /// The handle that `name` has, or will have once a texture takes that name.
     pub(crate) fn handle(&mut self, name: &Id) -> TextureId {
         self.find(name).unwrap_or_else(|| self.exact_handle(name))

@@ -16,6 +16,7 @@ tests![
     a_failed_lookup_counts_as_a_dependency,
     a_texture_reloads_by_itself_and_keeps_its_handle,
     an_unreadable_image_leaves_the_old_pixels,
+    imports_are_linked_again_only_when_a_file_of_theirs_changes,
     an_override_of_a_script_comes_and_goes,
     an_addition_is_applied_once_however_often_it_reloads,
     nothing_happens_when_nothing_changed,
@@ -163,6 +164,31 @@ fn an_unreadable_image_leaves_the_old_pixels() {
     runtime.reload();
     assert_eq!((red_of(&runtime), body_x(&mut runtime, "demo:a")), (10, 2.0));
     assert_eq!(errors(&runtime)[0].file(), Some("textures/entity/a.png"));
+}
+
+/// Linking cuts the first frame from a texture that is two sheets tall, and warns of it.
+fn imports_are_linked_again_only_when_a_file_of_theirs_changes() {
+    let geometry = |height: u32| {
+        let bones = r#"[{"name": "b", "cubes": [{"origin": [0, 0, 0], "size": [1, 1, 1], "uv": [0, 0]}]}]"#;
+        format!(r#"{{"geometry.a": {{"texturewidth": 64, "textureheight": {height}, "bones": {bones}}}}}"#)
+    };
+    let pack = demo(&[("models/entity/a.geo.json", &geometry(16))]);
+    paint(&pack, 10);
+    let mut runtime = load(&[&pack]);
+    let mut frame = || {
+        runtime.reload();
+        let textures = runtime.content().textures();
+        let frame = textures.get(textures.find("demo:entity/a/first_frame")?);
+        assert!(report(&runtime).contains("2 sheets tall"), "{}", report(&runtime));
+        Some((frame.revision(), frame.image().pixel(0, 0)[0]))
+    };
+    let first = frame().unwrap();
+    pack.write("scripts/b.lua", at("b", 1));
+    assert_eq!(frame(), Some(first));
+    paint(&pack, 20);
+    assert_eq!(frame().unwrap().1, 20);
+    pack.write("models/entity/a.geo.json", geometry(32));
+    assert_eq!(frame(), None);
 }
 
 fn an_override_of_a_script_comes_and_goes() {
