@@ -87,7 +87,7 @@ impl Game {
         let scene = Scene::new(camera, directx::perspective(0.8, aspect, 0.1, 100.0));
         self.runtime.draw(&self.entities, &View::frustum(scene.view_projection()), &mut self.list);
         let middle = Affine3A::from_translation(Vec3::new(-0.5, 0.0, -0.5));
-        self.runtime.draw_block(&"example:hedge".into(), Default::default(), middle, &mut self.list);
+        self.runtime.draw_block("example:hedge", Default::default(), middle, &mut self.list);
         graphics.draw(&self.list, &scene);
     }
 }

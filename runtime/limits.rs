@@ -1,4 +1,4 @@
-//! Every limit on pack content, in one place.
+//! The limits on pack content that a host may set.
 
 use std::time::Duration;
 

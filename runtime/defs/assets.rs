@@ -57,8 +57,8 @@ impl Assets {
     }
 
     /// An index into [`Assets::block_looks`].
-    pub fn find_block(&self, id: &Id) -> Option<usize> {
-        self.block_looks[1..].binary_search_by(|look| look.block.id().cmp(id)).ok().map(|index| index + 1)
+    pub fn find_block(&self, id: &str) -> Option<usize> {
+        self.block_looks[1..].binary_search_by(|look| look.block.id().as_str().cmp(id)).ok().map(|index| index + 1)
     }
 
     /// The same, or the placeholder's and a warning at `span`.

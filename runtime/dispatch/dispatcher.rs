@@ -8,7 +8,6 @@ use crate::block::Side;
 use crate::content::Content;
 use crate::diagnostic::Diagnostic;
 use crate::host::{Crowd, EntityState};
-use crate::id::Id;
 use crate::script::Scripts;
 use crate::texture::TextureId;
 use glam::Affine3A;
@@ -138,7 +137,7 @@ impl DrawList {
     }
 
     /// False when there is no such block.
-    pub(crate) fn add_block(&mut self, content: &Content, id: &Id, facing: Side, transform: Affine3A) -> bool {
+    pub(crate) fn add_block(&mut self, content: &Content, id: &str, facing: Side, transform: Affine3A) -> bool {
         self.bind(content);
         let Some(look) = content.assets.find_block(id).map(|index| &content.assets.block_looks[index]) else {
             return false;

@@ -269,7 +269,7 @@ impl Worker {
                 Shadow { entity: index, position: entity.position, radius, opacity: 1.0 }
             }));
         }
-        for (entity, text) in crowd.iter().filter_map(|entity| Some((entity, entity.name()?))) {
+        for (entity, text) in crowd.iter().filter_map(|entity| Some((entity, entity.shared_name()?))) {
             let height = entity.stature().map_or(kind.size, |stature| stature.size(kind.size)).y;
             let above = height * if entity.young { 0.65 } else { 1.0 } + NAME_TAG_GAP;
             self.out.name_tags.push(NameTag { position: entity.position + Vec3::Y * above, text: text.clone() });

@@ -94,7 +94,8 @@ impl RuntimeBuilder {
         self
     }
 
-    /// Poses large crowds on this many threads, each with its own copy of every pack's VM. The poses are the same.
+    /// Poses large crowds on this many threads, from 1 to 64, each with its own copy of every pack's VM. The poses are
+    /// the same.
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = threads.clamp(1, MOST_THREADS);
         self

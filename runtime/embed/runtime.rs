@@ -8,7 +8,6 @@ use crate::content::{Content, Load, Options};
 use crate::diagnostic::Diagnostic;
 use crate::dispatch::{Dispatcher, DrawList, Posed, View};
 use crate::host::EntityState;
-use crate::id::Id;
 use crate::script::{Printed, Printer};
 use glam::Affine3A;
 use std::sync::Arc;
@@ -153,7 +152,7 @@ impl Runtime {
     }
 
     /// Adds one block to `list`. `transform` moves it from the unit cube. False when there is no such block.
-    pub fn draw_block(&self, id: &Id, facing: Side, transform: Affine3A, list: &mut DrawList) -> bool {
+    pub fn draw_block(&self, id: &str, facing: Side, transform: Affine3A, list: &mut DrawList) -> bool {
         list.add_block(&self.load.content, id, facing, transform)
     }
 

@@ -125,13 +125,17 @@ impl EntityState {
     }
 
     /// The text of its name tag.
-    pub fn name(&self) -> Option<&Arc<str>> {
+    pub fn name(&self) -> Option<&str> {
+        self.shared_name().map(|name| &**name)
+    }
+
+    pub(crate) fn shared_name(&self) -> Option<&Arc<str>> {
         self.extras.as_ref()?.name.as_ref()
     }
 
     /// Shows a name tag, or takes it away.
     pub fn set_name(&mut self, name: Option<&str>) {
-        if self.name().map(|name| &**name) != name {
+        if self.name() != name {
             self.extras_mut().name = name.map(Into::into);
         }
     }

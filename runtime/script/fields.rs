@@ -110,7 +110,7 @@ impl Field {
         match self {
             Self::Type => entity.kind.as_str().into_lua(lua),
             Self::LastHit => entity.last_hit().into_lua(lua),
-            Self::Name => entity.name().map(|name| &**name).into_lua(lua),
+            Self::Name => entity.name().into_lua(lua),
             _ if self.holds() == Holds::Flag => Ok(Value::Boolean(self.number(entity) != 0.0)),
             _ => Ok(Value::Number(self.number(entity))),
         }

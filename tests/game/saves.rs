@@ -51,7 +51,7 @@ fn assert_is_the_fixture(world: &World) {
     assert_eq!(world.block(IVec3::new(-1, 17, 3)), Ok(Some(("demo:b".into(), Side::West))));
     assert_near(giant.position, [4.0, 0.0, -6.5]);
     assert_eq!((giant.kind.as_str(), giant.health, giant.young), ("demo:giant", 98.0, true));
-    assert_eq!((giant.name().map(|name| &**name), giant.data.get("mood")), (Some("Gog"), Some(&"sulky".into())));
+    assert_eq!((giant.name(), giant.data.get("mood")), (Some("Gog"), Some(&"sulky".into())));
     assert_eq!(giant.variables(), [("variable.awake".into(), true.into())]);
     let stature = giant.stature().unwrap();
     assert_near([stature.scale(), stature.factor("hat").y, stature.factor("body").x], [3.0, 4.0, 2.0]);

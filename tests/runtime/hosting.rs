@@ -47,7 +47,7 @@ fn a_tick_changes_fields_and_data() {
     runtime.tick(&mut host, &[1, 99]);
     assert_no_errors(&runtime);
     assert_eq!([number(&host.0[0], "n"), number(&host.0[1], "n")], [Some(1.0), Some(11.0)]);
-    assert_eq!((host.0[1].velocity.y, host.0[1].name().map(|name| &**name)), (11.0, Some("No 1")));
+    assert_eq!((host.0[1].velocity.y, host.0[1].name()), (11.0, Some("No 1")));
     assert_eq!(number(&spawn(&runtime, 2, "demo:a"), "n"), Some(0.0), "the defaults are not shared");
 }
 

@@ -181,7 +181,7 @@ impl SavedEntity {
             riding: state.riding,
             on_ground: state.on_ground,
             data: state.data.clone(),
-            name: state.name().cloned(),
+            name: state.shared_name().cloned(),
             last_hit: state.last_hit().map(Into::into),
             stature: state.stature().cloned().map(Box::new),
             variables: state.variables().iter().cloned().collect(),
