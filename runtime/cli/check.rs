@@ -87,9 +87,11 @@ pub fn next_reload(runtime: &mut Runtime, announce: bool) {
 }
 
 fn describe(reload: &Reload) -> String {
-    let files = match &reload.files[..] {
-        [only] => only.clone(),
-        files => count(files.len(), "file"),
+    let files = match (&reload.files[..], &reload.applied[..]) {
+        ([], []) => "a pack".into(),
+        ([], packs) => packs.join(", "),
+        ([only], _) => only.clone(),
+        (files, _) => count(files.len(), "file"),
     };
     let outcome = match &reload.refused[..] {
         [] => format!("reloaded in {} ms", (reload.build_time + reload.swap_time).as_millis()),

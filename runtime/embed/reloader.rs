@@ -155,6 +155,8 @@ pub(super) fn rebuild(previous: &Load, found: Vec<Found>, options: &Options) -> 
             }
         }
     }
+    // A change to another pack may have let a refused one in.
+    applied.extend(previous.refused.iter().cloned());
     applied.retain(|id| !load.refused.contains(id));
     let (applied, files) = (applied.into_iter().collect(), files.into_iter().collect());
     let reload = Reload { applied, refused: load.refused.clone(), files, ..Reload::default() };

@@ -102,7 +102,7 @@ fn a_refused_pack_is_tried_again_when_a_dependency_changes() {
     user.write("scripts/a.lua", format!("local x = require('base:later') {}", at("a", "x")));
     assert_eq!(runtime.reload().unwrap().refused, ["demo"]);
     base.write("lib/later.lua", "return 7");
-    runtime.reload();
+    assert_eq!(runtime.reload().unwrap().applied, ["base", "demo"]);
     assert_eq!((body_x(&mut runtime, "demo:a"), errors(&runtime).len()), (7.0, 0));
 }
 

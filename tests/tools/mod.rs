@@ -71,9 +71,12 @@ struct Watching {
 }
 
 impl Watching {
+    /// The file in the scratch folder that takes its stderr.
+    const STDERR: &str = ".stderr";
+
     fn start(scratch: &Scratch, arguments: &str) -> Self {
-        let mut command = scratch.command();
-        command.args(arguments.split_whitespace()).arg("--watch").stdout(Stdio::piped()).stderr(Stdio::null());
+        let (mut command, stderr) = (scratch.command(), std::fs::File::create(scratch.path(Self::STDERR)).unwrap());
+        command.args(arguments.split_whitespace()).arg("--watch").stdout(Stdio::piped()).stderr(stderr);
         let mut child = command.spawn().unwrap();
         let (stdout, (sender, lines)) = (BufReader::new(child.stdout.take().unwrap()), channel());
         std::thread::spawn(move || stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));

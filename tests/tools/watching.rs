@@ -1,6 +1,6 @@
 //! That every change on disk is noticed. What a reload then does is tested with the runtime.
 
-use super::{Report, Watching, cube};
+use super::{Report, Watching, assert_says, cube};
 use crate::support::Scratch;
 use mobsmith::Runtime;
 use std::fs;
@@ -8,6 +8,7 @@ use std::fs;
 tests![
     every_editors_way_of_saving,
     packs_come_and_go_in_a_folder_of_packs,
+    a_new_pack_is_announced_by_name,
     a_pack_folder_may_be_replaced_whole,
     a_single_file_and_an_archive_are_watched,
     editors_files_and_snapshots_are_no_change,
@@ -49,6 +50,16 @@ fn packs_come_and_go_in_a_folder_of_packs() {
     watching.until_live(&["one:b"]);
     fs::rename(scratch.path("mods/one"), scratch.path("one")).unwrap();
     watching.until_live(&[]);
+}
+
+fn a_new_pack_is_announced_by_name() {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("mods")).unwrap();
+    let watching = Watching::start(&scratch, "check mods");
+    watching.line();
+    fs::rename(scratch.pack("one", &[]), scratch.path("mods/one")).unwrap();
+    watching.line();
+    assert_says(fs::read_to_string(scratch.path(Watching::STDERR)).unwrap(), &["\none changed: reloaded"]);
 }
 
 fn a_pack_folder_may_be_replaced_whole() {
