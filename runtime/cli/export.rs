@@ -51,6 +51,7 @@ impl Export {
             "cannot tell the format of {shown}; end it with .glb, .geo.json, .lua or .png"
         );
         ensure!(self.texture.is_none() || extension == "png", "a texture is saved as .png");
+        ensure!(self.clip.is_empty() || extension == "glb", "only a .glb holds clips");
         let real = self.output.canonicalize().ok();
         let is_input = real.is_some() && self.packs.paths.iter().any(|path| path.canonicalize().ok() == real);
         ensure!(!is_input, "{shown} is what is being exported; choose another name");

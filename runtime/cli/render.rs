@@ -74,7 +74,8 @@ impl Render {
         }
         let sheet = self.all.then(|| Sheet::new(subjects.len(), self.size)).transpose()?;
         let size = sheet.as_ref().map_or(self.size.unwrap_or((512, 512)), Sheet::size);
-        let frames = usize::from(self.frames.unwrap_or(1));
+        let moves = subjects.iter().any(|subject| matches!(subject, Subject::Model { .. }));
+        let frames = usize::from(self.frames.filter(|_| moves).unwrap_or(1));
         let pixels = u64::from(size.0) * u64::from(size.1) * frames as u64;
         ensure!(
             pixels <= MOST_PIXELS,

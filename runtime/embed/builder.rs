@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 /// Each posing thread holds a copy of every pack's VM, so more would only cost memory.
-const MOST_THREADS: usize = 64;
+pub(crate) const MOST_THREADS: usize = 64;
 
 /// How a runtime notices that its packs have changed on disk.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

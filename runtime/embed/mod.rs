@@ -8,6 +8,8 @@ mod editing;
 mod reloader;
 mod runtime;
 
+#[cfg(feature = "cli")]
+pub(crate) use builder::MOST_THREADS;
 pub use builder::{LoadError, RuntimeBuilder, Watch};
 pub use reloader::Reload;
 pub use runtime::{PackUsage, Runtime};

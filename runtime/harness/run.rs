@@ -10,7 +10,7 @@ use crate::{Diagnostic, Runtime, Value};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 use std::collections::VecDeque;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -98,8 +98,8 @@ impl<'a> Run<'a> {
         for (number, fields) in (1..).zip(declared) {
             let Value::Map(fields) = fields else { continue };
             let case = named(fields.get("name").and_then(Value::as_str).unwrap_or_default(), Outcome::Skipped);
-            let is_wanted =
-                |text: &str| case.name.contains(text) || text.ends_with(".lua") && case.place().ends_with(text);
+            let names_file = |text: &str| text.ends_with(".lua") && Path::new(&case.place()).ends_with(text);
+            let is_wanted = |text: &str| case.name.contains(text) || names_file(text);
             if !self.filter.as_deref().is_none_or(is_wanted) {
                 self.filtered_out += 1;
                 continue;

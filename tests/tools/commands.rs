@@ -57,8 +57,10 @@ fn wrong_usage_is_status_2() {
         ("render demo --entity crab -o a.jpg", ".png or .gif"),
         ("render demo --entity crab -o a.png --size 0x5", "from 1 to"),
         ("export demo --entity crab -o a.obj", ".glb"),
+        ("export demo --entity crab -o a.lua --clip walk", "only a .glb holds clips"),
         ("export demo/scripts/eel.lua -o demo/scripts/eel.lua", "is what is being exported"),
         ("bench demo --entity crab --count 0", "--count"),
+        ("bench demo --entity crab --count 1 --threads 65", "1..=64"),
     ];
     for (arguments, message) in cases {
         let ran = scratch.run(arguments, 2);

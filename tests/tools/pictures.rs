@@ -7,6 +7,7 @@ use image::codecs::{gif::GifDecoder, png::PngDecoder};
 use std::io::Cursor;
 
 tests![[gpu] an_animation_moves_and_loops, [gpu] a_sheet_has_a_labelled_card_for_each];
+tests![[gpu] a_sheet_of_blocks_has_no_blank_frames];
 tests![a_single_files_texture_is_never_written_over];
 #[cfg(target_os = "linux")]
 tests![[gpu] with_no_display_the_world_runs_off_screen, a_missing_gpu_is_status_2_and_only_when_it_is_needed];
@@ -59,6 +60,14 @@ fn a_sheet_has_a_labelled_card_for_each() {
         assert!((0..3).all(|other| (sheet[(x, 60)][other] > 100) == (other == channel)), "{:?}", sheet[(x, 60)]);
         assert!((x - 12..x + 12).any(|x| (122..132).any(|y| sheet[(x, y)].0.iter().all(|c| *c < 80))), "a label");
     }
+}
+
+fn a_sheet_of_blocks_has_no_blank_frames() {
+    let scratch = Scratch::new();
+    scratch.write("a.lua", "Blocks.define('slab', {})");
+    scratch.run("render a.lua --all --frames 3 -o sheet.gif", 0);
+    let gif = GifDecoder::new(Cursor::new(std::fs::read(scratch.path("sheet.gif")).unwrap())).unwrap();
+    assert_eq!(gif.into_frames().count(), 1);
 }
 
 #[cfg(target_os = "linux")]

@@ -94,7 +94,9 @@ fn nothing_passes_by_accident() {
     }
     let scratch = suite("test('fine', function() end)");
     assert_says(scratch.run("test demo --filter other", 1).stdout, &["none of 1 test has `other`"]);
+    scratch.write("demo/tests/llama.test.lua", "test('of another file', function() assert(false) end)");
     scratch.run("test demo --filter a.test.lua", 0);
+    scratch.run("test demo --filter tests/a.test.lua", 0);
 }
 
 fn a_broken_file_or_pack_fails_and_the_rest_run() {
