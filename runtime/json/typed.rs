@@ -19,7 +19,7 @@ impl Json {
                 };
                 place = inner.unwrap_or(place);
             }
-            let reason = error.inner().to_string().replace("f32", "a number").replace("f64", "a number");
+            let reason = in_plain_words(error.inner().to_string());
             match error.path().iter().next() {
                 Some(_) => place.error(format!("`{}`: {reason}", error.path())),
                 None => place.error(reason),
@@ -48,4 +48,23 @@ impl Json {
             JsonKind::Object(members) => members.iter().map(|m| (m.key.clone(), m.value.to_serde())).collect(),
         }
     }
+}
+
+/// serde names the Rust type that it wanted, and has its own words for JSON's.
+fn in_plain_words(reason: String) -> String {
+    let Some((found, wanted)) = reason.rsplit_once(", expected ") else { return reason };
+    let found = match found {
+        "invalid type: map" => "invalid type: object",
+        "invalid type: sequence" => "invalid type: list",
+        other => other,
+    };
+    let wanted = match wanted {
+        "f32" | "f64" => "a number",
+        "u32" | "u64" | "usize" => "a whole number, 0 or more",
+        "i32" | "i64" => "a whole number",
+        "a sequence" => "a list",
+        _ if wanted == "a map" || wanted.starts_with("struct ") => "an object",
+        other => other,
+    };
+    format!("{found}, expected {wanted}")
 }
