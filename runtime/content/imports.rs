@@ -56,6 +56,7 @@ impl LinkedImports {
 }
 
 fn imports_of(Files { pack, data, .. }: &Files) -> PackImports<'_> {
-    let files = data.parsed().filter_map(|parsed| if let Parsed::Imported(file) = parsed { Some(&**file) } else { None });
+    let files =
+        data.parsed().filter_map(|parsed| if let Parsed::Imported(file) = parsed { Some(&**file) } else { None });
     PackImports { engine_version: pack.manifest.engine_version, files: files.collect() }
 }

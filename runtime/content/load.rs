@@ -12,7 +12,6 @@ use crate::pack::{Found, Pack, arrange, with_overrides};
 use crate::script::{LuaFiles, Printer, Scripts, Settings};
 use crate::texture::Textures;
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::Arc;
 
 /// What stays the same for every load of one runtime.
@@ -70,8 +69,7 @@ impl Load {
             linked: previous.map(|load| load.linked.clone()).unwrap_or_default(),
         };
         // A manifest or an archive that cannot be read is an error in a file that the running version loaded.
-        let is_gone = |location: &Path| location.is_absolute() && !location.exists();
-        for broken in found.iter().filter(|found| found.pack.is_none() && !is_gone(found.location.as_ref())) {
+        for broken in found.iter().filter(|found| found.pack.is_none()) {
             if transaction.running(&broken.location).is_some() && broken.diagnostics.iter().any(Diagnostic::is_error) {
                 transaction.refused.insert(&broken.location, Vec::new());
             }

@@ -26,8 +26,7 @@ pub(crate) struct Scanner {
     folders: HashMap<PathBuf, Folder>,
     /// By the address and length of the table.
     embedded: HashMap<(usize, usize), Packs>,
-    /// By location.
-    last: HashMap<String, (Candidate, Found)>,
+    last: Vec<(Candidate, Found)>,
 }
 
 /// A pack's folder, as it was last read.
@@ -44,24 +43,26 @@ impl Scanner {
         let start = Instant::now();
         self.single_files.begin_scan();
         self.archives.begin_scan();
-        let (old_folders, mut last) = (std::mem::take(&mut self.folders), std::mem::take(&mut self.last));
+        let old_folders = std::mem::take(&mut self.folders);
         let mut scan = Scan { scanner: self, changes, limits, old_folders, quiet: false, candidates: Vec::new() };
         sources.iter().for_each(|source| scan.source(source));
-        let mut all = Vec::new();
-        for candidate in scan.candidates {
-            let found = match last.remove(&candidate.location) {
-                Some((old, found)) if old.is_same(&candidate) => found,
-                old => {
-                    let found = candidate.assemble(limits);
-                    let same = old.and_then(|(_, old)| old.pack).filter(|old| Some(old) == found.pack.as_ref());
-                    Found { pack: same.or(found.pack), ..found }
-                }
-            };
-            all.push(found.clone());
-            self.last.insert(found.location.clone(), (candidate, found));
-        }
+        let candidates = scan.candidates;
+        let all: Vec<_> = candidates.iter().map(|candidate| self.assemble(candidate, limits)).collect();
+        self.last = candidates.into_iter().zip(all.clone()).collect();
         tracing::debug!("scanned {} places in {:?}", all.len(), start.elapsed());
         all
+    }
+
+    /// Gives the last scan's pack again when nothing in it has changed.
+    fn assemble(&self, candidate: &Candidate, limits: &Limits) -> Found {
+        match self.last.iter().find(|(old, _)| old.location == candidate.location) {
+            Some((old, found)) if old.is_same(candidate) => found.clone(),
+            old => {
+                let found = candidate.assemble(limits);
+                let same = old.and_then(|(_, old)| old.pack.clone()).filter(|old| Some(old) == found.pack.as_ref());
+                Found { pack: same.or(found.pack), ..found }
+            }
+        }
     }
 }
 
@@ -127,13 +128,24 @@ impl Scan<'_> {
         }
     }
 
+    /// No pack ever has this location, so one that was running here is unloaded instead of kept.
+    fn vacant(&mut self, path: &Path, name: &str, problem: Diagnostic) {
+        self.push(format!("{}/*", location(path)), name, None, Err(problem));
+    }
+
     fn path(&mut self, given: &Path) {
         let path = std::path::absolute(given).unwrap_or_else(|_| given.into());
         // `..` has no name of its own.
         let path = if path.file_name().is_some() { path } else { path.canonicalize().unwrap_or(path) };
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let problem = match path.metadata() {
-            Err(error) => Diagnostic::error(format!("cannot read {}: {error}", given.display())),
+            Err(error) => {
+                return self.vacant(
+                    &path,
+                    &name,
+                    Diagnostic::error(format!("cannot read {}: {error}", given.display())),
+                );
+            }
             Ok(metadata) if metadata.is_dir() => return self.folder(&path, &name),
             Ok(_) if layout::is_manifest(&name) => return self.path(path.parent().unwrap_or(Path::new("."))),
             Ok(metadata) if metadata.is_file() && layout::is_archive(&name) => return self.archive(&path, &name),
@@ -169,14 +181,18 @@ impl Scan<'_> {
         }
         if empty {
             let warning = Diagnostic::warning(format!("there are no packs in {}", folder.display()));
-            self.push(format!("{}/*", location(folder)), name, None, Err(warning.with_help(WHAT_A_PACK_IS)));
+            self.vacant(folder, name, warning.with_help(WHAT_A_PACK_IS));
         }
     }
 
     fn pack_folder(&mut self, folder: &Path, name: &str) {
         let root = folder.canonicalize().unwrap_or_else(|_| folder.into());
         let read = || match self.old_folders.remove(&root) {
-            Some(old) if !self.changes.touches(&root) && old.listing.as_ref().is_ok_and(|old| !old.has_unread_files) => old,
+            Some(old)
+                if !self.changes.touches(&root) && old.listing.as_ref().is_ok_and(|old| !old.has_unread_files) =>
+            {
+                old
+            }
             old => {
                 let mut files = old.map(|old| old.files).unwrap_or_default();
                 files.begin_scan();
@@ -196,7 +212,14 @@ impl Scan<'_> {
                 .with_help("zip the folder that holds pack.json, or everything in it"),
             Err(problem) => problem,
         };
-        self.push(location(path), name, None, Err(problem));
+        // Each of the packs that it held gets the error, so that each keeps running.
+        let held =
+            self.scanner.last.iter().map(|(old, _)| old).filter(|old| Path::new(&old.location).starts_with(path));
+        let mut places: Vec<_> = held.map(|old| (old.location.clone(), old.name.clone())).collect();
+        if places.is_empty() {
+            places.push((location(path), name.into()));
+        }
+        places.into_iter().for_each(|(location, name)| self.push(location, &name, None, Err(problem.clone())));
     }
 
     fn single_file(&mut self, path: &Path, name: &str) {

@@ -109,7 +109,8 @@ impl State {
             }
             let Burst { touched, mut again, roots_changed, new_folder, .. } = std::mem::take(&mut burst);
             let resubscribed = self.follow_roots(roots_changed);
-            let changes = if resubscribed || self.events.is_none() { Changes::Anything } else { Changes::Only(touched) };
+            let changes =
+                if resubscribed || self.events.is_none() { Changes::Anything } else { Changes::Only(touched) };
             due = (new_folder || resubscribed).then(|| Instant::now() + POLL_INTERVAL);
             if due.is_some() {
                 burst.again = changes.clone();

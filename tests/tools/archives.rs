@@ -8,6 +8,7 @@ use std::io::{Cursor, Write};
 tests![
     every_way_of_zipping_a_pack,
     an_archive_may_hold_several_packs,
+    the_packs_of_an_archive_keep_running_while_it_is_broken,
     entries_that_leave_the_pack_are_errors,
     limits_are_named,
     an_entry_cannot_inflate_past_what_it_declares,
@@ -40,6 +41,27 @@ fn an_archive_may_hold_several_packs() {
     scratch
         .write("both.zip", zip(&[("one/scripts/a.lua", script.as_bytes()), ("two/scripts/a.lua", script.as_bytes())]));
     assert_eq!(Report::of(&scratch, "both.zip", 0).entities, ["one:a", "two:a"]);
+}
+
+fn the_packs_of_an_archive_keep_running_while_it_is_broken() {
+    let (scratch, script) = (Scratch::new(), cube("a"));
+    let both = |manifest: &str| {
+        let scripts = ["one/scripts/a.lua", "two/scripts/a.lua"].map(|name| (name, script.as_bytes()));
+        zip(&[&scripts[..], &[("two/pack.json", manifest.as_bytes())]].concat())
+    };
+    let sound = both(r#"{"id": "two"}"#);
+    let path = scratch.write("both.mcaddon", &sound);
+    let mut runtime = Runtime::builder().pack(&path).build().unwrap();
+    let saves: [(&[u8], &[&str]); 4] =
+        [(&both("{"), &["two"]), (&sound[..50], &["one", "two"]), (&zip(&[]), &["one", "two"]), (&sound, &[])];
+    for (bytes, refused) in saves {
+        scratch.write("both.mcaddon", bytes);
+        assert_eq!(runtime.reload().unwrap().refused, refused);
+        assert_eq!((runtime.content().entity_ids().count(), runtime.diagnostics().count()), (2, refused.len()));
+    }
+    std::fs::remove_file(path).unwrap();
+    runtime.reload();
+    assert_eq!(runtime.content().entity_ids().count(), 0);
 }
 
 fn entries_that_leave_the_pack_are_errors() {
