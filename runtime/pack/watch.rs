@@ -184,19 +184,30 @@ impl State {
 fn roots_of(path: &Path) -> Vec<PathBuf> {
     let path = if layout::is_manifest(&name_of(path)) { path.parent().unwrap_or(path) } else { path };
     // One folder under two names would share one watch, and its events would carry only one of the names.
-    let in_real_folder = path.parent().and_then(|parent| Some(parent.canonicalize().ok()?.join(path.file_name()?)));
-    let mut roots = vec![in_real_folder.or_else(|| path.canonicalize().ok()).unwrap_or_else(|| path.into())];
-    roots.extend(path.canonicalize());
+    let in_real_folder = path.parent().zip(path.file_name()).map(|(parent, name)| real(parent).join(name));
+    let mut roots = Vec::from_iter(in_real_folder);
+    roots.push(destination(path));
     let list = |prefix: &str| disk::children(&path.join(prefix));
     if !layout::is_pack(&list, "") {
         let inside = list("").into_iter().map(|child| child.name).chain(layout::pack_prefixes(&list, ""));
         // Collecting the components drops a last `/`, with which a link would be followed.
         let places = inside.map(|name| path.join(name).components().collect::<PathBuf>());
         let is_linked = |place: &PathBuf| place.ancestors().take_while(|step| *step != path).any(Path::is_symlink);
-        roots.extend(places.filter(is_linked).filter_map(|place| place.canonicalize().ok()));
+        roots.extend(places.filter(is_linked).map(|place| destination(&place)));
     }
     roots.dedup();
     roots
+}
+
+/// The canonical path that `path` has, or will have once it is made.
+fn real(path: &Path) -> PathBuf {
+    let through = |above: &Path| Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?));
+    path.ancestors().find_map(through).map_or_else(|| path.into(), |real| real.components().collect())
+}
+
+/// The same for the far end of a link, which a build may delete and make again.
+fn destination(path: &Path) -> PathBuf {
+    real(&path.read_link().map_or_else(|_| path.into(), |target| path.with_file_name(target)))
 }
 
 fn name_of(path: &Path) -> std::borrow::Cow<'_, str> {

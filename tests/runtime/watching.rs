@@ -8,7 +8,7 @@ use std::fs;
 tests![every_way_of_saving_reloads, packs_come_and_go_in_a_watched_folder, a_pack_folder_that_is_replaced_comes_back];
 tests![each_of_several_packs_is_followed];
 #[cfg(target_os = "linux")]
-tests![a_save_reads_only_its_own_pack, a_pack_behind_a_link_is_watched_at_any_depth];
+tests![a_save_reads_only_its_own_pack, a_pack_behind_a_link_is_watched_at_any_depth, a_link_may_wait_for_its_pack];
 
 #[track_caller]
 fn until(runtime: &mut Runtime, what: &str, condition: impl Fn(&Runtime) -> bool) {
@@ -112,4 +112,18 @@ fn a_pack_behind_a_link_is_watched_at_any_depth() {
     let mut runtime = Runtime::builder().pack(mods.path("")).watch(Watch::Events).build().unwrap();
     save("new");
     until_live(&mut runtime, &["demo:new"]);
+}
+
+#[cfg(target_os = "linux")]
+fn a_link_may_wait_for_its_pack() {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("mods")).unwrap();
+    std::os::unix::fs::symlink("../build/demo", scratch.path("mods/demo")).unwrap();
+    let mut runtime = Runtime::builder().pack(scratch.path("mods")).watch(Watch::Events).build().unwrap();
+    for name in ["first", "second"] {
+        scratch.write("build/demo/scripts/a.lua", mob(name, "", ""));
+        until_live(&mut runtime, &[&format!("demo:{name}")]);
+        fs::remove_dir_all(scratch.path("build")).unwrap();
+        until_live(&mut runtime, &[]);
+    }
 }
