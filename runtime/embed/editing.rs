@@ -4,8 +4,9 @@ use super::reloader::rebuild;
 use super::{Reload, Runtime};
 use crate::defs::Assets;
 use crate::diagnostic::Diagnostic;
-use crate::pack::{PackFile, key_of};
+use crate::pack::PackFile;
 use crate::script::{Printer, Support, TestVm};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 impl Runtime {
@@ -26,22 +27,21 @@ impl Runtime {
         TestVm::new(scripts.environment().clone(), self.options.printer.clone(), support)
     }
 
-    /// Reloads a fork as though these files of a pack had been saved, or deleted where there are no bytes. The disk is
-    /// untouched. `None` when that changes nothing.
+    /// Reloads a fork as though these files of a pack had been saved, by key, or deleted where there is no text. The
+    /// disk is untouched. `None` when that changes nothing.
     pub(crate) fn reload_edited(
         &mut self,
         pack: &str,
-        edits: &[(String, Option<Vec<u8>>)],
+        edits: &BTreeMap<String, Option<String>>,
     ) -> Result<Option<Reload>, String> {
         let mut found = self.load.found.to_vec();
         let edited = found.iter_mut().filter_map(|found| found.pack.as_mut()).find(|found| *found.manifest.id == *pack);
         let files = &mut Arc::make_mut(edited.ok_or_else(|| format!("the pack `{pack}` is not loaded"))?).files;
-        for (path, bytes) in edits {
-            let key = key_of(path)
-                .filter(|key| key != "pack.json")
-                .ok_or_else(|| format!("`{path}` is not a content file of a pack"))?;
-            match bytes {
-                Some(bytes) => files.insert(key.into(), PackFile::from_bytes(pack, path.as_str(), bytes.as_slice())),
+        for (key, text) in edits {
+            match text {
+                Some(text) => {
+                    files.insert(key.as_str().into(), PackFile::from_bytes(pack, key.as_str(), text.as_bytes()))
+                }
                 None => files.remove(key.as_str()),
             };
         }

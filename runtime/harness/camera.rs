@@ -1,5 +1,6 @@
 //! The options of `snapshot`.
 
+use super::arguments::entries;
 use crate::id::did_you_mean;
 use crate::render::headless::{Bounds, Camera, ViewName};
 use crate::{DrawList, Value};
@@ -20,7 +21,7 @@ impl Framing {
     /// The error is a message for the test's author.
     pub fn read(options: &Value) -> Result<Self, String> {
         let mut framing = Self { view: ViewName::default(), from: None, at: None, size: (256, 256), tolerance: 0.001 };
-        for (name, value) in super::stage::entries(options, "the options of `snapshot`")? {
+        for (name, value) in entries(options, "the options of `snapshot`")? {
             let wrong = |wanted: &str| format!("the `{name}` of `snapshot` must be {wanted}");
             let place = || format!("{{x, y, z}} or one of {}", ViewName::ALL.map(ViewName::name).join(", "));
             match (name, value) {

@@ -2,11 +2,14 @@
 //!
 //! `test` and `expect` themselves are written in Lua, in `scripts/harness`.
 
+mod arguments;
 mod camera;
 mod compare;
+mod edits;
 mod host;
 mod inputs;
 mod junit;
+mod poses;
 mod run;
 mod snapshots;
 mod stage;
