@@ -43,7 +43,6 @@ pub struct Export {
 
 impl Export {
     pub fn run(self) -> Result<Status> {
-        self.packs.spare_textures(&self.output)?;
         let extension = self.output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let (known, shown) = (["glb", "json", "lua", "png"], self.output.display());
         ensure!(
@@ -52,11 +51,9 @@ impl Export {
         );
         ensure!(self.texture.is_none() || extension == "png", "a texture is saved as .png");
         ensure!(self.clip.is_empty() || extension == "glb", "only a .glb holds clips");
-        let real = self.output.canonicalize().ok();
-        let is_input = real.is_some() && self.packs.paths.iter().any(|path| path.canonicalize().ok() == real);
-        ensure!(!is_input, "{shown} is what is being exported; choose another name");
 
         let mut loaded = self.packs.load()?;
+        self.packs.spare_single_files(loaded.runtime.content(), &self.output)?;
         let Exported { bytes, warnings } = match &self.texture {
             Some(name) => texture(&loaded, name)?,
             None => self.model(&mut loaded, &extension)?,

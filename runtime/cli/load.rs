@@ -1,11 +1,11 @@
 //! The arguments of every command that loads packs.
 
 use super::output::{self, ContentError};
-use crate::pack::PackSource;
-use crate::{Diagnostic, Runtime, RuntimeBuilder, Watch};
-use anyhow::{Context, Result};
+use crate::pack::{PackSource, stem};
+use crate::{Content, Diagnostic, Runtime, RuntimeBuilder, Watch};
+use anyhow::{Context, Result, bail};
 use clap::{Args, ValueHint};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Args, Default)]
 pub struct Packs {
@@ -24,18 +24,36 @@ pub struct Packs {
 }
 
 impl Packs {
-    /// Refuses to write over the PNG beside a single file, which is that file's texture.
-    pub fn spare_textures(&self, output: &std::path::Path) -> Result<()> {
-        let Ok(target) = output.canonicalize() else { return Ok(()) };
-        for file in self.paths.iter().filter(|path| path.is_file()) {
-            let name = file.file_name().unwrap_or_default().to_string_lossy();
-            let beside = file.with_file_name(format!("{}.png", crate::pack::stem(&name)));
-            let is_spared = !beside.canonicalize().is_ok_and(|beside| beside == target);
-            anyhow::ensure!(
-                is_spared,
-                "{} is the texture of {name}; choose another name for the output",
-                output.display()
-            );
+    /// The single files that were loaded, whether they were named or lay in a folder that was.
+    fn single_files(&self, content: &Content) -> Vec<PathBuf> {
+        let given = self.paths.iter().chain(&self.with);
+        let folders = given.map(|path| if path.is_dir() { path.clone() } else { path.with_file_name("") });
+        let files = content.packs().filter(|info| info.pack.single_file).flat_map(|info| &info.pack.files);
+        let names = files.filter(|(key, _)| !key.starts_with("textures/")).map(|(_, file)| &*file.path);
+        names
+            .flat_map(|name| folders.clone().map(move |folder| folder.join(name)))
+            .filter(|file| file.is_file())
+            .collect()
+    }
+
+    /// The single file that has `image` for its texture, or will once that is written.
+    pub fn wearer_of(&self, content: &Content, image: &Path) -> Option<PathBuf> {
+        let name = image.file_name()?.to_str()?;
+        let wears = |file: &PathBuf| {
+            let texture = format!("{}.png", stem(&file.file_name().unwrap_or_default().to_string_lossy()));
+            name == texture && is_same(&file.with_file_name("."), &image.with_file_name("."))
+        };
+        self.single_files(content).into_iter().find(wears)
+    }
+
+    /// Refuses to write over a single file, or over its texture.
+    pub fn spare_single_files(&self, content: &Content, output: &Path) -> Result<()> {
+        let shown = output.display();
+        if self.single_files(content).iter().any(|file| is_same(file, output)) {
+            bail!("{shown} is what is being exported; choose another name for the output");
+        }
+        if let Some(file) = self.wearer_of(content, output).filter(|_| output.exists()) {
+            bail!("{shown} is the texture of {}; choose another name for the output", file.display());
         }
         Ok(())
     }
@@ -59,6 +77,10 @@ impl Packs {
     pub fn load(&self) -> Result<Loaded> {
         Ok(Loaded::new(self.build(Runtime::builder())?))
     }
+}
+
+fn is_same(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }
 
 pub fn watch(watch: bool, poll: bool) -> Watch {

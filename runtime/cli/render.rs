@@ -65,8 +65,8 @@ impl Render {
             Some("gif") => true,
             _ => bail!("cannot tell the format of {}; end it with .png or .gif", self.output.display()),
         };
-        self.packs.spare_textures(&self.output)?;
         let mut loaded = self.packs.load()?;
+        self.packs.spare_single_files(loaded.runtime.content(), &self.output)?;
         let subjects =
             if self.all { everything(loaded.runtime.content()) } else { vec![self.subject.resolve(&loaded)?] };
         if subjects.is_empty() {
@@ -113,6 +113,9 @@ impl Render {
         let step = step.unwrap_or(1.0 / TICKS_PER_SECOND);
         output::save(&self.output, &if gif { to_gif(pictures, step)? } else { to_png(&pictures, step)? })?;
         output::note(format!("wrote {}", self.output.display()));
+        if let Some(file) = self.packs.wearer_of(loaded.runtime.content(), &self.output) {
+            output::warning(&format!("{} will wear this picture as its texture, unless it is renamed", file.display()));
+        }
         Ok(status)
     }
 

@@ -59,6 +59,7 @@ fn wrong_usage_is_status_2() {
         ("export demo --entity crab -o a.obj", ".glb"),
         ("export demo --entity crab -o a.lua --clip walk", "only a .glb holds clips"),
         ("export demo/scripts/eel.lua -o demo/scripts/eel.lua", "is what is being exported"),
+        ("export demo/scripts --entity eel -o demo/scripts/eel.lua", "is what is being exported"),
         ("bench demo --entity crab --count 0", "--count"),
         ("bench demo --entity crab --count 1 --threads 65", "1..=64"),
     ];

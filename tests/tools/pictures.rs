@@ -7,19 +7,26 @@ use image::codecs::{gif::GifDecoder, png::PngDecoder};
 use std::io::Cursor;
 
 tests![[gpu] an_animation_moves_and_loops, [gpu] a_sheet_has_a_labelled_card_for_each];
-tests![[gpu] a_sheet_of_blocks_has_no_blank_frames];
+tests![[gpu] a_sheet_of_blocks_has_no_blank_frames, [gpu] a_picture_that_becomes_a_texture_says_so];
 tests![a_single_files_texture_is_never_written_over];
 #[cfg(target_os = "linux")]
 tests![[gpu] with_no_display_the_world_runs_off_screen, a_missing_gpu_is_status_2_and_only_when_it_is_needed];
 
 fn a_single_files_texture_is_never_written_over() {
-    let (scratch, art) = (Scratch::new(), crate::support::png(64, 32, |_, _| [7; 4]));
+    let (scratch, art) = (Scratch::new(), png(64, 32, |_, _| [7; 4]));
     scratch.write("a.lua", mob("a", "", ""));
     let texture = scratch.write("a.png", &art);
-    for command in ["render", "export"] {
-        assert!(scratch.run(&format!("{command} a.lua -o ./a.png"), 2).stderr.contains("is the texture of a.lua"));
+    for command in ["render a.lua", "export a.lua", "render .", "export ."] {
+        assert_says(scratch.run(&format!("{command} -o ./a.png"), 2).stderr, &["is the texture of", "a.lua"]);
     }
     assert_eq!(std::fs::read(texture).unwrap(), art);
+}
+
+fn a_picture_that_becomes_a_texture_says_so() {
+    let scratch = Scratch::new();
+    scratch.write("a.lua", mob("a", "", ""));
+    let warns = |file: &str| scratch.run(&format!("render a.lua --size 8 -o {file}"), 0).stderr.contains("will wear");
+    assert_eq!(["b.png", "out/a.png", "a.png"].map(warns), [false, false, true]);
 }
 
 fn an_animation_moves_and_loops() {
