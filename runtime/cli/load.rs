@@ -94,7 +94,8 @@ pub fn watch(watch: bool, poll: bool) -> Watch {
 /// A runtime whose load has been reported.
 pub struct Loaded {
     pub runtime: Runtime,
-    shown: Vec<Diagnostic>,
+    /// How many of its diagnostics have been. Without a reload they only grow.
+    shown: usize,
 }
 
 impl Loaded {
@@ -102,8 +103,8 @@ impl Loaded {
         // `check` lists every warning. Elsewhere, those of a large pack would bury the answer.
         const MOST_WARNINGS: usize = 10;
         output::printed(&mut runtime);
-        let shown: Vec<_> = runtime.diagnostics().cloned().collect();
-        let (errors, warnings): (Vec<_>, Vec<_>) = shown.iter().partition(|diagnostic| diagnostic.is_error());
+        let (errors, warnings): (Vec<_>, Vec<_>) = runtime.diagnostics().partition(|diagnostic| diagnostic.is_error());
+        let shown = errors.len() + warnings.len();
         if warnings.len() > MOST_WARNINGS {
             output::warning(&format!("these packs have {} warnings; `mobsmith check` lists them", warnings.len()));
         } else {
@@ -115,7 +116,7 @@ impl Loaded {
 
     /// For the window, which does its own reporting.
     pub fn unreported(runtime: Runtime) -> Self {
-        Self { runtime, shown: Vec::new() }
+        Self { runtime, shown: 0 }
     }
 
     pub fn has_errors(&self) -> bool {
@@ -125,10 +126,10 @@ impl Loaded {
     /// Reports what scripts have done since the last call, and fails when one of them did.
     pub fn settle(&mut self, subject: &str) -> Result<()> {
         output::printed(&mut self.runtime);
-        let new: Vec<_> = self.runtime.diagnostics().filter(|found| !self.shown.contains(found)).cloned().collect();
-        output::diagnostics(&new);
-        let failed = new.iter().any(Diagnostic::is_error);
-        self.shown.extend(new);
+        let new: Vec<_> = self.runtime.diagnostics().skip(self.shown).collect();
+        let failed = new.iter().any(|diagnostic| diagnostic.is_error());
+        self.shown += new.len();
+        output::diagnostics(new);
         if failed { Err(ContentError(format!("`{subject}` could not be posed")).into()) } else { Ok(()) }
     }
 

@@ -124,7 +124,7 @@ pub fn own_only(content: &Content, mut subjects: Vec<Subject>) -> Vec<Subject> {
             Subject::Model { id, kind } => content.entity_type(kind).map_or(id.namespace(), |found| found.pack()),
             Subject::Block { id, .. } => id.namespace(),
         };
-        !content.packs().any(|info| info.pack.quiet && *info.pack.manifest.id == *pack)
+        !content.is_dependency(pack)
     });
     subjects
 }

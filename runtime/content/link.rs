@@ -84,17 +84,3 @@ pub(super) fn content(
         program_count,
     }
 }
-
-impl Content {
-    /// False for a warning about a pack that is loaded only as a dependency.
-    pub(crate) fn shows(&self, diagnostic: &Diagnostic) -> bool {
-        diagnostic.is_error() || !self.packs.iter().any(|info| info.pack.quiet && info.id == diagnostic.pack())
-    }
-
-    /// Each problem once: a broken library, for one, is met by every script that requires it.
-    pub(super) fn worth_showing(&self, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-        let mut seen = foldhash::HashSet::default();
-        diagnostics.retain(|diagnostic| self.shows(diagnostic) && seen.insert(diagnostic.identity()));
-        diagnostics
-    }
-}

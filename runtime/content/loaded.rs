@@ -2,6 +2,7 @@
 
 use crate::block::Blocks;
 use crate::defs::{Assets, CommandDef, EntityType};
+use crate::diagnostic::Diagnostic;
 use crate::host::EntityState;
 use crate::id::{Id, did_you_mean};
 use crate::limits::Limits;
@@ -114,5 +115,22 @@ impl Content {
     #[inline]
     pub(crate) fn index_of(&self, kind: &Id) -> usize {
         self.kinds.get(kind).copied().unwrap_or(self.types.len() - 1)
+    }
+
+    /// Whether a pack is loaded only as a dependency.
+    pub(crate) fn is_dependency(&self, pack: &str) -> bool {
+        self.packs.iter().any(|info| info.pack.quiet && info.id == pack)
+    }
+
+    /// False for a warning about a pack that is loaded only as a dependency.
+    pub(crate) fn shows(&self, diagnostic: &Diagnostic) -> bool {
+        diagnostic.is_error() || !self.is_dependency(diagnostic.pack())
+    }
+
+    /// Each problem once: a broken library, for one, is met by every script that requires it.
+    pub(super) fn worth_showing(&self, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        let mut seen = foldhash::HashSet::default();
+        diagnostics.retain(|diagnostic| self.shows(diagnostic) && seen.insert(diagnostic.identity()));
+        diagnostics
     }
 }
