@@ -6,6 +6,7 @@ use crate::defs::Appearance;
 use crate::host::{Crowd, EntityState};
 use crate::limits::STACK_BYTES;
 use crate::pack::{Changes, Found, PackSource, Scanner, Watcher};
+use parking_lot::Mutex;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -39,7 +40,8 @@ enum Order {
 
 pub(super) struct Reloader {
     orders: Sender<Order>,
-    built: Receiver<Built>,
+    /// The lock only makes a runtime `Sync`, as an engine's resources must be.
+    built: Mutex<Receiver<Built>>,
     _watcher: Option<Watcher>,
 }
 
@@ -55,7 +57,7 @@ impl Reloader {
         let thread = std::thread::Builder::new().name("mobsmith loader".into()).stack_size(STACK_BYTES);
         let thread = thread.spawn(move || serve(&sources, &options, &to_do, &finished))?;
         match built.recv() {
-            Ok((load, _)) => Ok((Self { orders, built, _watcher: watcher }, load)),
+            Ok((load, _)) => Ok((Self { orders, built: Mutex::new(built), _watcher: watcher }, load)),
             Err(_) => std::panic::resume_unwind(thread.join().expect_err("the loader only stops early by panicking")),
         }
     }
@@ -82,8 +84,9 @@ impl Reloader {
 
     /// The newest load that is ready within `timeout`, with the changes of any that it supersedes.
     pub fn newest(&self, timeout: Duration) -> Option<Built> {
-        let first = if timeout.is_zero() { self.built.try_recv().ok() } else { self.built.recv_timeout(timeout).ok() }?;
-        Some(self.built.try_iter().fold(first, |(older, earlier), (load, mut reload)| {
+        let built = self.built.lock();
+        let first = if timeout.is_zero() { built.try_recv().ok() } else { built.recv_timeout(timeout).ok() }?;
+        Some(built.try_iter().fold(first, |(older, earlier), (load, mut reload)| {
             self.discard(older);
             for (all, more) in [(&mut reload.applied, earlier.applied), (&mut reload.files, earlier.files)] {
                 *all = all.drain(..).chain(more).collect::<BTreeSet<_>>().into_iter().collect();

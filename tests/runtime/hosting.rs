@@ -13,6 +13,7 @@ tests![
     hurt_may_change_the_damage,
     a_command_gets_its_words_and_replies,
     what_the_host_lacks_is_an_error_in_lua,
+    all_that_a_host_holds_can_be_shared_between_threads,
     ticks_draw_the_same_random_numbers_whatever_is_drawn,
 ];
 
@@ -154,6 +155,13 @@ fn what_the_host_lacks_is_an_error_in_lua() {
     let (mut runtime, mut host) = defined("tick = function(e) e:wander() end");
     runtime.tick(&mut host, &[0]);
     assert_eq!(errors(&runtime)[0].message(), "this host does not support `entity:wander`");
+}
+
+fn all_that_a_host_holds_can_be_shared_between_threads() {
+    let (mut runtime, host) = defined("");
+    let held = (draw(&mut runtime, &host.0), runtime.pose(&host.0[0]), Runtime::builder(), runtime, host.0);
+    let held = std::sync::Arc::new(held);
+    assert_eq!(std::thread::spawn(move || entities(&held.3)).join().unwrap(), ["demo:a"]);
 }
 
 fn ticks_draw_the_same_random_numbers_whatever_is_drawn() {
