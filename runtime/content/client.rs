@@ -1,10 +1,11 @@
 //! Client entities to the looks that draw them.
 
 use super::looks::LookLinker;
-use super::version::Version;
+use super::version::{Files, Version};
 use crate::defs::client::{Animator, ClientEntity, ClientLook, ClientStates, Draws, RenderPass, TexturePath};
 use crate::defs::{Look, RendererDef};
 use crate::diagnostic::Diagnostic;
+use crate::formats::import::Imports;
 use crate::host::EntityState;
 use crate::id::{Id, did_you_mean};
 use crate::model::Placement;
@@ -15,15 +16,40 @@ use std::sync::Arc;
 /// Each suggestion reads every texture's name, and a pack that leans on the game's textures lacks thousands.
 const MOST_SUGGESTIONS: usize = 8;
 
+/// From the id of a texture that no pack has to a message that names the nearest image.
+pub(super) type Suggestions = foldhash::HashMap<String, String>;
+
+/// For the first few textures that client entities lack.
+pub(super) fn suggestions(imports: &Imports, packs: &[Files], textures: &Textures) -> Suggestions {
+    let suggest = |name: String| {
+        let (folder, file) = name.split_at(name.rfind(['/', ':']).unwrap_or(0));
+        let is_near = |own: &&str| own.rfind(['/', ':']).is_some_and(|at| own[..at] == *folder || own[at..] == *file);
+        let help = did_you_mean(&name, textures.iter().map(|(_, texture)| texture.name().as_str()).filter(is_near))?;
+        Some((name, help))
+    };
+    let worn = imports.entities.values().flat_map(|entity| entity.textures.iter().map(|own| (&entity.pack, &own.path)));
+    let missing = worn.filter(|(_, path)| find_texture(path, packs.iter(), textures).is_none());
+    missing.take(MOST_SUGGESTIONS).filter_map(|(pack, path)| suggest(format!("{pack}:{path}"))).collect()
+}
+
+/// As in the game, a path means the highest pack's file.
+fn find_texture<'a>(
+    path: &str,
+    packs: impl DoubleEndedIterator<Item = &'a Files>,
+    textures: &Textures,
+) -> Option<TextureId> {
+    packs.rev().find_map(|files| textures.find(&format!("{}:{path}", files.pack.manifest.id)))
+}
+
 pub(super) struct ClientLinker<'a> {
     versions: &'a [Version],
+    suggestions: &'a Suggestions,
     animator: Animator,
-    suggestions: usize,
 }
 
 impl<'a> ClientLinker<'a> {
-    pub fn new(versions: &'a [Version]) -> Self {
-        Self { versions, animator: Animator::default(), suggestions: 0 }
+    pub fn new(versions: &'a [Version], suggestions: &'a Suggestions) -> Self {
+        Self { versions, suggestions, animator: Animator::default() }
     }
 
     /// `additions` are from `EntityRenderDispatcher.get`, each with the index of its pack.
@@ -56,31 +82,22 @@ impl<'a> ClientLinker<'a> {
         }
     }
 
-    /// As in the game, a path means the highest pack's file.
+    /// With whether it is a TGA.
     fn texture(
-        &mut self,
+        &self,
         entity: &ClientEntity,
         TexturePath { path, span }: &TexturePath,
         linker: &mut LookLinker,
     ) -> (TextureId, bool) {
-        let (textures, packs) = (&*linker.textures, self.versions.iter().rev().map(|version| &version.files.pack));
-        let found = packs.clone().find_map(|pack| textures.find(&format!("{}:{path}", pack.manifest.id)));
-        let Some(texture) = found else {
+        let packs = self.versions.iter().map(|version| &version.files);
+        let Some(texture) = find_texture(path, packs.clone(), linker.textures) else {
             let warning = Diagnostic::warning(format!("no pack has the texture `textures/{path}`")).at(span);
-            linker.out.push(warning.or_help(self.suggest(&format!("{}:{path}", entity.pack), textures)));
+            linker.out.push(warning.or_help(self.suggestions.get(&format!("{}:{path}", entity.pack)).cloned()));
             return (TextureId::MISSING, false);
         };
-        let name = textures.get(texture).name();
-        let mut owners = packs.filter(|pack| *pack.manifest.id == *name.namespace());
+        let name = linker.textures.get(texture).name();
+        let mut owners = packs.map(|files| &files.pack).filter(|pack| *pack.manifest.id == *name.namespace());
         (texture, owners.any(|pack| pack.files.contains_key(format!("textures/{}.tga", name.path()).as_str())))
-    }
-
-    fn suggest(&mut self, name: &str, textures: &Textures) -> Option<String> {
-        self.suggestions += 1;
-        let (folder, file) = name.split_at(name.rfind(['/', ':']).unwrap_or(0));
-        let is_near = |own: &&str| own.rfind(['/', ':']).is_some_and(|at| own[..at] == *folder || own[at..] == *file);
-        let names = textures.iter().map(|(_, texture)| texture.name().as_str()).filter(is_near);
-        (self.suggestions <= MOST_SUGGESTIONS).then(|| did_you_mean(name, names)).flatten()
     }
 
     /// What a standing adult draws, and its bounds. Many geometries make no sense until their setup clips have played.

@@ -1,6 +1,7 @@
 //! The Bedrock and Blockbench files of all the packs, linked again only when one of them or an image has changed.
 
 use super::Options;
+use super::client::{Suggestions, suggestions};
 use super::data::{DataFiles, Parsed};
 use super::version::Files;
 use crate::diagnostic::Diagnostic;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 pub(super) struct LinkedImports {
     pub imports: Arc<Imports>,
     pub diagnostics: Vec<Diagnostic>,
+    pub suggestions: Suggestions,
     inputs: Inputs,
     /// Held so that no other file can take the addresses in `inputs`.
     _files: Vec<Arc<DataFiles>>,
@@ -46,6 +48,7 @@ impl LinkedImports {
         let imports = import::link(&sources, &previous.imports, textures, options.repair, limits, &mut diagnostics);
         let added = textures.shared().filter(|texture| inputs.images.binary_search(&texture.revision()).is_err());
         Arc::new(Self {
+            suggestions: suggestions(&imports, packs, textures),
             imports: Arc::new(imports),
             diagnostics,
             added: added.cloned().collect(),

@@ -1,13 +1,13 @@
 //! Joins what every pack's files and scripts gave into one [`Content`].
 
 use super::data::Parsed;
+use super::imports::LinkedImports;
 use super::looks::LookLinker;
 use super::version::{Files, Version};
 use super::{Content, Options, PackInfo, types};
 use crate::block::Blocks;
 use crate::defs::{Assets, Dynamic, LayerShape};
 use crate::diagnostic::Diagnostic;
-use crate::formats::import::Imports;
 use crate::stature::Catalog;
 use crate::texture::Textures;
 use std::collections::BTreeMap;
@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 pub(super) fn content(
     versions: &[Version],
-    imports: &Imports,
+    LinkedImports { imports, suggestions, .. }: &LinkedImports,
     mut textures: Textures,
     options: &Options,
     out: &mut Vec<Diagnostic>,
@@ -43,7 +43,7 @@ pub(super) fn content(
     );
 
     let mut linker = LookLinker { textures: &mut textures, out, program_count: 0 };
-    let mut types = types::entities(versions, imports, &mut linker);
+    let mut types = types::entities(versions, imports, suggestions, &mut linker);
     let entity_count = types.len();
     let geometries = types::add_geometries(&mut types, imports, &mut linker);
     types.push(types::placeholder(&mut linker));

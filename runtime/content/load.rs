@@ -128,7 +128,7 @@ impl<'a> Transaction<'a> {
             .iter()
             .enumerate()
             .for_each(|(index, version)| version.problems(index, &self.options.settings, &mut problems));
-        let content = link::content(&versions, &self.linked.imports, table, self.options, &mut linking);
+        let content = link::content(&versions, &self.linked, table, self.options, &mut linking);
         problems.extend(linking.into_iter().map(|diagnostic| Problem::located(diagnostic, &versions)));
 
         if let Some(index) = (0..versions.len()).find(|&index| self.breaks(&versions[index], index, &problems)) {

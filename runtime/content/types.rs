@@ -1,6 +1,6 @@
 //! Entity types: each one's definition and look, from whichever packs gave them.
 
-use super::client::ClientLinker;
+use super::client::{ClientLinker, Suggestions};
 use super::looks::LookLinker;
 use super::textures::name_of;
 use super::version::Version;
@@ -62,8 +62,13 @@ fn gather<'a>(versions: &'a [Version], out: &mut Vec<Diagnostic>) -> BTreeMap<&'
 }
 
 /// In id order.
-pub(super) fn entities(versions: &[Version], imports: &Imports, linker: &mut LookLinker) -> Vec<EntityType> {
-    let (mut said, mut clients) = (gather(versions, linker.out), ClientLinker::new(versions));
+pub(super) fn entities(
+    versions: &[Version],
+    imports: &Imports,
+    suggestions: &Suggestions,
+    linker: &mut LookLinker,
+) -> Vec<EntityType> {
+    let (mut said, mut clients) = (gather(versions, linker.out), ClientLinker::new(versions, suggestions));
     imports.entities.keys().for_each(|id| _ = said.entry(id).or_default());
     let drawn: BTreeSet<&Id> = said
         .iter()

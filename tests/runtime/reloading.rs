@@ -17,6 +17,7 @@ tests![
     a_texture_reloads_by_itself_and_keeps_its_handle,
     an_unreadable_image_leaves_the_old_pixels,
     imports_are_linked_again_only_when_a_file_of_theirs_changes,
+    the_name_that_is_suggested_for_a_texture_follows_the_images,
     an_override_of_a_script_comes_and_goes,
     an_addition_is_applied_once_however_often_it_reloads,
     nothing_happens_when_nothing_changed,
@@ -189,6 +190,22 @@ fn imports_are_linked_again_only_when_a_file_of_theirs_changes() {
     assert_eq!(frame().unwrap().1, 20);
     pack.write("models/entity/a.geo.json", geometry(32));
     assert_eq!(frame(), None);
+}
+
+fn the_name_that_is_suggested_for_a_texture_follows_the_images() {
+    let description = r#"{"identifier": "demo:e", "textures": {"default": "textures/entity/aa"}}"#;
+    let pack =
+        demo(&[("entity/e.json", &format!(r#"{{"minecraft:client_entity": {{"description": {description}}}}}"#))]);
+    let mut runtime = load(&[&pack]);
+    let mut suggests = || {
+        runtime.reload();
+        report(&runtime).contains("did you mean `demo:entity/a`")
+    };
+    assert!(!suggests());
+    paint(&pack, 10);
+    assert!(suggests());
+    pack.write("scripts/b.lua", "");
+    assert!(suggests());
 }
 
 fn an_override_of_a_script_comes_and_goes() {
