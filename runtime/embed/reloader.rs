@@ -9,6 +9,7 @@ use crate::pack::{Changes, Found, PackSource, Scanner, Watcher};
 use parking_lot::Mutex;
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
@@ -186,14 +187,24 @@ fn warm_up(load: &Load, previous: Option<&Load>, options: &Options) {
             }
         }
     };
+    let reloaded = (0..load.scripts.len()).filter(|&pack| previous.is_some() && is_new(pack));
+    let painted: Vec<_> = reloaded.flat_map(|pack| &load.scripts[pack].journal().textures).collect();
+    let next = AtomicUsize::new(0);
+    let paint = || {
+        while let Some(texture) = painted.get(next.fetch_add(1, Ordering::Relaxed)) {
+            texture.image();
+        }
+    };
     std::thread::scope(|scope| {
+        // Where a thread is refused, its work is left to this one, or to the first frame that needs the copy.
+        let thread = || std::thread::Builder::new().stack_size(STACK_BYTES);
         for copy in 1..options.threads {
-            // Without its thread, a copy is made by the first frame that needs it.
-            _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || warm(copy));
+            _ = thread().spawn_scoped(scope, move || warm(copy));
+        }
+        if !painted.is_empty() {
+            _ = thread().spawn_scoped(scope, paint);
         }
         warm(0);
-        for pack in (0..load.scripts.len()).filter(|&pack| previous.is_some() && is_new(pack)) {
-            load.scripts[pack].journal().textures.iter().for_each(|texture| _ = texture.image());
-        }
+        paint();
     });
 }
