@@ -16,7 +16,9 @@ pub(crate) type Arrays = BTreeMap<String, Vec<Expression>>;
 
 static NO_ARRAYS: Arrays = Arrays::new();
 /// Arrays repeat their elements' code at each use, so a small file could ask for a great deal.
-const MOST_OPS: usize = 1 << 21;
+const LARGEST_PROGRAM: usize = 1 << 21;
+/// Each suggestion reads every array's name.
+const MOST_WARNINGS: usize = 100;
 
 /// Builds one [`Program`].
 pub(crate) struct Compiler {
@@ -25,7 +27,7 @@ pub(crate) struct Compiler {
     working: Vec<Register>,
     /// What a reader of the pack should hear of.
     pub warnings: Vec<Diagnostic>,
-    /// The resources that expressions have named since this was last emptied.
+    /// The resources that expressions have named.
     pub resources: Vec<(Box<str>, Option<Span>)>,
 }
 
@@ -40,10 +42,10 @@ impl Compiler {
     }
 
     pub fn add_with(&mut self, expression: &Expression, arrays: &Arrays) -> Code {
-        self.symbols.program.expressions += 1;
         let start = self.symbols.program.ops.len() as u32;
         let nothing = Code { start, end: start, result: ZERO, traits: 0 };
         if self.symbols.overflowed {
+            self.symbols.program.compiled += 1;
             return nothing;
         }
         let span = expression.span.as_ref();
@@ -103,7 +105,7 @@ impl Lowering<'_> {
     fn emit(&mut self, op: Op) -> usize {
         let symbols = &mut self.compiler.symbols;
         symbols.program.ops.push(op);
-        symbols.overflowed |= symbols.program.ops.len() > MOST_OPS;
+        symbols.overflowed |= symbols.program.size() > LARGEST_PROGRAM;
         symbols.program.ops.len() - 1
     }
 
@@ -122,6 +124,9 @@ impl Lowering<'_> {
     }
 
     fn expression(&mut self, expression: &Expression, depth: usize) -> Register {
+        let symbols = &mut self.compiler.symbols;
+        symbols.program.compiled += expression.size;
+        symbols.overflowed |= symbols.program.size() > LARGEST_PROGRAM;
         for temp in &expression.temps {
             let op = Op::Move(self.compiler.symbols.write(temp), self.constant(UNSET));
             self.emit(op);
@@ -279,7 +284,7 @@ impl Lowering<'_> {
         // An element cannot index an array in turn, which rules out cycles.
         let arrays = std::mem::replace(&mut self.arrays, &NO_ARRAYS);
         let elements = arrays.get(name).map_or(&[][..], Vec::as_slice);
-        if !arrays.contains_key(name) {
+        if !arrays.contains_key(name) && self.compiler.warnings.len() < MOST_WARNINGS {
             let warning = Diagnostic::warning(format!("`{name}` is not defined here, so it gives 0")).at(self.span);
             self.compiler.warnings.push(warning.or_help(did_you_mean(name, arrays.keys().map(String::as_str))));
         }
@@ -287,8 +292,7 @@ impl Lowering<'_> {
         self.arrays = arrays;
         let program = &mut self.compiler.symbols.program;
         program.arrays.push(registers);
-        self.compiler.symbols.overflowed |= self.compiler.resources.len() > MOST_OPS;
-        (self.compiler.symbols.program.arrays.len() as u32 - 1, elements.len())
+        (program.arrays.len() as u32 - 1, elements.len())
     }
 
     fn call(&mut self, function: Function, arguments: &[Node], depth: usize) -> Op {

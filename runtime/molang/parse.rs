@@ -55,7 +55,8 @@ impl Expression {
     /// `doubts` gets what parses but will not do what its author meant.
     pub fn parse(source: &str, dialect: Dialect, doubts: &mut Vec<Slip>) -> Result<Self, Slip> {
         let (token, at) = token_at(source, 0)?;
-        let mut parser = Parser { source, token, at, dialect, depth: 0, loops: 0, temps: Vec::new(), doubts };
+        let mut parser =
+            Parser { source, token, at, dialect, depth: 0, deepest: 0, loops: 0, temps: Vec::new(), doubts };
         let root = parser.statements()?;
         if parser.token != Token::End {
             let stray = parser.unexpected("an operator or `;`");
@@ -66,7 +67,7 @@ impl Expression {
         }
         parser.temps.sort();
         parser.temps.dedup();
-        Ok(Self { root, temps: parser.temps, span: None })
+        Ok(Self { root, temps: parser.temps, size: 1 + source.len() / 16, span: None })
     }
 }
 
@@ -76,7 +77,9 @@ pub(super) struct Parser<'a> {
     /// Where `token` is.
     pub at: Range<usize>,
     dialect: Dialect,
+    /// How many expressions are open, and how far down the tree of the innermost one reaches.
     depth: usize,
+    deepest: usize,
     /// How many loops are open.
     pub loops: usize,
     pub temps: Vec<Box<str>>,
@@ -128,15 +131,16 @@ impl Parser<'_> {
     }
 
     fn deepen(&mut self) -> Result<(), Slip> {
-        self.depth += 1;
-        if self.depth > DEEPEST {
+        self.deepest += 1;
+        if self.deepest > DEEPEST {
             return Err(Slip::new(format!("this is nested past the limit of {DEEPEST} levels"), self.at.clone()));
         }
         Ok(())
     }
 
     fn tighter_than(&mut self, floor: u8) -> Result<Node, Slip> {
-        let depth = self.depth;
+        let deepest_beside = std::mem::replace(&mut self.deepest, self.depth);
+        self.depth += 1;
         self.deepen()?;
         let mut left = self.operand()?;
         while let Token::Symbol(symbol) = self.token {
@@ -151,7 +155,7 @@ impl Parser<'_> {
                 _ => break,
             };
         }
-        self.depth = depth;
+        (self.depth, self.deepest) = (self.depth - 1, self.deepest.max(deepest_beside));
         Ok(left)
     }
 
@@ -191,16 +195,18 @@ impl Parser<'_> {
 
     fn choose(&mut self, condition: Node) -> Result<Node, Slip> {
         self.next()?;
+        self.deepen()?; // All of the condition moves a level down.
         let yes = self.expression()?;
         let floor = if self.dialect.before([1, 18, 10]) { CHOOSE } else { CHOOSE - 1 };
         let no = if self.take(":")? { self.tighter_than(floor)? } else { Node::Number(0.0) };
-        self.deepen()?;
         Ok(Node::choose(condition, yes, no))
     }
 
     fn operand(&mut self) -> Result<Node, Slip> {
         let (token, at) = (self.token, self.at.clone());
-        if matches!(token, Token::End) || matches!(token, Token::Symbol(symbol) if !"-+!({".contains(symbol)) {
+        if matches!(token, Token::End)
+            || matches!(token, Token::Symbol(symbol) if !matches!(symbol, "-" | "+" | "!" | "(" | "{"))
+        {
             return Err(self.unexpected("a value"));
         }
         self.next()?;

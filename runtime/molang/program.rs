@@ -100,7 +100,8 @@ pub(crate) struct Program {
     /// Where each expression that can run out of steps came from, by [`Code::start`].
     pub(super) spans: HashMap<u32, Span>,
     pub(super) steps: u32,
-    pub(super) expressions: usize,
+    /// The sizes of all its expressions, an array's elements counted at each use.
+    pub(super) compiled: usize,
 }
 
 /// Strings and resources are numbers of a size that no animation uses, so `==` needs no second form.
@@ -117,7 +118,7 @@ pub(super) fn text_value(index: u32) -> f32 {
 impl Program {
     /// A measure of the memory that it and its codes take.
     pub fn size(&self) -> usize {
-        self.expressions + self.ops.len() + self.registers.len() + self.arrays.iter().map(Vec::len).sum::<usize>()
+        self.compiled + self.ops.len() + self.registers.len()
     }
 
     pub fn reads_rare_inputs(&self) -> bool {

@@ -9,12 +9,14 @@ pub(crate) struct Expression {
     pub(super) root: Node,
     /// The `temp.` names in it, which start each evaluation unset.
     pub(super) temps: Vec<Box<str>>,
+    /// A measure of the work of copying or compiling it, at least 1.
+    pub size: usize,
     pub span: Option<Span>,
 }
 
 impl Expression {
     pub fn number(value: f32) -> Self {
-        Self { root: Node::Number(value), temps: Vec::new(), span: None }
+        Self { root: Node::Number(value), temps: Vec::new(), size: 1, span: None }
     }
 
     /// Its value, when that is a number that never changes.

@@ -21,6 +21,9 @@ tests![
     the_games_common_ids_have_stand_ins,
     the_manifest_picks_a_version_and_a_higher_pack_replaces_a_texture,
     lua_adds_layers_and_attachments_to_a_client_entity,
+    a_small_render_controller_cannot_ask_for_gigabytes,
+    a_value_of_the_wrong_shape_is_never_passed_over,
+    only_a_file_that_states_an_old_format_lowers_its_strings,
 ];
 
 fn scripted(angle: &str, mut scripts: Value) -> Stage {
@@ -252,4 +255,57 @@ fn lua_adds_layers_and_attachments_to_a_client_entity() {
     mob.riding = true;
     let faces = stage.faces_of(&mob);
     assert_near(bounds(&faces[12..]).1, [1.0, 9.0, 13.0]);
+}
+
+fn with_controller(controller: Value) -> Stage {
+    let mut files = client(json!({}), json!({}), json!({ "render_controllers": ["controller.render.mob"] }));
+    files.push(("render_controllers/a.json", json!({ "render_controllers": { "controller.render.mob": controller } })));
+    Stage::new(&files)
+}
+
+fn a_small_render_controller_cannot_ask_for_gigabytes() {
+    let arrays = json!({ "textures": { "array.a": vec![0; 16_000] } });
+    let mut stage = with_controller(json!({ "arrays": arrays, "geometry": "array.a[0] + ".repeat(5000) + "0" }));
+    assert!(!stage.said("too much Molang").is_error());
+    assert_eq!(stage.faces("demo:mob").len(), 12);
+    assert!(with_controller(json!({ "textures": vec![0; 2000] })).said("past the limit of 1024").is_error());
+}
+
+fn a_value_of_the_wrong_shape_is_never_passed_over() {
+    for (controller, says) in [
+        (json!({ "part_visibility": ["head"] }), "each of `part_visibility` must be an object"),
+        (json!({ "materials": "Material.default" }), "each of `materials` must be an object"),
+        (json!({ "arrays": { "Array.skins": ["Texture.a"] } }), "each of `arrays` must be an object"),
+        (json!({ "color": [1, 0, 0, 1] }), "`color` must be an object"),
+        (json!({ "overlay_color": { "red": 1 } }), "unknown key `red`"),
+        (json!({ "uv_anim": [0, 1] }), "`uv_anim` must be an object"),
+    ] {
+        with_controller(controller).said(says);
+    }
+    let head = |bone: Value| json!({ "animations": { "a": { "bones": { "head": bone } } } });
+    let states =
+        json!({ "animation_controllers": { "c": { "states": { "default": { "transitions": ["default"] } } } } });
+    let description = json!({ "identifier": "geometry.a", "texturewidth": 32 });
+    for (path, file, says) in [
+        ("animations/a.json", head(json!({ "rotation": [{ "x": 1 }, { "w": 2 }] })), "not `w`"),
+        ("animations/a.json", head(json!({ "rotation": [{ "x": 1 }, 2] })), "each of `rotation` must be an object"),
+        ("animations/a.json", head(json!({ "relative_to": "entity" })), "`relative_to` must be an object"),
+        ("animation_controllers/a.json", states, "each of `transitions` must be an object"),
+        ("geo/a.json", json!({ "minecraft:geometry": [{ "description": description }] }), "unknown key `texturewidth`"),
+        ("geo/a.json", json!({ "geometry.a": { "texture_width": 32 } }), "unknown key `texture_width`"),
+    ] {
+        Stage::new(&[(path, file)]).said(says);
+    }
+}
+
+fn only_a_file_that_states_an_old_format_lowers_its_strings() {
+    for (format, matches) in [(json!(null), 1.0), (json!("1.10.0"), 0.0), (json!(1.8), 0.0), (json!(1.21), 1.0)] {
+        let scripts = json!({ "pre_animation": "v.a = q.mood == 'Keen';", "animate": "a" });
+        let mut files = client(json!({ "a": nod("v.a") }), json!({}), json!({ "scripts": scripts }));
+        files.last_mut().unwrap().1["format_version"] = format.clone();
+        let mut stage = Stage::clean(&files);
+        let mut mob = stage.spawn("demo:mob");
+        mob.set_variable("q.mood", "Keen");
+        assert_eq!(stage.step(&mob, 0.0), matches, "{format}");
+    }
 }

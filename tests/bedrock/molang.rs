@@ -181,6 +181,10 @@ fn compile_huge_expressions() {
         let error = Calculator::new(&[&piece.repeat(50_000)], Some([1, 16, 0])).err().unwrap();
         assert!(error.contains("nested past the limit"), "{piece}: {error}");
     }
+    // By the old rules each `?:` takes all before it as its condition, so the tree is far deeper than its brackets.
+    let wrapped = format!("{}v.a{}", "(".repeat(120), format!("{})", " ? 1 : 2".repeat(120)).repeat(120));
+    assert!(Calculator::new(&[&wrapped], Some([1, 16, 0])).err().unwrap().contains("nested past the limit"));
+    assert_eq!(value(&format!("{}3", "v.a ? 1 : ".repeat(240))), 3.0);
     assert_eq!(value(&format!("v.a = 1; return {}0;", "v.a + ".repeat(50_000))), 50_000.0);
     assert_eq!(value(&format!("v.a = 1; return {}1{};", "math.abs(v.a * ".repeat(120), ")".repeat(120))), 1.0);
     assert_eq!(value("v.a.x = 3; v.a = v.a.next; v.a = v.a.other; v.a.next = v.a; return v.a.x ?? 4;"), 4.0);

@@ -2,7 +2,7 @@
 
 use super::reader::{Reader, as_number, field, one_or_many};
 use crate::anim::{Bone, Channel, Clip, EventKind, Key, Looping, Scalar, Shape};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::id::Id;
 use crate::json::{Json, Member};
 use crate::molang::Ease;
@@ -29,7 +29,7 @@ pub(super) fn read(json: &Json, reader: &mut Reader) -> Vec<Arc<Clip>> {
 }
 
 /// A clip with the fields that animation files and Blockbench projects spell alike.
-pub(super) fn start_clip(name: &str, at: &crate::diagnostic::Span, json: &Json, reader: &mut Reader) -> Clip {
+pub(super) fn start_clip(name: &str, at: &Span, json: &Json, reader: &mut Reader) -> Clip {
     let id = if name.starts_with("animation.") { Id::new(name) } else { Id::new(format!("{}.{name}", reader.alias)) };
     Clip {
         looping: field(json, "loop").map_or(Looping::Once, |value| looping(value, reader)),
@@ -62,8 +62,9 @@ fn clip(Member { key, key_span, value: json }: &Member, reader: &mut Reader) -> 
     for Member { key: name, value: json, .. } in reader.members(json, "bones") {
         reader.object(json, "an animated bone");
         reader.known_keys(json, &["position", "rotation", "scale", "relative_to"]);
-        let channels = CHANNELS.map(|key| channel(field(json, key)?, key, &mut clip, reader));
-        let turns_with_entity = json.get("relative_to").and_then(|to| to.get("rotation")?.as_str()) == Some("entity");
+        let channels = CHANNELS.map(|key| channel(json, key, &mut clip, reader));
+        let relative_to = reader.record(json, "relative_to", &["rotation"]);
+        let turns_with_entity = relative_to.and_then(|to| reader.text(to, "rotation")) == Some("entity");
         clip.bones.push(Bone { name: name.clone(), path: None, channels, turns_with_entity });
     }
     let lists = [
@@ -92,11 +93,15 @@ pub(super) fn time_of(member: &Member, reader: &mut Reader) -> f32 {
     })
 }
 
-fn channel(json: &Json, name: &str, clip: &mut Clip, reader: &mut Reader) -> Option<Channel> {
+fn channel(bone: &Json, name: &str, clip: &mut Clip, reader: &mut Reader) -> Option<Channel> {
+    let json = field(bone, name)?;
     if name == "rotation" && json.items().first().is_some_and(Json::is_object) {
-        let turns = json.items().iter().flat_map(Json::members).filter_map(|turn| {
-            let axis = AXES.iter().position(|axis| axis.eq_ignore_ascii_case(&turn.key))?;
-            Some((axis, clip.scalar(reader.molang(&turn.value))))
+        let turns = reader.pairs(bone, name).into_iter().filter_map(|Member { key, key_span, value }| {
+            let axis = AXES.iter().position(|axis| axis.eq_ignore_ascii_case(key));
+            if axis.is_none() {
+                reader.report(Diagnostic::error(format!("a turn is about `x`, `y` or `z`, not `{key}`")).at(key_span));
+            }
+            Some((axis?, clip.scalar(reader.molang(value))))
         });
         return Some(Channel::Turns(turns.collect()));
     }

@@ -1,13 +1,12 @@
 //! Animation controller files.
 
 use super::animation::time_of;
-use super::reader::{Reader, as_number, field, one_or_many};
+use super::reader::{Reader, as_number, entries};
 use super::script::is_command;
 use crate::anim::{Actions, Controller, EventKind, Fade, Play, State};
 use crate::diagnostic::Diagnostic;
 use crate::id::{Id, did_you_mean};
 use crate::json::{Json, Member};
-use crate::molang::Dialect;
 use foldhash::HashMap;
 
 const STATE_KEYS: [&str; 9] = [
@@ -53,7 +52,7 @@ fn controller(Member { key, key_span, value: json }: &Member, reader: &mut Reade
 /// A list of `name` and `{name: Molang}`, as `animate`, a state's `animations` and `render_controllers` all are.
 pub(super) fn plays(json: &Json, key: &str, reader: &mut Reader) -> Vec<Play> {
     let mut plays = Vec::new();
-    for entry in field(json, key).map_or(&[][..], one_or_many) {
+    for entry in entries(json, key) {
         match entry.as_str() {
             Some(name) => plays.push(Play { name: name.to_lowercase(), weight: None, span: entry.span.clone() }),
             None if !entry.is_object() => {
@@ -80,8 +79,8 @@ fn state(Member { key: name, value: json, .. }: &Member, names: &Names, reader: 
         fade: fade(json, reader),
         ..State::default()
     };
-    let dialect = Dialect { lower_case_strings: reader.format < [1, 17, 30], ..reader.dialect() };
-    for Member { key, key_span, value } in reader.list(json, "transitions").iter().flat_map(Json::members) {
+    let dialect = reader.dialect_lowering_before([1, 17, 30]);
+    for Member { key, key_span, value } in reader.pairs(json, "transitions") {
         match names.get(&key.to_lowercase()) {
             Some(&to) => state.transitions.push((to, reader.molang_in(value, dialect))),
             None if reader.has_said_enough() => {}
@@ -104,7 +103,7 @@ fn state(Member { key: name, value: json, .. }: &Member, names: &Names, reader: 
 }
 
 fn actions(json: &Json, key: &str, reader: &mut Reader) -> Actions {
-    let entries = field(json, key).map_or(&[][..], one_or_many).iter().cloned();
+    let entries = entries(json, key).iter().cloned();
     let (commands, statements): (Vec<_>, Vec<_>) = entries.partition(|entry| entry.as_str().is_some_and(is_command));
     let cues = commands.iter().filter_map(|command| reader.instruction(command, 0.0)).collect();
     Actions { scripts: reader.script(&statements, reader.dialect()), cues }

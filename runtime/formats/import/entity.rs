@@ -1,12 +1,12 @@
 //! Client entity and attachable files.
 
 use super::controller::plays;
-use super::reader::{Reader, field, one_or_many, version};
+use super::reader::{Reader, entries, field, version};
 use crate::anim::Play;
 use crate::diagnostic::Span;
 use crate::id::Id;
 use crate::json::Json;
-use crate::molang::{Dialect, Expression};
+use crate::molang::Expression;
 use std::collections::BTreeMap;
 
 const SECTIONS: [&str; 2] = ["minecraft:client_entity", "minecraft:attachable"];
@@ -90,14 +90,10 @@ pub(super) fn read(json: &Json, reader: &mut Reader) -> Option<Description> {
     let json = section.get("description").unwrap_or(section);
     let id = reader.required_text(json, "identifier", "an entity's `description`")?;
     reader.known_keys(json, &DESCRIPTION_KEYS);
-    let scripts = field(json, "scripts").filter(|scripts| reader.object(scripts, "`scripts`"));
-    scripts.inspect(|scripts| reader.known_keys(scripts, &SCRIPT_KEYS));
-    let dialect = Dialect { lower_case_strings: reader.format < [1, 18, 20], ..reader.dialect() };
-    let [initialize, pre_animation] = ["initialize", "pre_animation"].map(|key| {
-        scripts
-            .and_then(|scripts| field(scripts, key))
-            .map_or_else(Vec::new, |list| reader.script(one_or_many(list), dialect))
-    });
+    let scripts = reader.record(json, "scripts", &SCRIPT_KEYS);
+    let dialect = reader.dialect_lowering_before([1, 18, 20]);
+    let [initialize, pre_animation] = ["initialize", "pre_animation"]
+        .map(|key| scripts.map_or_else(Vec::new, |scripts| reader.script(entries(scripts, key), dialect)));
     let [geometries, textures, materials, animations] =
         ["geometry", "textures", "materials", "animations"].map(|key| {
             references(json, key, reader)
@@ -131,7 +127,7 @@ pub(super) fn read(json: &Json, reader: &mut Reader) -> Option<Description> {
 /// An object of names, or a list of such objects.
 fn references(json: &Json, key: &str, reader: &mut Reader) -> Vec<(String, Reference)> {
     let mut found = Vec::new();
-    for group in field(json, key).map_or(&[][..], one_or_many) {
+    for group in entries(json, key) {
         reader.object(group, &format!("`{key}`"));
         for member in group.members() {
             match member.value.as_str().or_else(|| member.value.get("effect")?.as_str()) {

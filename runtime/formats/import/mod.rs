@@ -96,20 +96,17 @@ pub(crate) fn read(
     match kind_of(key).filter(|_| reader.object(&json, "this file")) {
         Some(Kind::Geometry) => found.geometries = geometry::read(&json, &mut reader),
         Some(Kind::Project) => project::read(&json, &mut reader, &mut found),
-        // Packs mix the two kinds up, so the file's own keys decide.
-        Some(Kind::Animations | Kind::Controllers)
-            if json.get("animations").is_some() && json.get("animation_controllers").is_some() =>
-        {
-            (found.clips, found.controllers) =
-                (animation::read(&json, &mut reader), controller::read(&json, &mut reader));
+        // Packs mix the two kinds up, so the file's own keys decide, and its folder only when it has neither.
+        Some(kind @ (Kind::Animations | Kind::Controllers)) => {
+            let [has_clips, has_controllers] =
+                ["animations", "animation_controllers"].map(|key| json.get(key).is_some());
+            if has_clips || !has_controllers && matches!(kind, Kind::Animations) {
+                found.clips = animation::read(&json, &mut reader);
+            }
+            if has_controllers || !has_clips && matches!(kind, Kind::Controllers) {
+                found.controllers = controller::read(&json, &mut reader);
+            }
         }
-        Some(Kind::Animations) if json.get("animation_controllers").is_none() => {
-            found.clips = animation::read(&json, &mut reader)
-        }
-        Some(Kind::Controllers) if json.get("animations").is_some() => {
-            found.clips = animation::read(&json, &mut reader)
-        }
-        Some(Kind::Animations | Kind::Controllers) => found.controllers = controller::read(&json, &mut reader),
         Some(Kind::RenderControllers) => found.render_controllers = render_controller::read(&json, &mut reader),
         Some(Kind::Materials) => found.materials = material::read(&json, &mut reader),
         Some(Kind::Entity) => found.entity = entity::read(&json, &mut reader),

@@ -15,16 +15,16 @@ pub(super) struct Reader<'a> {
     pub alias: Id,
     /// The pack's `min_engine_version`.
     pub engine: Option<[u32; 3]>,
-    /// The file's `format_version`.
+    /// The file's `format_version`, or zeros.
     pub format: [u32; 3],
     pub diagnostics: Vec<Diagnostic>,
     failed: bool,
     said: HashSet<String>,
 }
 
-/// A version as `"1.10"` or `[1, 10, 0]`.
+/// A version as `"1.10"`, `1.10` or `[1, 10, 0]`.
 pub(super) fn version(json: &Json) -> Option<[u32; 3]> {
-    let numbers: Option<Vec<u32>> = match json.as_str() {
+    let numbers: Option<Vec<u32>> = match json.as_str().or(json.as_f32().map(|_| json.span.text())) {
         Some(text) => text.split('.').map(|number| number.trim().parse().ok()).collect(),
         None => json.items().iter().map(|number| number.as_f32().map(|number| number as u32)).collect(),
     };
@@ -40,6 +40,11 @@ pub(super) fn field<'j>(json: &'j Json, key: &str) -> Option<&'j Json> {
 /// The items of a list, or a single value as a list of one.
 pub(super) fn one_or_many(json: &Json) -> &[Json] {
     if json.is_array() { json.items() } else { std::slice::from_ref(json) }
+}
+
+/// The same for the value under `key`.
+pub(super) fn entries<'j>(json: &'j Json, key: &str) -> &'j [Json] {
+    field(json, key).map_or(&[], one_or_many)
 }
 
 /// Editors write some numbers in quotes.
@@ -156,6 +161,19 @@ impl<'a> Reader<'a> {
             (value.is_object() || value.is_array() && value.items().is_empty()).then(|| value.members())
         };
         self.typed(json, key, "an object, in `{ }`", read).unwrap_or_default()
+    }
+
+    /// The members of all the objects in the list under `key`, in order.
+    pub fn pairs<'j>(&mut self, json: &'j Json, key: &str) -> Vec<&'j Member> {
+        let what = format!("each of `{key}`");
+        entries(json, key).iter().filter(|entry| self.object(entry, &what)).flat_map(Json::members).collect()
+    }
+
+    /// The object under `key`, which may have only the keys in `known`.
+    pub fn record<'j>(&mut self, json: &'j Json, key: &str, known: &[&str]) -> Option<&'j Json> {
+        let record = field(json, key).filter(|value| self.object(value, &format!("`{key}`")))?;
+        self.known_keys(record, known);
+        Some(record)
     }
 
     /// The members of a file's one section, with a warning when it has no such section.

@@ -1,6 +1,6 @@
 //! Render controller files.
 
-use super::reader::{Reader, field, one_or_many};
+use super::reader::{Reader, entries, field, one_or_many};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::id::Id;
 use crate::json::{Json, Member};
@@ -23,9 +23,12 @@ const KEYS: [&str; 14] = [
     "light_color_multiplier",
     "rebuild_animation_matrices",
 ];
+const CHANNELS: [&str; 4] = ["r", "g", "b", "a"];
 /// In all the arrays of one controller, once nested ones are spliced in.
 const MOST_ELEMENTS: usize = 16_384;
 const DEEPEST_ARRAY: usize = 16;
+/// In `textures`, `materials` or `part_visibility`. Each entity has a copy of them for each use of the controller.
+const MOST_ENTRIES: usize = 1024;
 
 pub(super) struct RenderController {
     /// In lower case.
@@ -55,11 +58,15 @@ fn controller(Member { key, key_span, value: json }: &Member, reader: &mut Reade
     {
         field(json, key).inspect(|value| reader.unsupported(&value.span, &format!("`{key}`"), instead));
     }
-    let [materials, visibility] = ["materials", "part_visibility"].map(|key| {
-        let rules = field(json, key).map_or(&[][..], one_or_many).iter().flat_map(Json::members);
-        rules.map(|rule| (rule.key.to_lowercase(), reader.molang(&rule.value))).collect()
+    let [materials, visibility]: [Vec<_>; 2] = ["materials", "part_visibility"].map(|key| {
+        reader.pairs(json, key).iter().map(|rule| (rule.key.to_lowercase(), reader.molang(&rule.value))).collect()
     });
-    let uv = field(json, "uv_anim").map(|uv| {
+    let textures: Vec<_> = entries(json, "textures").iter().map(|texture| reader.molang(texture)).collect();
+    if textures.len().max(materials.len()).max(visibility.len()) > MOST_ENTRIES {
+        let message = format!("`{key}` is past the limit of {MOST_ENTRIES} textures, materials or visibility rules");
+        reader.report(Diagnostic::error(message).at(key_span));
+    }
+    let uv = reader.record(json, "uv_anim", &["offset", "scale"]).map(|uv| {
         [("offset", 0, 0.0), ("offset", 1, 0.0), ("scale", 0, 1.0), ("scale", 1, 1.0)].map(|(key, axis, usual)| {
             reader.list(uv, key).get(axis).map_or(Expression::number(usual), |value| reader.molang(value))
         })
@@ -69,25 +76,27 @@ fn controller(Member { key, key_span, value: json }: &Member, reader: &mut Reade
         span: key_span.clone(),
         arrays: arrays(json, key_span, reader),
         geometry: reader.molang_at(json, "geometry"),
-        textures: field(json, "textures")
-            .map_or(&[][..], one_or_many)
-            .iter()
-            .map(|texture| reader.molang(texture))
-            .collect(),
+        textures,
         materials,
         visibility,
-        colors: ["color", "overlay_color", "is_hurt_color"]
-            .map(|key| ["r", "g", "b", "a"].map(|channel| reader.molang_at(json.get(key)?, channel))),
+        colors: ["color", "overlay_color", "is_hurt_color"].map(|key| {
+            let color = reader.record(json, key, &CHANNELS);
+            CHANNELS.map(|channel| reader.molang_at(color?, channel))
+        }),
         uv,
         ignores_lighting: reader.flag(json, "ignore_lighting").unwrap_or(false),
     })
 }
 
 fn arrays(json: &Json, at: &Span, reader: &mut Reader) -> Arrays {
-    let members = reader.members(json, "arrays").iter().flat_map(|kind| kind.value.members());
-    let written: Arrays = members
-        .map(|array| (array.key.to_lowercase(), array.value.items().iter().map(|item| reader.molang(item)).collect()))
-        .collect();
+    let mut written = Arrays::new();
+    for kind in reader.members(json, "arrays") {
+        reader.object(&kind.value, "each of `arrays`");
+        for array in kind.value.members() {
+            let elements = one_or_many(&array.value).iter().map(|element| reader.molang(element));
+            written.insert(array.key.to_lowercase(), elements.collect());
+        }
+    }
     let (mut arrays, mut allowance) = (Arrays::new(), MOST_ELEMENTS);
     for (name, elements) in &written {
         if splice(elements, &written, 0, &mut allowance, arrays.entry(name.clone()).or_default()).is_none() {
@@ -108,7 +117,7 @@ fn splice(
     out: &mut Vec<Expression>,
 ) -> Option<()> {
     for element in elements {
-        *allowance = allowance.checked_sub(element.span.as_ref().map_or(0, |span| span.bytes().len() / 64) + 1)?;
+        *allowance = allowance.checked_sub(element.size.div_ceil(4))?;
         match element.as_resource().and_then(|name| all.get(name)) {
             Some(_) if depth == DEEPEST_ARRAY => return None,
             Some(inner) => splice(inner, all, depth + 1, allowance, out)?,

@@ -41,6 +41,11 @@ impl Reader<'_> {
         Dialect { engine: self.engine, ..Dialect::default() }
     }
 
+    /// For a place whose strings the game put in lower case in files older than `format`. No stated format is the newest.
+    pub fn dialect_lowering_before(&self, format: [u32; 3]) -> Dialect {
+        Dialect { lower_case_strings: self.format != [0; 3] && self.format < format, ..self.dialect() }
+    }
+
     fn parse(&mut self, strings: &[Json], dialect: Dialect) -> Result<Expression, Diagnostic> {
         let source = strings.iter().map(|string| string.as_str().unwrap_or_default()).collect::<Vec<_>>().join("\n");
         let mut doubts = Vec::new();

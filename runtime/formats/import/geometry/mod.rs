@@ -54,6 +54,9 @@ impl Source {
     }
 }
 
+const SHEET_KEYS: [&str; 2] = ["texture_width", "texture_height"];
+const LEGACY_SHEET_KEYS: [&str; 2] = ["texturewidth", "textureheight"];
+const BOUNDS_KEYS: [&str; 3] = ["visible_bounds_width", "visible_bounds_height", "visible_bounds_offset"];
 const BONE_KEYS: [&str; 17] = [
     "name",
     "parent",
@@ -101,15 +104,17 @@ pub(super) fn read(json: &Json, reader: &mut Reader) -> Vec<Arc<Source>> {
 fn modern(json: &Json, reader: &mut Reader) -> Option<Source> {
     reader.object(json, "a geometry").then_some(())?;
     reader.known_keys(json, &["description", "bones", "cape", "item_display_transforms"]);
-    let description = json.get("description").unwrap_or(json);
+    let known = [&SHEET_KEYS[..], &BOUNDS_KEYS, &["identifier"]].concat();
+    let description = reader.record(json, "description", &known).unwrap_or(json);
     let id = reader.required_text(description, "identifier", "a geometry's `description`")?;
-    let sheet = ["texture_width", "texture_height"].map(|key| reader.number(description, key));
+    let sheet = SHEET_KEYS.map(|key| reader.number(description, key));
     Some(source(id, &description.get("identifier")?.span, sheet, json, reader))
 }
 
 fn legacy(Member { key, key_span, value: json }: &Member, reader: &mut Reader) -> Option<Source> {
     reader.object(json, "a geometry").then_some(())?;
-    let sheet = ["texturewidth", "textureheight"].map(|key| reader.number(json, key));
+    reader.known_keys(json, &[&LEGACY_SHEET_KEYS[..], &BOUNDS_KEYS, &["bones", "cape", "debug"]].concat());
+    let sheet = LEGACY_SHEET_KEYS.map(|key| reader.number(json, key));
     Some(source(key, key_span, sheet, json, reader))
 }
 
