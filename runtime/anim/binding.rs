@@ -143,7 +143,7 @@ impl Binding {
         let Some(time) = code.clip.time_at(seconds) else { return false };
         run.set(Context::AnimTime, time);
         let weight = code.blend_weight.map_or(weight, |own| weight * run.number(own));
-        if weight == 0.0 {
+        if !weight.is_normal() {
             return false;
         }
         for &part in &self.resets {

@@ -116,13 +116,14 @@ impl Clip {
         })
     }
 
-    /// Sorts its cues, and takes its length from its last keyframe or cue when none is `given`.
+    /// Takes its length from its last keyframe or cue when none is `given`, and sorts the cues that it reaches.
     pub fn finish(&mut self, given: Option<f32>) {
         self.cues.sort_by(|a, b| a.time.total_cmp(&b.time));
         let channels = self.bones.iter().flat_map(|bone| bone.channels.iter().flatten());
         let keys = channels.filter_map(|channel| if let Channel::Keys(keys) = channel { keys.last() } else { None });
         let last = keys.map(|key| key.time).chain(self.cues.last().map(|cue| cue.time)).fold(0.0, f32::max);
         self.length = given.filter(|length| *length > 0.0).unwrap_or(last);
+        self.cues.retain(|cue| cue.time <= self.length);
     }
 
     pub fn wraps(&self) -> bool {
@@ -150,8 +151,7 @@ impl Clip {
         let laps = if self.wraps() { ((to / length) as u32).min(MOST_LAPS) } else { 0 };
         (0..=laps).flat_map(move |lap| {
             let passed = move |cue: &Cue| lap > 0 || cue.time > from || first && cue.time == from;
-            let reached =
-                move |cue: &Cue| cue.time <= to - lap as f32 * length && (length == 0.0 || cue.time <= length);
+            let reached = move |cue: &Cue| cue.time <= to - lap as f32 * length;
             self.cues
                 .iter()
                 .enumerate()

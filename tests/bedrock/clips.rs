@@ -19,6 +19,8 @@ tests![
     delays_hold_a_clip_back,
     one_step_fires_each_cue_that_it_crosses_once_and_in_order,
     effects_reach_the_host_and_lua_with_their_ids,
+    a_cue_past_the_end_never_fires,
+    a_weight_that_is_not_finite_plays_nothing,
 ];
 
 fn pitching(looping: impl Into<Value>, keys: Value) -> Value {
@@ -190,4 +192,26 @@ fn effects_reach_the_host_and_lua_with_their_ids() {
     stage.runtime.advance(1.0, &world.entities().cloned().collect::<Vec<_>>());
     world.tick(&mut stage.runtime);
     assert_eq!(world.entities().next().unwrap().data.get("sound"), Some(&"mob.owl".into()));
+}
+
+fn a_cue_past_the_end_never_fires() {
+    for looping in [json!(false), json!("hold_on_last_frame")] {
+        let mut stage =
+            animated(json!({ "loop": looping, "animation_length": 1, "timeline": { "1": "end", "2": "late" } }));
+        stage.step(&stage.spawn("demo:mob"), 3.0);
+        assert_eq!(stage.event_names(), ["end"]);
+    }
+}
+
+fn a_weight_that_is_not_finite_plays_nothing() {
+    let mut over = nod(5);
+    over["override_previous_animation"] = true.into();
+    let mut stage = with_clips(json!({ "a": nod(20), "over": over }));
+    for weight in [f32::NAN, f32::INFINITY] {
+        let (mut mob, mut over) =
+            (stage.playing("demo:mob", "animation.a", 0.0), PlayingClip::new("animation.over", 0.0));
+        over.weight = weight;
+        mob.clips_mut().push(over);
+        assert_eq!(stage.pitch(&mob), 20.0);
+    }
 }
