@@ -154,7 +154,10 @@ fn a_poly_mesh_faces_the_way_its_normals_say() {
         let mesh = json!({ "positions": [[0, 0, 0], [4, 0, 0], [0, 4, 0]], "normals": [[0, 0, -forward]],
             "uvs": [[0, 0], [8, 0], [0, 8]], "polys": "tri_list" });
         let file = geometry("geometry.a", json!([{ "name": "a", "pivot": [1, 2, 3], "poly_mesh": mesh }]));
-        let faces = Stage::clean(&[("geo/a.geo.json", file)]).faces("demo:a");
+        let paint = "Textures.paint('t', Model:extend('A', { geometry = 'geometry.a' }).new(), function(p) p:fill('#ffffff') end)";
+        let mut stage = Stage::clean(&[("geo/a.geo.json", file), ("scripts/a.lua", paint.into())]);
+        let (faces, textures) = (stage.faces("demo:a"), stage.runtime.content().textures());
+        assert_eq!(textures.get(textures.find("demo:t").unwrap()).image().pixel(1, 62)[3], 255);
         assert_eq!(facing(&faces, Vec3::Z * forward).texel_at([0.0, 4.0, 0.0], 64.0), [0.0, 56.0]);
     }
 }

@@ -4,6 +4,8 @@ use super::stage::*;
 use crate::support::png;
 use base64::Engine;
 use mobsmith::glam::Vec3;
+use mobsmith::pack::PackSource;
+use mobsmith::{Limits, Runtime};
 use serde_json::{Value, json};
 
 tests![
@@ -15,6 +17,10 @@ tests![
     bezier_and_step_keys_shape_the_curve,
     an_export_beside_its_project_wins_in_silence,
     a_damaged_texture_is_an_error_and_a_path_is_never_opened,
+    a_hidden_cube_leaves_its_group_its_name,
+    a_box_between_fractions_keeps_its_whole_unwrap,
+    textures_that_differ_only_in_case_stay_apart,
+    a_packs_projects_share_one_limit_on_pixels,
 ];
 
 const FILE: &str = "models/entity/toy.bbmodel";
@@ -154,4 +160,44 @@ fn a_damaged_texture_is_an_error_and_a_path_is_never_opened() {
     assert!(stage.faces("demo:toy")[0].texture.contains("template"));
     file["textures"][0]["source"] = "data:image/png;base64,AAAA".into();
     assert!(Stage::new(&[(FILE, file)]).said("cannot read the texture `fur`").is_error());
+}
+
+fn a_hidden_cube_leaves_its_group_its_name() {
+    let mut cube = block("Head", 0);
+    cube["visibility"] = false.into();
+    let outliner = json!([{ "name": "body", "children": [{ "name": "head", "children": ["Head"] }] }]);
+    let mut stage = Stage::clean(&[(FILE, project("4.5", json!([cube]), outliner))]);
+    let toy = stage.spawn("demo:toy");
+    assert_eq!(["head", "head_hidden"].map(|name| stage.part(&toy, name).visible()), [true, false]);
+}
+
+fn a_box_between_fractions_keeps_its_whole_unwrap() {
+    for tenths in [12, 52, 77] {
+        let low = f64::from(tenths) / 10.0;
+        let cube = json!({ "uuid": "a", "from": [low, low, low], "to": [low + 3.0, low + 3.0, low + 3.0] });
+        let faces = Stage::clean(&[(FILE, project("4.5", json!([cube]), json!(["a"])))]).faces("demo:toy");
+        let reach = faces.iter().flat_map(|face| face.uvs).reduce(|a, b| a.max(b)).unwrap();
+        assert_eq!((reach * 16.0).to_array(), [12.0, 6.0], "from {low}");
+    }
+}
+
+fn textures_that_differ_only_in_case_stay_apart() {
+    let mut file = project("4.5", json!([block("a", 1)]), json!(["a"]));
+    file["textures"] = json!([texture("Fur.png", 10, 8), texture("fur.png", 20, 8)]);
+    let mut stage = Stage::clean(&[(FILE, file)]);
+    let (faces, textures) = (stage.faces("demo:toy"), stage.runtime.content().textures());
+    assert_eq!(textures.get(textures.find(&faces[0].texture).unwrap()).image().pixel(0, 0)[0], 20);
+}
+
+fn a_packs_projects_share_one_limit_on_pixels() {
+    let mut file = project("4.5", json!([block("a", 0)]), json!(["a"]));
+    file["textures"] = json!([texture("fur.png", 10, 8)]);
+    let mut stage = Stage::clean(&[("geo/a.bbmodel", file.clone()), ("geo/b.bbmodel", file)]);
+    let mut limits = Limits::default();
+    limits.texture_bytes = 100;
+    stage.runtime =
+        Runtime::builder().pack(PackSource::memory("demo", stage.files.clone())).limits(limits).build().unwrap();
+    assert_eq!(stage.said("past the limit of 100 bytes").file(), Some("geo/b.bbmodel"));
+    let textures = stage.runtime.content().textures();
+    assert_eq!(["demo:a/fur", "demo:b/fur"].map(|name| textures.find(name).is_some()), [true, false]);
 }

@@ -21,7 +21,6 @@ use crate::diagnostic::{Diagnostic, SourceFile};
 use crate::id::Id;
 use crate::json::Json;
 use crate::limits::Limits;
-use crate::texture::Texture;
 use reader::Reader;
 use std::sync::Arc;
 
@@ -36,7 +35,7 @@ pub(crate) struct Imported {
     format: [u32; 3],
     geometries: Vec<Arc<geometry::Source>>,
     project: Option<project::Project>,
-    textures: Vec<Arc<Texture>>,
+    textures: Vec<project::Embedded>,
     clips: Vec<Arc<Clip>>,
     controllers: Vec<Controller>,
     render_controllers: Vec<render_controller::RenderController>,

@@ -34,8 +34,9 @@ pub(super) fn read(json: &Json, reader: &mut Reader) -> Vec<(PolygonDef, bool)> 
         let outward: Vec3 = corners.iter().filter_map(|&[_, normal, _]| normals.get(normal)).sum();
         let [a, b, c, d] = polygon.corners;
         if (c - a).cross(d - b).dot(outward.with_y(-outward.y)) < 0.0 {
-            polygon.corners.reverse();
-            polygon.uvs.reverse();
+            // In this order a triangle still repeats its last corner.
+            polygon.corners = [b, a, d, c];
+            polygon.uvs = [1, 0, 3, 2].map(|corner| polygon.uvs[corner]);
         }
         polygons.push((polygon, normalized));
     }

@@ -10,7 +10,7 @@ use crate::anim::Clip;
 use crate::defs::client::ClientEntity;
 use crate::diagnostic::Diagnostic;
 use crate::id::Id;
-use crate::limits::Limits;
+use crate::limits::{Limits, show_bytes};
 use crate::model::Model;
 use crate::texture::Textures;
 use std::collections::BTreeMap;
@@ -55,12 +55,7 @@ pub(crate) fn link(
     out: &mut Vec<Diagnostic>,
 ) -> Imports {
     let files: Vec<&Imported> = packs.iter().flat_map(|pack| pack.files.iter().copied()).collect();
-    for texture in files.iter().flat_map(|file| &file.textures) {
-        // An image file of the same name wins, so that a texture can be replaced without opening the project.
-        if textures.find(texture.name()).is_none() {
-            textures.insert(texture.clone());
-        }
-    }
+    packs.iter().for_each(|pack| embed_textures(pack, textures, limits, out));
     let chosen = entities::chosen(packs, out);
     let (mut geometries, baked) = geometries::link(&files, &previous.baked, textures, repair, limits, out);
     let library = entities::Library {
@@ -92,6 +87,25 @@ pub(crate) fn link(
     let entities = library.compile_all(chosen, limits, out);
     borrow_textures(&mut geometries, &entities, textures);
     Imports { geometries, clips, entities, baked }
+}
+
+fn embed_textures(pack: &PackImports, textures: &mut Textures, limits: &Limits, out: &mut Vec<Diagnostic>) {
+    let mut room = limits.texture_bytes;
+    for own in pack.files.iter().flat_map(|file| &file.textures) {
+        // An image file of the same name wins, so that a texture can be replaced without opening the project.
+        if textures.find(own.texture.name()).is_some() {
+            continue;
+        }
+        let Some(left) = room.checked_sub(own.bytes) else {
+            let limit = show_bytes(limits.texture_bytes as u64);
+            let message = format!("this texture takes its pack's projects past the limit of {limit} of pixels");
+            out.push(Diagnostic::error(message).at(&own.span));
+            continue;
+        };
+        room = left;
+        own.texture.image(); // Here, and not on the thread that draws.
+        textures.insert(own.texture.clone());
+    }
 }
 
 /// Dresses each geometry that has no texture of its own as the first entity that has it as its default.

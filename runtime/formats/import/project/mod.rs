@@ -5,6 +5,8 @@ mod outline;
 mod shapes;
 mod textures;
 
+pub(super) use textures::Embedded;
+
 use super::Imported;
 use super::reader::{Reader, version};
 use crate::id::Id;

@@ -5,7 +5,7 @@ use super::textures::Sheets;
 use super::{point, rotation, shapes};
 use crate::json::Json;
 use crate::model::{GROUND, LocatorDef, PartDef, PartPose};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use glam::Vec3;
 
 /// The part that holds the elements that are in no group.
@@ -20,6 +20,8 @@ struct Outline<'a, 'j, 'r> {
     pivots: Vec<Vec3>,
     by_uuid: HashMap<&'j str, usize>,
     ungrouped: Option<usize>,
+    /// The parts that were made for hidden elements.
+    hidden: HashSet<usize>,
     sheets: &'a mut Sheets<'j>,
     reader: &'a mut Reader<'r>,
 }
@@ -37,12 +39,13 @@ pub(super) fn read<'j>(
     let [listed, groups, top] = ["elements", "groups", "outliner"].map(|key| reader.list(project, key));
     let [elements, groups] =
         [listed, groups].map(|all| all.iter().filter_map(|json| Some((uuid(json)?, json))).collect());
-    let (parts, pivots, by_uuid) = Default::default();
-    let mut outline = Outline { elements, groups, parts, pivots, by_uuid, ungrouped: None, sheets, reader };
+    let (parts, pivots, by_uuid, hidden) = Default::default();
+    let mut outline = Outline { elements, groups, parts, pivots, by_uuid, ungrouped: None, hidden, sheets, reader };
     top.iter().for_each(|node| outline.visit(node, None));
     if project.get("outliner").is_none() {
         listed.iter().for_each(|element| outline.element(element, None));
     }
+    outline.leave_groups_their_names();
     (outline.parts, outline.by_uuid)
 }
 
@@ -87,6 +90,16 @@ impl<'j> Outline<'_, 'j, '_> {
         self.parts.len() - 1
     }
 
+    /// Cubes are often named after their group, and a name that two parts share finds neither.
+    fn leave_groups_their_names(&mut self) {
+        let (elements, groups): (Vec<_>, Vec<_>) =
+            self.parts.iter_mut().enumerate().partition(|(index, _)| self.hidden.contains(index));
+        let taken: HashSet<_> = groups.iter().map(|(_, group)| group.name.to_lowercase()).collect();
+        for (_, part) in elements.into_iter().filter(|(_, part)| taken.contains(&part.name.to_lowercase())) {
+            part.name += "_hidden";
+        }
+    }
+
     fn ungrouped(&mut self) -> usize {
         *self.ungrouped.get_or_insert_with(|| {
             let rest = PartPose { position: GROUND, ..PartPose::default() };
@@ -105,6 +118,7 @@ impl<'j> Outline<'_, 'j, '_> {
         if matches!(kind, "cube" | "mesh") && self.reader.flag(json, "visibility") == Some(false) {
             // Only a part can be hidden, so a hidden element gets one of its own.
             part = self.add_part(json, Some(part), self.pivots[part], Vec3::ZERO);
+            self.hidden.insert(part);
         }
         let (pivot, part, reader) = (self.pivots[part], &mut self.parts[part], &mut *self.reader);
         match kind {

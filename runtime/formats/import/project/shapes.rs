@@ -23,6 +23,8 @@ pub(super) fn cube(json: &Json, pivot: Vec3, sheets: &mut Sheets, reader: &mut R
     match field(json, "faces").filter(|faces| faces.members().iter().any(|face| face.value.get("uv").is_some())) {
         Some(faces) => cube.uv = CubeUv::Faces(Box::new(Face::ALL.map(|face| own_face(faces, face, sheets, reader)))),
         None => {
+            // From 1.2 to 4.2 comes to just under 3, which the unwrap would take for 2.
+            cube.size = cube.size.map(|side| if (side - side.round()).abs() < 1e-4 { side.round() } else { side });
             cube.uv = CubeUv::Box { offset, floor: true, flip_bottom: false };
             cube.mirror = reader.flag(json, "mirror_uv").unwrap_or(false);
         }

@@ -1,6 +1,7 @@
 //! A project's embedded textures. A texture's `path` is never opened.
 
 use super::super::reader::{Reader, field};
+use crate::diagnostic::Span;
 use crate::id::Id;
 use crate::json::{Json, JsonKind};
 use crate::limits::show_bytes;
@@ -12,13 +13,20 @@ use foldhash::HashSet;
 use glam::Vec2;
 use std::sync::Arc;
 
+/// A texture that is known to be sound. Its pixels are made once its pack is known to have room for them.
+pub struct Embedded {
+    pub texture: Arc<Texture>,
+    pub bytes: usize,
+    pub span: Span,
+}
+
 /// The project's textures, and the slots that its faces have asked for so far.
 pub(super) struct Sheets<'j> {
     resolution: Vec2,
     /// Each texture's uuid, what its slot would be, and that slot once a face uses it.
     sheets: Vec<(Option<&'j str>, SlotDef, Option<usize>)>,
     slots: Vec<SlotDef>,
-    textures: Vec<Arc<Texture>>,
+    textures: Vec<Embedded>,
 }
 
 fn size(json: Option<&Json>, keys: [&str; 2], reader: &mut Reader) -> Option<Vec2> {
@@ -26,15 +34,18 @@ fn size(json: Option<&Json>, keys: [&str; 2], reader: &mut Reader) -> Option<Vec
     Some(Vec2::new(width?, height?))
 }
 
-fn decode(source: &str, budget: &mut usize, reader: &Reader) -> Result<Image, String> {
+fn decode(source: &str, id: &Id, at: &Span, budget: &mut usize, reader: &Reader) -> Result<Embedded, String> {
     let encoded = source.split_once(";base64,").ok_or("it is not base64")?.1.trim_end_matches('=');
-    let bytes = STANDARD_NO_PAD.decode(encoded).map_err(|_| "its base64 is damaged")?;
-    let (width, height) = Image::measure(&bytes, reader.limits)?;
+    let file = STANDARD_NO_PAD.decode(encoded).map_err(|_| "its base64 is damaged")?;
+    let (width, height) = Image::measure(&file, reader.limits)?;
+    let (bytes, limits) = (width as usize * height as usize * 4, reader.limits.clone());
     let limit = || {
         format!("it takes the project past the limit of {} of pixels", show_bytes(reader.limits.texture_bytes as u64))
     };
-    *budget = budget.checked_sub(width as usize * height as usize * 4).ok_or_else(limit)?;
-    Image::decode(&bytes, reader.limits)
+    *budget = budget.checked_sub(bytes).ok_or_else(limit)?;
+    Image::decode(&file, &limits)?;
+    let texture = Texture::lazy(id.clone(), move || Image::decode(&file, &limits).expect("it decoded before"));
+    Ok(Embedded { texture, bytes, span: at.clone() })
 }
 
 impl<'j> Sheets<'j> {
@@ -45,12 +56,12 @@ impl<'j> Sheets<'j> {
         let (mut budget, mut names) = (reader.limits.texture_bytes, HashSet::default());
         for (index, json) in reader.list(project, "textures").iter().enumerate() {
             let name = crate::pack::stem(reader.text(json, "name").unwrap_or("texture"));
-            let suffix = if names.insert(name) { String::new() } else { format!("_{index}") };
+            let suffix = if names.insert(name.to_lowercase()) { String::new() } else { format!("_{index}") };
             let id = Id::new(format!("{}/{name}{suffix}", reader.alias));
             let source = reader.text(json, "source").filter(|source| source.starts_with("data:"));
             let place = json.get("name").unwrap_or(json);
-            match source.map(|source| decode(source, &mut budget, reader)) {
-                Some(Ok(image)) => all.textures.push(Texture::new(id.clone(), image)),
+            match source.map(|source| decode(source, &id, &place.span, &mut budget, reader)) {
+                Some(Ok(texture)) => all.textures.push(texture),
                 Some(Err(reason)) => reader.report(place.error(format!("cannot read the texture `{name}`: {reason}"))),
                 None => {
                     let help = format!("embed it, or save it as textures/entity/{}.png", reader.alias.path());
@@ -94,7 +105,7 @@ impl<'j> Sheets<'j> {
         }))
     }
 
-    pub fn finish(mut self) -> (Vec<SlotDef>, Vec<Arc<Texture>>) {
+    pub fn finish(mut self) -> (Vec<SlotDef>, Vec<Embedded>) {
         if self.slots.is_empty() {
             let first = self.sheets.into_iter().next().map(|sheet| sheet.1);
             self.slots.push(first.unwrap_or(SlotDef { sheet: self.resolution, texture: None }));
