@@ -54,6 +54,9 @@ impl ModelDef {
         self.parts = order.iter().map(|&given| std::mem::take(&mut self.parts[given])).collect();
         for part in &mut self.parts {
             part.parent = part.parent.map(|given| baked_index[given]);
+            if part.name.is_empty() {
+                part.name = "part".into(); // The empty path is the root's.
+            }
         }
         let parts = self.flat_parts();
         Ok(Model {
@@ -107,7 +110,6 @@ impl ModelDef {
         let mut uses: HashMap<String, usize> = HashMap::default();
         let mut parts: Vec<Part> = Vec::with_capacity(self.parts.len());
         for PartDef { name, parent, never_render, .. } in &self.parts {
-            let name = if name.is_empty() { "part" } else { name };
             let plain = parent.map_or(name.to_owned(), |parent| format!("{}.{name}", parts[parent].path));
             let mut path = plain.clone();
             while uses.contains_key(&path) {

@@ -12,6 +12,8 @@ tests![
     gltf_has_the_walk_the_clips_and_a_texture,
     what_a_format_cannot_hold_is_a_warning,
     the_template_and_a_painted_texture_are_saved,
+    gltf_shows_the_texels_whose_alpha_is_not_opacity,
+    a_nameless_group_still_carries_its_children,
 ];
 
 /// Corners and their UVs, counter-clockwise.
@@ -203,4 +205,29 @@ fn the_template_and_a_painted_texture_are_saved() {
     let [template, red] = ["out/uv.png", "red.png"].map(|file| image::open(scratch.path(file)).unwrap().to_rgba8());
     assert_eq!((template.dimensions(), template[(12, 12)][3], template[(2, 2)][3]), ((64, 32), 255, 0));
     assert_eq!((red.dimensions(), red[(8, 8)].0), ((16, 16), [255, 0, 0, 255]));
+}
+
+fn gltf_shows_the_texels_whose_alpha_is_not_opacity() {
+    let scratch = Scratch::new();
+    scratch.write("demo/geo/odd.json", geometry(&["body"]));
+    scratch.write("demo/textures/a.png", png(3, 1, |x, _| [[0; 4], [9, 0, 0, 0], [9, 0, 0, 3]][x as usize]));
+    for (material, wanted) in [("entity_alphatest", [0, 0, 3]), ("sheep", [0, 0, 255]), ("spider", [0, 255, 255])] {
+        let description = json!({ "identifier": "demo:a", "geometry": { "default": "geometry.odd" },
+            "textures": { "default": "textures/a" }, "materials": { "default": material } });
+        let entity = json!({ "minecraft:client_entity": { "description": description } });
+        scratch.write("demo/entity/a.json", entity.to_string());
+        scratch.run("export demo --entity demo:a -o a.glb", 0);
+        let glb = Glb::read(&scratch, "a.glb");
+        let image = image::load_from_memory(glb.bytes(&glb.json["images"][0])).unwrap().to_rgba8();
+        assert_eq!([0, 1, 2].map(|x| image[(x, 0)][3]), wanted, "{material}");
+    }
+}
+
+fn a_nameless_group_still_carries_its_children() {
+    let project = json!({ "meta": {}, "elements": [{ "uuid": "a", "from": [1, 0, 0], "to": [3, 2, 2] }],
+        "outliner": [{ "name": "", "rotation": [0, 0, 90], "children": [{ "name": "arm", "children": ["a"] }] }] });
+    let scratch = Scratch::new();
+    scratch.write("a.bbmodel", project.to_string());
+    scratch.run("export a.bbmodel -o b.geo.json", 0);
+    assert_same(dumped(&scratch, "b.geo.json"), &dumped(&scratch, "a.bbmodel"), "b.geo.json");
 }

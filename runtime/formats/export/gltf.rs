@@ -1,7 +1,7 @@
 //! A model as binary glTF: one node for each part, in metres, a block to a metre, facing +Z.
 
 use super::Exported;
-use crate::defs::{Blend, Material};
+use crate::defs::{AlphaUse, Blend, Material};
 use crate::model::{GROUND, Model, PartPose, Quad, Sides, rotation_matrix};
 use crate::texture::Image;
 use glam::{Quat, Vec3, Vec4};
@@ -165,7 +165,7 @@ impl<'a> Writer<'a> {
             return known;
         }
         let ((image, look), index) = (&self.scene.looks[slot], self.slots.len());
-        let view = self.view(&image.to_png(), None);
+        let view = self.view(&with_opacity(image, look.alpha).to_png(), None);
         let has_outline = self.scene.model.meshes[slot].quads().iter().any(|quad| quad.sides == Sides::FrontOnly);
         let mut material = json!({
             "name": self.scene.name,
@@ -242,6 +242,19 @@ impl<'a> Writer<'a> {
         self.views.push(view);
         self.views.len() - 1
     }
+}
+
+/// In glTF alpha is always opacity, which would cut out what only glows or takes no dye.
+fn with_opacity(image: &Image, alpha: AlphaUse) -> Image {
+    Image::from_fn(image.width(), image.height(), |x, y| {
+        let pixel @ [r, g, b, a] = image.pixel(x, y);
+        let is_there = match alpha {
+            AlphaUse::Opacity => return pixel,
+            AlphaUse::Glow => pixel != [0; 4],
+            AlphaUse::Presence | AlphaUse::TintMask => a != 0,
+        };
+        [r, g, b, if is_there { 255 } else { 0 }]
+    })
 }
 
 /// The fields of a node that [`transform`] gives, and how many numbers each has.
