@@ -86,3 +86,12 @@ impl Model {
             .reduce(|(low, high), (point, _)| (low.min(point), high.max(point)))
     }
 }
+
+/// Whether a part's name or path fits `pattern`, in which `*` stands for any run of characters. Both are lower-case.
+pub(crate) fn fits_pattern(pattern: &str, name: &str) -> bool {
+    let mut pieces = pattern.split('*');
+    let rest = name.strip_prefix(pieces.next().unwrap_or_default());
+    let Some(last) = pieces.next_back() else { return rest == Some("") };
+    let rest = rest.and_then(|rest| pieces.try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1)));
+    rest.is_some_and(|rest| rest.ends_with(last))
+}

@@ -2,7 +2,7 @@
 
 use super::Face;
 use crate::value::next_revision;
-use glam::{Vec2, Vec3};
+use glam::{IVec2, Vec2, Vec3};
 
 /// The quads of a model that share a texture. It never changes: a reload makes a new mesh with a new key.
 #[derive(Debug)]
@@ -49,6 +49,15 @@ impl Quad {
         let across = (corners[2] - corners[0]).cross(corners[3] - corners[1]);
         let normal = across.try_normalize().filter(|_| across.length() > 1e-7)?;
         Some(Self { part, corners, uvs, normal, sides, shape: 0, face: None })
+    }
+
+    /// The first texel that it covers on a sheet of this size, and the one past its last. At least one, at most a sheet.
+    pub(crate) fn texels(&self, sheet: IVec2) -> (IVec2, IVec2) {
+        let uvs = self.uvs.map(|uv| uv * sheet.as_vec2());
+        // A face that is off the sheet wraps, but no further than keeps the arithmetic small.
+        let reach = sheet.as_vec2() * 64.0;
+        let low = (uvs.into_iter().fold(Vec2::MAX, Vec2::min) + 1e-3).floor().clamp(-reach, reach).as_ivec2();
+        (low, (uvs.into_iter().fold(Vec2::MIN, Vec2::max) - 1e-3).ceil().as_ivec2().clamp(low + 1, low + sheet))
     }
 }
 

@@ -12,7 +12,7 @@ mod lint;
 mod mesh;
 mod pose;
 
-pub(crate) use baked::{Baby, Model, Part};
+pub(crate) use baked::{Baby, Model, Part, fits_pattern};
 pub(crate) use block::{BLOCK, Column, Lanes, PoseBlock, Shown};
 pub(crate) use cube::{CubeDef, CubeUv, Face, FaceUv};
 pub(crate) use def::{BabyDef, LocatorDef, ModelDef, PartDef, PolygonDef, SlotDef};

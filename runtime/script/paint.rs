@@ -264,7 +264,11 @@ fn placed(mut stamp: Stamp, options: &Options) -> Result<Pattern> {
 
 fn stamp(given: &[Value]) -> Result<Stroke> {
     let art = match nth(given, 0) {
-        Value::String(art) => art.to_string_lossy(),
+        // A string is indented with the script around it. The rows of a list are not, so their spaces count.
+        Value::String(art) => {
+            let art = art.to_string_lossy();
+            art.trim().lines().flat_map(|line| [line.trim(), "\n"]).collect()
+        }
         rows @ Value::Table(_) => args::texts(rows, "a stamp's rows")?.join("\n"),
         other => return args::wrong("a stamp", "a string or a list of rows", other),
     };
@@ -282,9 +286,9 @@ fn stamp(given: &[Value]) -> Result<Stroke> {
 }
 
 fn eyes(given: &[Value]) -> Result<Stroke> {
-    stroke("eyes", nth(given, 0), &["style", "colour", "x", "y", "mirror"], |options| {
+    stroke("eyes", nth(given, 0), &["style", "iris", "x", "y", "mirror"], |options| {
         let style = options.get("style", |value, what| args::choice(value, what, &EYE_STYLES.map(|(name, _)| name)))?;
-        placed(Stamp::eyes(style.unwrap_or(0), options.get("colour", colour)?), options)
+        placed(Stamp::eyes(style.unwrap_or(0), options.get("iris", colour)?), options)
     })
 }
 

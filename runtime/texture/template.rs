@@ -15,10 +15,7 @@ pub(crate) fn uv_template(model: &Model, slot: usize) -> Image {
     // Faces may overlap without end; this much paints any real sheet many times over.
     let mut texels_left = 16 * size.element_product() as i64 + (1 << 20);
     for quad in model.meshes[slot].quads() {
-        let texels = quad.uvs.map(|uv| uv * size);
-        let low = (texels.into_iter().fold(Vec2::MAX, Vec2::min) + 1e-3).floor().clamp(-size * 64.0, size * 64.0);
-        let high = (texels.into_iter().fold(Vec2::MIN, Vec2::max) - 1e-3).ceil().clamp(low + 1.0, low + size);
-        let (low, high) = (low.as_ivec2(), high.as_ivec2());
+        let (low, high) = quad.texels(size.as_ivec2());
         if !drawn.insert((low, high)) || texels_left < 0 {
             continue;
         }

@@ -135,7 +135,7 @@ function Brush:stamp(art, palette, options) end
 
 ---@class EyeOptions : StampOptions
 ---@field style? "round"|"dot"|"wide"|"sleepy"|"angry" `"round"` by default.
----@field colour? Colour The iris.
+---@field iris? Colour Nearly black by default.
 
 ---Stamps a pair of eyes on each face, one texel in from its edges.
 ---@param options? EyeOptions

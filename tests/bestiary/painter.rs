@@ -156,7 +156,9 @@ fn flat_strokes() {
         ("p:border():fill(r, flat)", "rrrrrr r....r r....r rrrrrr"),
         ("p:fill(r, flat):bricks(g, { width = 3, height = 2, grain = 0 })", "rrgrrg gggggg rgrrgr gggggg"),
         ("p:gradient(r, b, { toward = 'left', grain = 0 }):rect(0, 0, 1, 1):shade(-1)", "k????b r????b r????b r????b"),
-        ("p:eyes({ style = 'dot', colour = b, y = 1 })", "...... .b..b. ...... ......"),
+        ("p:stamp({ ' r', 'rrr' }, ink, { x = 0, y = 0 })", ".r.... rrr... ...... ......"),
+        ("p:stamp('\\n  .r\\n  rrr\\n', ink, { x = 0, y = 0 })", ".r.... rrr... ...... ......"),
+        ("p:eyes({ style = 'dot', iris = b, y = 1 })", "...... .b..b. ...... ......"),
     ];
     for (strokes, expected) in cases {
         assert_eq!(letters(&paint("{ 6, 4 }", "", strokes)), expected, "{strokes}");

@@ -2,7 +2,7 @@
 
 use super::ClientEntity;
 use crate::defs::Material;
-use crate::model::Model;
+use crate::model::{Model, fits_pattern};
 use crate::molang::{Code, Context, Run};
 use std::ops::Range;
 
@@ -90,23 +90,13 @@ impl Draws {
     }
 }
 
-/// `*` matches any run of characters.
-fn matches(pattern: &str, name: &str) -> bool {
-    let Some((start, rest)) = pattern.split_once('*') else { return pattern == name };
-    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inside = name.strip_prefix(start).and_then(|name| name.strip_suffix(end));
-    inside
-        .and_then(|inside| middle.split('*').try_fold(inside, |left, piece| Some(left.split_once(piece)?.1)))
-        .is_some()
-}
-
 impl PartRules {
     pub fn new(pass: &RenderPass, model: &Model) -> Self {
         let drawn =
             model.def.parts.iter().enumerate().filter(|(_, part)| !part.cubes.is_empty() || !part.polygons.is_empty());
         let rules = drawn.map(|(index, part)| {
             let name = part.name.to_lowercase();
-            let last = |rules: &[(String, Code)]| rules.iter().rposition(|(pattern, _)| matches(pattern, &name));
+            let last = |rules: &[(String, Code)]| rules.iter().rposition(|(pattern, _)| fits_pattern(pattern, &name));
             (index, last(&pass.materials), last(&pass.visibility))
         });
         Self(rules.collect())

@@ -3,7 +3,7 @@
 use super::noise::random;
 use super::surface::{Patch, Surface, Texel, outward};
 use crate::id::did_you_mean;
-use crate::model::{Face, Model};
+use crate::model::{Face, Model, fits_pattern};
 use glam::{IVec2, Vec3};
 use std::sync::Arc;
 
@@ -49,15 +49,6 @@ impl Mask {
             Self::Border(width) => texel.cell.min(face - 1 - texel.cell).min_element() < width,
         }
     }
-}
-
-/// Whether `text` fits `pattern`, in which `*` stands for any run of characters. Both are lower-case.
-fn fits(pattern: &str, text: &str) -> bool {
-    let mut pieces = pattern.split('*');
-    let rest = text.strip_prefix(pieces.next().unwrap_or_default());
-    let Some(last) = pieces.next_back() else { return rest == Some("") };
-    let rest = rest.and_then(|rest| pieces.try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1)));
-    rest.is_some_and(|rest| rest.ends_with(last))
 }
 
 impl Brush {
@@ -110,7 +101,7 @@ impl Brush {
             let wanted = pattern.to_lowercase();
             let mut found = false;
             for ((part, def), chosen) in model.parts.iter().zip(&model.def.parts).zip(&mut chosen) {
-                if fits(&wanted, &def.name.to_lowercase()) || fits(&wanted, &part.path.to_lowercase()) {
+                if fits_pattern(&wanted, &def.name.to_lowercase()) || fits_pattern(&wanted, &part.path.to_lowercase()) {
                     (*chosen, found) = (true, true);
                 }
             }

@@ -22,7 +22,7 @@ pub(crate) struct Stamp {
 impl Stamp {
     pub const LONGEST: usize = 1 << 16;
 
-    /// One row a line, less its indent. `.` leaves a texel as it is.
+    /// One row a line. `.` or a space leaves a texel as it is.
     pub fn parse(art: &str, palette: impl Fn(char) -> Option<Colour>) -> Result<Self, String> {
         if art.len() > Self::LONGEST {
             return Err(format!("this stamp is past the limit of {} characters", Self::LONGEST));
@@ -33,9 +33,9 @@ impl Stamp {
             }
             colour => Ok(colour),
         };
-        let rows = art.trim().lines().map(|line| line.trim().chars().map(texel).collect());
+        let rows = art.lines().map(|line| line.chars().map(texel).collect());
         let rows: Vec<Vec<_>> = rows.collect::<Result<_, _>>()?;
-        let width = rows.iter().map(Vec::len).max().ok_or("this stamp is empty")?;
+        let width = rows.iter().map(Vec::len).max().filter(|width| *width > 0).ok_or("this stamp is empty")?;
         Ok(Self { size: IVec2::new(width as i32, rows.len() as i32), rows, x: None, y: None, mirror: false })
     }
 

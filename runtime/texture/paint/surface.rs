@@ -155,10 +155,7 @@ impl Patch {
         let toward = |step: IVec2, way: Vec3| if per_texel(step.as_vec2()).dot(way) < 0.0 { -step } else { step };
         let steps = [toward(across, right), toward(below, down)];
 
-        // A face that is off the sheet wraps, but no further than keeps the arithmetic small.
-        let reach = sheet.as_vec2() * 64.0;
-        let low = (uvs.into_iter().fold(Vec2::MAX, Vec2::min) + 1e-3).floor().clamp(-reach, reach).as_ivec2();
-        let high = (uvs.into_iter().fold(Vec2::MIN, Vec2::max) - 1e-3).ceil().as_ivec2().clamp(low + 1, low + sheet);
+        let (low, high) = quad.texels(sheet);
         let first = IVec2::select((steps[0] + steps[1]).cmplt(IVec2::ZERO), high - 1, low);
         let start = corners[0] + per_texel(first.as_vec2() + 0.5 - uvs[0]) - outward(face) * 0.5;
         Some(Self {
