@@ -58,10 +58,14 @@ impl ModelDef {
                 part.name = "part".into(); // The empty path is the root's.
             }
         }
-        let parts = self.flat_parts();
+        let (parts, meshes) = (self.flat_parts(), self.meshes());
+        let mut quads = meshes.iter().flat_map(|mesh| mesh.quads());
+        if let Some(quad) = quads.find(|quad| !quad.uvs.iter().all(|uv| uv.is_finite())) {
+            return Err(self.fault(quad.part, "has a texture coordinate that is far too large for its sheet"));
+        }
         Ok(Model {
             rest: self.parts.iter().map(|part| part.rest).chain([self.root]).collect(),
-            meshes: self.meshes(),
+            meshes,
             baby: self.baby(&parts),
             lookup: self.lookup(&parts),
             parts,

@@ -25,6 +25,7 @@ tests![
     files_that_share_an_id_keep_their_own_stems,
     what_is_not_supported_is_named_once,
     a_tall_texture_lends_its_first_frame,
+    a_texture_coordinate_that_overflows_is_an_error,
 ];
 
 fn one_bone(cubes: Value) -> Stage {
@@ -231,4 +232,10 @@ fn a_tall_texture_lends_its_first_frame() {
     let list = stage.draw(&[stage.spawn("demo:mob")]);
     let image = list.textures().get(list.batches().next().unwrap().instances()[0].texture).image();
     assert_eq!((image.height(), image.pixel(7, 7)), (8, [0, 0, 0, 255]));
+}
+
+fn a_texture_coordinate_that_overflows_is_an_error() {
+    let (path, mut file) = two_bones();
+    file["minecraft:geometry"][0]["description"]["texture_width"] = 1e-40.into();
+    assert!(Stage::new(&[(path, file)]).said("`body` of `geometry.mob` has a texture coordinate").is_error());
 }
