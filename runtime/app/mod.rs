@@ -52,16 +52,15 @@ pub fn has_display() -> bool {
 pub fn play(runtime: Runtime, options: &PlayOptions) -> Result<(), AppError> {
     let mut play = Play::new(runtime, options)?;
     let shown = window::run(&mut play, options.frames, options.screenshot.as_deref());
-    // What was built is saved even when the device has failed.
-    let saved = if matches!(shown, Err(AppError::Display(_))) { Ok(()) } else { play.save() };
-    saved.and(shown)
+    // What was built is saved even when the device or the display has failed.
+    play.close().and(shown)
 }
 
 /// Runs the bundled world with no window for `seconds` of game time, then takes the screenshot.
 pub fn play_off_screen(runtime: Runtime, options: &PlayOptions, seconds: f32) -> Result<(), AppError> {
     let mut play = Play::new(runtime, options)?;
     screen::run_off_screen(&mut play, seconds, options.screenshot.as_deref())?;
-    play.save()
+    play.close()
 }
 
 /// Opens the inspector on `subject`, or on the first that there is.

@@ -49,15 +49,21 @@ pub(super) fn run(screen: &mut dyn Drawn, frames: Option<u32>, screenshot: Optio
     shell.result
 }
 
-/// Set by Ctrl+C or `kill`, which close the window so that the world is saved. A second one ends the program at once.
+/// Set by Ctrl+C, `kill` or the terminal's closing, each of which closes the window so that the world is saved.
 fn interruption() -> Arc<AtomicBool> {
+    use signal_hook::consts::{SIGINT, SIGTERM};
+    use signal_hook::flag::{register, register_conditional_default};
     let flag = Arc::new(AtomicBool::new(false));
-    for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
-        let registered = signal_hook::flag::register_conditional_default(signal, flag.clone())
-            .and_then(|_| signal_hook::flag::register(signal, flag.clone()));
-        if let Err(error) = registered {
-            tracing::warn!("an interruption will not save the world: {error}");
-        }
+    // A second Ctrl+C ends the program at once. The others often come in pairs, and must let the save finish.
+    let registered = [
+        register_conditional_default(SIGINT, flag.clone()),
+        register(SIGINT, flag.clone()),
+        register(SIGTERM, flag.clone()),
+        #[cfg(unix)]
+        register(signal_hook::consts::SIGHUP, flag.clone()),
+    ];
+    if let Some(error) = registered.into_iter().find_map(Result::err) {
+        tracing::warn!("an interruption may not save the world: {error}");
     }
     flag
 }

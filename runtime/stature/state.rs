@@ -165,8 +165,11 @@ impl Stature {
             Some(group) => group.paths.clone(),
             None => check_path(group_or_path).map(|()| vec![group_or_path.into()])?,
         };
-        let added = paths.iter().filter(|path| factor != Vec3::ONE && self.index_of(path).is_none()).count();
-        if added > 0 && self.factors.len() + added > MOST_FACTORS {
+        // Only its own count, as when it is loaded: a path that its frame scales is not yet one of them.
+        let is_own = |factor: &Factor| !factor.own.is_idle_at_one();
+        let is_new = |path: &&Arc<str>| !self.index_of(path).is_some_and(|index| is_own(&self.factors[index]));
+        let added = if factor == Vec3::ONE { 0 } else { paths.iter().filter(is_new).count() };
+        if added > 0 && self.factors.iter().filter(|factor| is_own(factor)).count() + added > MOST_FACTORS {
             return Err(StatureError(format!("this entity is at the limit of {MOST_FACTORS} part factors")));
         }
         let how = self.with_easing(how);

@@ -108,10 +108,11 @@ impl Desktop {
         self.wait(text, |desktop| (desktop.log().matches(text).count() >= times).then_some(()));
     }
 
-    /// Does what Ctrl+C on its terminal would.
-    pub fn interrupt(&self) {
+    /// Sends the program signals, such as the `INT` of Ctrl+C.
+    pub fn signal(&self, names: &str) {
         let process = self.program.as_ref().unwrap().0.id();
-        assert!(Command::new("sh").args(["-c", &format!("kill -INT {process}")]).status().unwrap().success());
+        let script = format!("for name in {names}; do kill -$name {process}; done");
+        assert!(Command::new("sh").args(["-c", &script]).status().unwrap().success());
     }
 
     /// Waits for the program to end well.

@@ -18,6 +18,7 @@ tests![
     the_overlays_list_keys_and_packs,
     first_person_shows_only_the_arm,
     names_and_hits_are_labelled,
+    a_panic_saves_the_world,
 ];
 
 struct Game {
@@ -230,4 +231,16 @@ fn names_and_hits_are_labelled() {
     game.save("b", "", |game| game.shows("soft ×1.5"));
     game.press(&[Key::R]);
     assert!(game.shows("Rosalind") && game.shows("4.5 soft"));
+}
+
+fn a_panic_saves_the_world() {
+    let scratch = Scratch::new();
+    let options = PlayOptions { world: Some(scratch.path("saved")), ..Default::default() };
+    let crashed = std::panic::catch_unwind(|| {
+        let play = Play::new(Runtime::builder().build().unwrap(), &options).unwrap();
+        let mut ui = Harness::builder().build_ui_state(|ui, play: &mut Play| play.frame(ui, 0.05), play);
+        ui.step();
+        std::panic::resume_unwind(Box::new("on purpose"))
+    });
+    assert!(crashed.is_err_and(|panic| panic.is::<&str>()) && scratch.path("saved").exists());
 }

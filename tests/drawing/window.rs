@@ -153,13 +153,16 @@ fn a_world_keeps_everything_through_edits_and_an_absent_pack() {
 }
 
 fn an_interruption_saves_the_world() {
-    let scratch = pack_with_statue();
-    let mut desktop = open(&scratch, "play demo --world saved");
-    desktop.wait_to_see(MAGENTA);
-    assert!(!scratch.path("saved").exists());
-    desktop.interrupt();
-    desktop.wait_for_exit();
-    assert!(scratch.path("saved").exists());
+    // Ctrl+C, and what a closing terminal and a shutdown send.
+    for signals in ["INT", "HUP TERM"] {
+        let scratch = pack_with_statue();
+        let mut desktop = open(&scratch, "play demo --world saved");
+        desktop.wait_to_see(MAGENTA);
+        assert!(scratch.run("play demo --world saved", 1).stderr.contains("open in another mobsmith"));
+        desktop.signal(signals);
+        desktop.wait_for_exit();
+        assert!(scratch.path("saved").exists());
+    }
 }
 
 fn the_inspector_is_live_and_takes_a_screenshot() {

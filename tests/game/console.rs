@@ -68,7 +68,11 @@ fn data_is_shown_and_set() {
     assert_eq!(stage.run("data 2"), "2 demo:cat: {}");
     assert!(stage.run("data @e").ends_with("and 3 more"));
     stage.refuses(&format!("data 2 long {}", "x".repeat(70_000)), "64 KiB");
-    stage.refuses(&format!("data 2 deep {}{}", "[".repeat(100), "]".repeat(100)), "nested");
+    let nested = |levels| format!("{}1{}", r#"["]", "#.repeat(levels), "]".repeat(levels));
+    stage.refuses(&format!("data 2 deep {}", nested(32)), "nested");
+    stage.refuses(&format!(r#"spawn cat {{"deep": {}}}"#, nested(126)), "nested");
+    stage.run(&format!("data 2 deep {}", nested(31)));
+    stage.run(&format!(r#"data 2 art "{}""#, "[".repeat(40)));
 }
 
 fn coordinates_may_be_relative() {

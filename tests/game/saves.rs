@@ -5,7 +5,7 @@ use crate::support::{Scratch, wait_for};
 use mobsmith::block::Side;
 use mobsmith::glam::IVec3;
 use mobsmith::world::{SaveError, SaveFile, World};
-use mobsmith::{Host, Id};
+use mobsmith::{Host, Id, Value};
 use std::io::{Read, Write};
 use std::path::Path;
 use std::time::Duration;
@@ -20,6 +20,12 @@ tests![
     a_kill_or_a_full_disk_leaves_the_old_save_whole,
     a_save_that_cannot_be_written_says_so,
     autosave_writes_when_it_is_due,
+    a_claimed_world_cannot_be_claimed_again,
+    a_read_only_world_is_left_alone,
+    a_save_goes_through_a_link,
+    a_last_save_that_fails_goes_elsewhere,
+    what_would_not_load_never_replaces_a_save,
+    an_entity_with_the_most_factors_loads,
 ];
 
 const VERSION_1: &[u8] = include_bytes!("../fixtures/saves/version-1.world");
@@ -174,4 +180,74 @@ fn autosave_writes_when_it_is_due() {
     let mut file = file.every(Duration::ZERO);
     file.autosave(&stage.world).unwrap();
     assert_eq!(wait_for("the autosave", || file.load(content.clone()).unwrap()).entity_count(), 1);
+}
+
+fn a_claimed_world_cannot_be_claimed_again() {
+    let (stage, scratch) = (Stage::new(&[]), Scratch::new());
+    let mut first = SaveFile::claim(scratch.path("new/w")).unwrap();
+    first.save(&stage.world).unwrap();
+    assert!(matches!(SaveFile::claim(scratch.path("new/../new/w")), Err(SaveError::InUse(_))));
+    assert!(SaveFile::claim(scratch.path("new/other")).is_ok());
+    first.close(&stage.world).unwrap();
+    assert_eq!(std::fs::read_dir(scratch.path("new")).unwrap().count(), 1);
+    scratch.write("new/.w.lock", "");
+    assert!(SaveFile::claim(scratch.path("new/w")).is_ok(), "the lock file that a crash leaves is no lock");
+    assert!(matches!(SaveFile::claim(scratch.path("new/w/under")), Err(SaveError::Write(..))));
+}
+
+fn a_read_only_world_is_left_alone() {
+    let scratch = Scratch::new();
+    let path = scratch.write("w", VERSION_1);
+    let mut permissions = path.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(&path, permissions).unwrap();
+    for error in [SaveFile::claim(&path).err(), SaveFile::new(&path).save(&Stage::new(&[]).world).err()] {
+        assert!(error.unwrap().to_string().contains("read-only"));
+    }
+    assert_eq!(std::fs::read(path).unwrap(), VERSION_1);
+}
+
+fn a_save_goes_through_a_link() {
+    #[cfg(unix)]
+    {
+        let (mut stage, scratch) = (Stage::new(&PACK), Scratch::new());
+        std::os::unix::fs::symlink("worlds/w", scratch.path("link")).unwrap();
+        for count in [1, 2] {
+            stage.spawn("giant", [0.0; 3]);
+            SaveFile::new(scratch.path("link")).save(&stage.world).unwrap();
+            assert_eq!(load(&stage, &scratch.path("worlds/w")).unwrap().entity_count(), count);
+        }
+    }
+}
+
+fn a_last_save_that_fails_goes_elsewhere() {
+    let (mut stage, scratch) = (Stage::new(&PACK), Scratch::new());
+    let file = SaveFile::claim(scratch.path("w")).unwrap();
+    stage.spawn("giant", [0.0; 3]);
+    scratch.write("w", "my diary\n");
+    let Err(SaveError::Rescued(_, copy)) = file.close(&stage.world) else { panic!("it was not rescued") };
+    let rescued = load(&stage, &copy);
+    std::fs::remove_file(&copy).and_then(|()| std::fs::remove_dir(copy.parent().unwrap())).unwrap();
+    assert_eq!(rescued.unwrap().entity_count(), 1);
+    assert_eq!(std::fs::read(scratch.path("w")).unwrap(), b"my diary\n");
+}
+
+fn what_would_not_load_never_replaces_a_save() {
+    let (mut stage, scratch) = (Stage::new(&PACK), Scratch::new());
+    let (giant, path) = (stage.spawn("giant", [0.0; 3]), scratch.write("w", VERSION_1));
+    let deep = (0..200).fold(Value::Nil, |inner, _| Value::List(vec![inner]));
+    stage.world.entity_mut(giant).unwrap().data.set("deep", deep);
+    assert!(matches!(SaveFile::new(&path).save(&stage.world), Err(SaveError::Write(..))));
+    assert_eq!(std::fs::read(path).unwrap(), VERSION_1);
+}
+
+fn an_entity_with_the_most_factors_loads() {
+    let mut stage = Stage::new(&PACK);
+    let giant = stage.spawn("giant", [0.0; 3]);
+    (0..1024).for_each(|n| drop(stage.run(&format!("stature part @e part{n} 2 2 2"))));
+    stage.run("stature frame apply @e f");
+    stage.refuses("stature part @e torso 2 2 2", "limit of 1024");
+    stage.run("stature part @e part7 3 3 3");
+    stage.world = restored(&stage, &saved_bytes(&stage.world)).unwrap();
+    assert_eq!(stage.stature(giant).factor("part7").x, 3.0);
 }

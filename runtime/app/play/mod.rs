@@ -47,6 +47,8 @@ pub struct Play {
     runtime: Runtime,
     world: World,
     file: Option<SaveFile>,
+    /// A world that never reached the screen has nothing to save.
+    was_shown: bool,
     welcome: welcome::Welcome,
     scenery: scenery::Scenery,
     controls: Controls,
@@ -78,7 +80,7 @@ impl From<SaveError> for AppError {
 impl Play {
     /// Loads the world's file, or makes a new world.
     pub fn new(mut runtime: Runtime, options: &PlayOptions) -> Result<Self, AppError> {
-        let (content, file) = (runtime.content(), options.world.as_ref().map(SaveFile::new));
+        let (content, file) = (runtime.content(), options.world.as_ref().map(SaveFile::claim).transpose()?);
         let loaded = file.as_ref().map(|file| file.load(content.clone())).transpose()?.flatten();
         let is_new = loaded.is_none();
         let mut world = loaded.unwrap_or_else(|| World::meadow(content.clone(), SEED));
@@ -92,6 +94,7 @@ impl Play {
             runtime,
             world,
             file,
+            was_shown: false,
             scenery: Default::default(),
             controls: Controls::default(),
             panel: Panel::None,
@@ -115,8 +118,9 @@ impl Play {
         &self.scenery.list
     }
 
-    pub(super) fn save(&mut self) -> Result<(), AppError> {
-        Ok(self.file.as_mut().map_or(Ok(()), |file| file.save(&self.world))?)
+    /// Saves the world and lets its file go.
+    pub(super) fn close(&mut self) -> Result<(), AppError> {
+        Ok(self.file.take().filter(|_| self.was_shown).map_or(Ok(()), |file| file.close(&self.world))?)
     }
 
     fn is_typing(&self) -> bool {
@@ -199,6 +203,15 @@ impl Play {
     }
 }
 
+impl Drop for Play {
+    /// So that a panic does not cost what was built since the last autosave.
+    fn drop(&mut self) {
+        if let Err(error) = self.close() {
+            log(&error.to_string());
+        }
+    }
+}
+
 impl Screen for Play {
     fn poll(&mut self) -> bool {
         if self.notices.poll(&mut self.runtime) {
@@ -207,7 +220,7 @@ impl Screen for Play {
             self.icons.mark_stale();
         }
         for printed in self.runtime.take_printed() {
-            let line = printable(&format!("[{}] {}", printed.pack, printed.text));
+            let line = format!("[{}] {}", printed.pack, printed.text);
             self.console.print(&line, DIM);
             log(&line);
         }
@@ -218,6 +231,7 @@ impl Screen for Play {
     }
 
     fn frame(&mut self, ui: &mut Ui, seconds: f32) {
+        self.was_shown = true;
         let step = seconds.min(LONGEST_FRAME);
         self.obey_keys(ui, step);
         let (start, ticks) = (Instant::now(), self.world.ticks());

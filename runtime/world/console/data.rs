@@ -5,27 +5,30 @@ use crate::limits::show_bytes;
 use crate::world::World;
 use crate::{EntityData, HostError, Limits, Value};
 
-/// Well within what a save can be read back with.
+/// Levels of tables, the data's own included, that a script can write back.
 const DEEPEST: usize = 32;
 
 pub(super) fn parse_json(text: &str) -> Result<Value, HostError> {
-    let invalid = |reason: String| HostError::new(format!("this is not valid JSON: {reason}"));
-    let depths = text.bytes().scan(0usize, |depth, byte| {
-        *depth = (*depth + usize::from(b"[{".contains(&byte))).saturating_sub(usize::from(b"]}".contains(&byte)));
-        Some(*depth)
-    });
-    if depths.max().is_some_and(|depth| depth > DEEPEST) {
-        return Err(invalid(format!("it is nested past the limit of {DEEPEST} levels")));
-    }
-    serde_json::from_str(text).map_err(|error| invalid(error.to_string()))
+    serde_json::from_str(text).map_err(|error| HostError::new(format!("this is not valid JSON: {error}")))
 }
 
-pub(super) fn check_size(data: &EntityData, limits: &Limits) -> Result<(), HostError> {
-    let limit = limits.entity_data;
-    if data.size() <= limit {
-        return Ok(());
+fn depth(value: &Value) -> usize {
+    match value {
+        Value::List(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
+        Value::Map(entries) => 1 + entries.values().map(depth).max().unwrap_or(0),
+        _ => 0,
     }
-    Err(HostError::new(format!("that is past the limit of {} for an entity's data", show_bytes(limit as u64))))
+}
+
+pub(super) fn check_limits(data: &EntityData, limits: &Limits) -> Result<(), HostError> {
+    let fault = if data.size() > limits.entity_data {
+        format!("past the limit of {}", show_bytes(limits.entity_data as u64))
+    } else if data.iter().any(|(_, value)| depth(value) >= DEEPEST) {
+        format!("nested past the limit of {DEEPEST} levels")
+    } else {
+        return Ok(());
+    };
+    Err(HostError::new(format!("that is {fault} for an entity's data")))
 }
 
 /// JSON with whole numbers as people write them.
@@ -60,7 +63,7 @@ impl World {
         let changed = selected.iter().map(|&index| {
             let mut data = self.population.states[index].data.clone();
             data.set(key, value.clone());
-            check_size(&data, self.content.limits()).map(|()| data)
+            check_limits(&data, self.content.limits()).map(|()| data)
         });
         for (&index, data) in selected.iter().zip(changed.collect::<Result<Vec<_>, _>>()?) {
             self.population.edit(index).0.data = data;

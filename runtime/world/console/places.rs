@@ -1,6 +1,6 @@
 //! The commands that take a place: `spawn`, `tp` and `setblock`.
 
-use super::data::{check_size, parse_json};
+use super::data::{check_limits, parse_json};
 use super::{Reply, entities, usage};
 use crate::block::Side;
 use crate::stature::resolve_id;
@@ -82,7 +82,7 @@ impl World {
         }
         if let Some(Value::Map(entries)) = (!json.is_empty()).then(|| parse_json(json)).transpose()? {
             entries.into_iter().for_each(|(key, value)| data.set(&key, value));
-            check_size(&data, self.content.limits())?;
+            check_limits(&data, self.content.limits())?;
         }
 
         let walls = self.terrain.radius as f32 - 1.0;

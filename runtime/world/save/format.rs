@@ -11,6 +11,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+/// A release drops the keys that it does not know, so even a new key needs a new version.
+pub(super) const VERSION: u32 = 1;
 /// Lua numbers hold ids exactly only below 2^53, and a world needs room to spawn more.
 const LARGEST_COUNT: u64 = 1 << 52;
 

@@ -1,21 +1,18 @@
-//! A world's file: a line of text with the version, then gzipped JSON, whose checksum finds damage.
+//! When a world is loaded and saved.
 
+mod disk;
 mod format;
 
 use super::World;
 use crate::Content;
-use flate2::{Compression, read::GzDecoder, write::GzEncoder};
-use format::Saved;
-use std::io::{self, BufWriter, Read, Write};
-use std::path::{Path, PathBuf};
+use disk::{Lock, read, write};
+use format::{Saved, VERSION};
+use std::io;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-const HEADER: &str = "mobsmith world ";
-const VERSION: u32 = 1;
-/// Bytes of JSON, so that a small file cannot inflate without end.
-const LARGEST: u64 = 2 << 30;
 const AUTOSAVE_INTERVAL: Duration = Duration::from_secs(60);
 
 /// Why a world could not be loaded or saved. Its file is as it was.
@@ -33,6 +30,12 @@ pub enum SaveError {
     /// A newer release wrote the file.
     #[error("{0} is a version {1} world and this mobsmith reads up to version {VERSION}, so it has been left as it is")]
     Newer(PathBuf, u32),
+    /// Another program has claimed the file.
+    #[error("the world {0} is open in another mobsmith; close that one, or play a copy")]
+    InUse(PathBuf),
+    /// The last save failed, and went to this file instead.
+    #[error("{0}\nThe world as you left it is in {1}. Move that somewhere safe, and open it with --world")]
+    Rescued(Box<SaveError>, PathBuf),
 }
 
 /// The file that a world is kept in.
@@ -41,12 +44,20 @@ pub struct SaveFile {
     interval: Duration,
     last_saved: Instant,
     writing: Option<JoinHandle<Result<(), SaveError>>>,
+    _lock: Option<Lock>,
 }
 
 impl SaveFile {
     /// Touches nothing yet.
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), interval: AUTOSAVE_INTERVAL, last_saved: Instant::now(), writing: None }
+        Self { path: path.into(), interval: AUTOSAVE_INTERVAL, last_saved: Instant::now(), writing: None, _lock: None }
+    }
+
+    /// The same, for a world that will be played. It fails now if a save could not be written later, and while it lives
+    /// no other program can claim the file, where each would undo the other's saves.
+    pub fn claim(path: impl Into<PathBuf>) -> Result<Self, SaveError> {
+        let file = Self::new(path);
+        Ok(Self { _lock: Some(Lock::take(&file.path)?), ..file })
     }
 
     /// Sets how often [`SaveFile::autosave`] writes. It is a minute by default.
@@ -63,12 +74,28 @@ impl SaveFile {
         world.map(Some).map_err(|reason| SaveError::Damaged(self.path.clone(), reason))
     }
 
-    /// Saves now. The file is replaced whole or not at all, and never when it is damaged or newer.
+    /// Saves now. The file is replaced whole or not at all, and never when it is damaged, newer or read-only.
     pub fn save(&mut self, world: &World) -> Result<(), SaveError> {
         // An earlier write must not finish after this one. Its result no longer matters.
         self.writing.take().map(JoinHandle::join);
         self.last_saved = Instant::now();
         write(&self.path, &Saved::of(world))
+    }
+
+    /// Saves for the last time. No later save can make up for a failure, so the world then goes to a temporary folder.
+    pub fn close(mut self, world: &World) -> Result<(), SaveError> {
+        let Err(error) = self.save(world) else { return Ok(()) };
+        let rescue = || {
+            let folder = tempfile::Builder::new().prefix("mobsmith-").tempdir().ok()?;
+            let copy = folder.path().join(self.path.file_name()?);
+            write(&copy, &Saved::of(world)).ok()?;
+            let _ = folder.keep();
+            Some(copy)
+        };
+        Err(match rescue() {
+            Some(copy) => SaveError::Rescued(Box::new(error), copy),
+            None => error,
+        })
     }
 
     /// Call it each frame. When a save is due it starts one on another thread, whose error a later call gives.
@@ -84,58 +111,4 @@ impl SaveFile {
         }
         Ok(())
     }
-}
-
-/// The JSON in a world's file, once its version and checksum have passed.
-fn read(path: &Path) -> Result<Option<Vec<u8>>, SaveError> {
-    let damaged = |reason: &str| SaveError::Damaged(path.into(), reason.into());
-    let bytes = match std::fs::read(path) {
-        Ok(bytes) => bytes,
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-        Err(error) => return Err(SaveError::Read(path.into(), error)),
-    };
-    let (first_line, body) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n').map_or(0, |end| end + 1));
-    let version = str::from_utf8(first_line).ok().and_then(|line| line.strip_prefix(HEADER)?.trim_end().parse().ok());
-    match version {
-        _ if bytes.is_empty() => return Err(damaged("it is empty; delete it to start a new world")),
-        Some(VERSION) => {}
-        Some(newer) if newer > VERSION => return Err(SaveError::Newer(path.into(), newer)),
-        _ => return Err(damaged(&format!("it does not start with `{HEADER}{VERSION}`"))),
-    }
-    let mut json = Vec::new();
-    match GzDecoder::new(body).take(LARGEST + 1).read_to_end(&mut json) {
-        Ok(length) if length as u64 > LARGEST => Err(damaged("it inflates past the limit of 2 GiB")),
-        Ok(_) => Ok(Some(json)),
-        Err(error) => Err(damaged(&error.to_string())),
-    }
-}
-
-fn write(path: &Path, saved: &Saved) -> Result<(), SaveError> {
-    read(path)?;
-    // Through a link, so that the link survives.
-    let target = path.canonicalize().unwrap_or_else(|_| path.into());
-    replace(&target, saved).map_err(|error| SaveError::Write(path.into(), error))
-}
-
-/// Writes beside `path`, then renames over it, so that a kill or a full disk leaves the old file whole.
-fn replace(path: &Path, saved: &Saved) -> io::Result<()> {
-    let json = serde_json::to_vec(saved)?;
-    if json.len() as u64 > LARGEST {
-        return Err(io::Error::other("it is past the limit of 2 GiB"));
-    }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    std::fs::create_dir_all(folder)?;
-    let create = |path: &Path| std::fs::File::create_new(path);
-    let temporary = tempfile::Builder::new().prefix(".mobsmith-").suffix(".tmp").make_in(folder, create)?;
-    if let Ok(existing) = path.metadata() {
-        temporary.as_file().set_permissions(existing.permissions())?;
-    }
-    let mut out = BufWriter::new(temporary.as_file());
-    writeln!(out, "{HEADER}{VERSION}")?;
-    let mut zipped = GzEncoder::new(out, Compression::fast());
-    zipped.write_all(&json)?;
-    zipped.finish()?.flush()?;
-    temporary.as_file().sync_all()?;
-    temporary.persist(path)?;
-    Ok(())
 }

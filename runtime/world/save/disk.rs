@@ -1,0 +1,108 @@
+//! A save's bytes on disk: a line of text with the version, then gzipped JSON, whose checksum finds damage.
+
+use super::SaveError;
+use super::format::{Saved, VERSION};
+use flate2::{Compression, read::GzDecoder, write::GzEncoder};
+use std::fs::{File, TryLockError};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+const HEADER: &str = "mobsmith world ";
+/// Bytes of JSON, so that a small file cannot inflate without end.
+const LARGEST: u64 = 2 << 30;
+
+/// Keeps a second program out of a world. It is a file of its own, because each save replaces the world's.
+pub(super) struct Lock {
+    path: PathBuf,
+    _held: File,
+}
+
+impl Lock {
+    pub fn take(world: &Path) -> Result<Self, SaveError> {
+        let unwritable = |error| SaveError::Write(world.into(), error);
+        let (folder, target) = destination(world).map_err(unwritable)?;
+        let path = folder.join(format!(".{}.lock", target.file_name().unwrap_or_default().display()));
+        let file = File::options().write(true).create(true).truncate(false).open(&path).map_err(unwritable)?;
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => Err(SaveError::InUse(world.into())),
+            // A network drive may have no locks, and must still hold worlds.
+            Ok(()) | Err(TryLockError::Error(_)) => Ok(Self { path, _held: file }),
+        }
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        let _ = std::fs::remove_file(&self.path);
+    }
+}
+
+/// The JSON in a world's file, once its version and checksum have passed.
+pub(super) fn read(path: &Path) -> Result<Option<Vec<u8>>, SaveError> {
+    let damaged = |reason: &str| SaveError::Damaged(path.into(), reason.into());
+    let bytes = match std::fs::read(path) {
+        Ok(bytes) => bytes,
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        Err(error) => return Err(SaveError::Read(path.into(), error)),
+    };
+    let (first_line, body) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n').map_or(0, |end| end + 1));
+    let version = str::from_utf8(first_line).ok().and_then(|line| line.strip_prefix(HEADER)?.trim_end().parse().ok());
+    match version {
+        _ if bytes.is_empty() => return Err(damaged("it is empty; delete it to start a new world")),
+        Some(VERSION) => {}
+        Some(newer) if newer > VERSION => return Err(SaveError::Newer(path.into(), newer)),
+        _ => return Err(damaged(&format!("it does not start with `{HEADER}{VERSION}`"))),
+    }
+    let mut json = Vec::new();
+    match GzDecoder::new(body).take(LARGEST + 1).read_to_end(&mut json) {
+        Ok(length) if length as u64 > LARGEST => Err(damaged("it inflates past the limit of 2 GiB")),
+        Ok(_) => Ok(Some(json)),
+        Err(error) => Err(damaged(&error.to_string())),
+    }
+}
+
+/// Replaces the file whole or not at all, and never when it is damaged, newer or read-only.
+pub(super) fn write(path: &Path, saved: &Saved) -> Result<(), SaveError> {
+    read(path)?;
+    replace(path, saved).map_err(|error| SaveError::Write(path.into(), error))
+}
+
+/// The folder to write in, made if need be, and the file to replace. A link is followed, so that it survives.
+fn destination(path: &Path) -> io::Result<(PathBuf, PathBuf)> {
+    let folder_of = |path: &Path| Path::new(".").join(path.parent().unwrap_or(path));
+    let target = path.canonicalize().or_else(|_| path.read_link().map(|link| folder_of(path).join(link)));
+    let target = target.unwrap_or_else(|_| path.into());
+    // A rename would pay no heed to this.
+    if target.metadata().is_ok_and(|existing| existing.permissions().readonly()) {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+    }
+    let folder = folder_of(&target);
+    std::fs::create_dir_all(&folder)?;
+    Ok((folder, target))
+}
+
+/// Writes beside the file, then renames over it, so that a kill or a full disk leaves the old one whole.
+fn replace(path: &Path, saved: &Saved) -> io::Result<()> {
+    let json = serde_json::to_vec(saved)?;
+    if json.len() as u64 > LARGEST {
+        return Err(io::Error::other("it is past the limit of 2 GiB"));
+    }
+    if let Err(error) = serde_json::from_slice::<Saved>(&json) {
+        return Err(io::Error::other(format!("it would not load again: {error}")));
+    }
+    let (folder, target) = destination(path)?;
+    let create = |path: &Path| File::create_new(path);
+    let temporary = tempfile::Builder::new().prefix(".mobsmith-").suffix(".tmp").make_in(folder, create)?;
+    if let Ok(existing) = target.metadata() {
+        // A drive that has no permissions may refuse this, and must still hold worlds.
+        let _ = temporary.as_file().set_permissions(existing.permissions());
+    }
+    let mut out = BufWriter::new(temporary.as_file());
+    writeln!(out, "{HEADER}{VERSION}")?;
+    let mut zipped = GzEncoder::new(out, Compression::fast());
+    zipped.write_all(&json)?;
+    zipped.finish()?.flush()?;
+    temporary.as_file().sync_all()?;
+    temporary.persist(target)?;
+    Ok(())
+}
