@@ -39,7 +39,7 @@ pub(super) struct CuboidFile {
     #[serde(default = "on")]
     pub shade: bool,
     /// The faces to draw, by side.
-    #[schemars(with = "BTreeMap<Side, FaceFile>")]
+    #[schemars(extend("propertyNames" = { "enum": Side::ALL }))]
     pub faces: BTreeMap<String, FaceFile>,
 }
 
@@ -56,6 +56,7 @@ pub(super) struct FaceFile {
     #[schemars(extend("enum" = [0, 90, 180, 270]))]
     pub uv_rotation: f32,
     /// Leaves the face out when the neighbour on its side covers it. Name that side, or the opposite one.
+    #[schemars(extend("enum" = Side::ALL))]
     pub cullface: Option<String>,
     /// The id of a colour that multiplies the texture, such as `builtin:grass`.
     pub tint: Option<String>,

@@ -1,11 +1,10 @@
 //! The six sides of a block.
 
 use glam::{IVec3, Vec3};
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A side of a block, or the way that a block faces. North is -Z, east +X and top +Y.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Side {
     /// -Z.

@@ -1,7 +1,6 @@
 //! Values that glide to their targets.
 
 use glam::Vec3;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::f32::consts::TAU;
 
@@ -9,7 +8,7 @@ use std::f32::consts::TAU;
 const SMALLEST: f32 = 1e-3;
 
 /// The curve that a change follows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Easing {

@@ -48,6 +48,7 @@ pub(crate) struct FrameFile {
     eye_height: Option<f32>,
     /// The curve that changes to it follow.
     #[serde(default)]
+    #[schemars(with = "String", extend("enum" = Easing::NAMED.map(|(name, _)| name)))]
     easing: Easing,
     /// Entity types that take this frame by themselves.
     #[serde(default)]
