@@ -2,17 +2,14 @@
 
 use super::lens::Lens;
 use super::theme::{self, ACCENT, BAD};
-use crate::block;
-use crate::render::headless::Bounds;
+use crate::block::Bounds;
 use crate::stature::Body;
 use egui::{Color32, Painter, Stroke};
 
 /// A region is red where it takes more damage, and blue where it takes less.
 pub(super) fn show(painter: &Painter, lens: &Lens, body: &Body, with_labels: bool) {
     let transform = body.transform();
-    let corners = |bounds: block::Bounds| {
-        Bounds { low: bounds.min, high: bounds.max }.corners().map(|corner| transform.transform_point3(corner))
-    };
+    let corners = |bounds: Bounds| bounds.corners().map(|corner| transform.transform_point3(corner));
     lens.wire_box(painter, corners(body.bounds()), Stroke::new(1.0, Color32::from_white_alpha(200)));
     for (region, bounds) in body.regions() {
         let color = match region.multiplier() {

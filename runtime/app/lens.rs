@@ -1,7 +1,7 @@
 //! A camera as the panels see it: from the world to the window and back, and lines drawn over the scene.
 
+use crate::block::Bounds;
 use crate::render::Scene;
-use crate::render::headless::Bounds;
 use egui::{Painter, Pos2, Rect, Stroke};
 use glam::camera::rh::{proj::directx, view};
 use glam::{Mat4, Vec2, Vec3, Vec4};
@@ -87,7 +87,7 @@ impl Lens {
     pub fn solid_box(&self, painter: &Painter, bounds: Bounds, stroke: Stroke) {
         let corners = bounds.corners();
         let faces_eye = |corner: usize, axis: usize| {
-            if corner >> axis & 1 == 0 { self.eye[axis] < bounds.low[axis] } else { self.eye[axis] > bounds.high[axis] }
+            if corner >> axis & 1 == 0 { self.eye[axis] < bounds.min[axis] } else { self.eye[axis] > bounds.max[axis] }
         };
         for (from, axis) in edges().filter(|(from, axis)| (1..3).any(|turn| faces_eye(*from, (axis + turn) % 3))) {
             self.line(painter, corners[from], corners[from | 1 << axis], stroke);

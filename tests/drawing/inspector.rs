@@ -14,6 +14,7 @@ tests![
     a_parts_box_hides_it_and_its_children,
     sliders_and_data_reach_the_script,
     toggles_show_the_rest_pose_the_bind_pose_and_a_baby,
+    a_babys_box_is_half_the_size,
     the_timeline_scrubs_a_clip,
     the_chooser_finds_other_subjects,
 ];
@@ -164,6 +165,21 @@ fn toggles_show_the_rest_pose_the_bind_pose_and_a_baby() {
         bench.click(label);
         assert_eq!(bench.reach(), reach, "{label}");
     }
+}
+
+fn a_babys_box_is_half_the_size() {
+    let mut bench = Bench::new(&[("scripts/a.lua", &mob("a", "", ""))]);
+    bench.click("Regions");
+    let has_corner = |bench: &Bench, corner| {
+        let at = bench.ui.state().project(corner).unwrap();
+        bench.ui.output().shapes.iter().any(
+            |clipped| matches!(clipped.shape, egui::Shape::LineSegment { points, .. } if points[1].distance(at) < 0.5),
+        )
+    };
+    let corners = [Vec3::new(0.25, 0.5, 0.25), Vec3::new(0.125, 0.25, 0.125)];
+    assert_eq!(corners.map(|corner| has_corner(&bench, corner)), [true, false]);
+    bench.click("Baby");
+    assert_eq!(corners.map(|corner| has_corner(&bench, corner)), [false, true]);
 }
 
 fn the_timeline_scrubs_a_clip() {

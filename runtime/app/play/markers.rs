@@ -5,11 +5,8 @@ use crate::app::bodies;
 use crate::app::lens::Lens;
 use crate::app::theme::{self, ACCENT, TEXT};
 use crate::dispatch::DrawList;
-use crate::render::headless::Bounds;
 use crate::world::World;
-use crate::{Host, block};
 use egui::{Color32, Painter, Stroke};
-use glam::Vec3;
 
 /// Blocks within which names and boxes show, and within which regions are labelled.
 const RANGE: f32 = 40.0;
@@ -19,8 +16,8 @@ const MOST_MARKED: usize = 200;
 const HIT_TICKS: f32 = 40.0;
 
 pub(super) fn show_aim(painter: &Painter, lens: &Lens, world: &World) {
-    if let Some(block::Bounds { min, max }) = world.aimed_block().map(|aimed| aimed.bounds) {
-        lens.solid_box(painter, Bounds { low: min, high: max }, Stroke::new(1.5, Color32::from_black_alpha(130)));
+    if let Some(aimed) = world.aimed_block() {
+        lens.solid_box(painter, aimed.bounds, Stroke::new(1.5, Color32::from_black_alpha(130)));
     }
 }
 
@@ -54,9 +51,7 @@ pub(super) fn show_bodies(painter: &Painter, scenery: &Scenery, world: &mut Worl
 pub(super) fn show_hits(painter: &Painter, lens: &Lens, world: &World) {
     for (hit, ticks) in world.recent_hits() {
         let life = ((ticks as f32 + world.partial()) / HIT_TICKS).min(1.0);
-        let above =
-            || world.entity(hit.entity).map(|state| state.position + Vec3::Y * world.body(state).bounds().max.y);
-        let Some(at) = hit.point.or_else(above).and_then(|point| lens.project(point)) else { continue };
+        let Some(at) = hit.point.and_then(|point| lens.project(point)) else { continue };
         let damage = (hit.damage * 100.0).round() / 100.0;
         let (text, color) =
             hit.tag.as_ref().map_or_else(|| (damage.to_string(), TEXT), |tag| (format!("{damage} {tag}"), ACCENT));

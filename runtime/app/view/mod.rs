@@ -210,7 +210,7 @@ impl Inspector {
         }
         if let Some(state) = state.filter(|_| self.shows.regions) {
             let size = self.runtime.content().entity_type(&state.kind).map_or(Vec3::ONE, |kind| kind.size());
-            let size = state.stature().map_or(size, |stature| stature.size(size));
+            let size = state.stature().map_or(size, |stature| stature.size(size)) * if state.young { 0.5 } else { 1.0 };
             bodies::show(&painter, &self.lens, &Body::new(state.position, state.yaw, size, state.stature()), true);
         }
     }
