@@ -202,11 +202,12 @@ fn an_error_stays_on_screen_until_it_is_mended() {
 fn the_overlays_list_keys_and_packs() {
     let mut game = Game::new(Some(&still("a")));
     game.press(&[Key::F1, Key::F3]);
-    for text in ["Choose from the hotbar", "ms a frame", "2 entities", "draw calls", "demo", "MiB"] {
+    for text in ["Choose from the hotbar", "is not saved", "ms a frame", "2 entities", "draw calls", "demo", "MiB"] {
         assert!(game.shows(text), "{text}");
     }
+    assert!(!game.shows("F1 lists the keys"));
     game.press(&[Key::F1, Key::F3]);
-    assert!(!game.shows("Choose from the hotbar") && !game.shows("draw calls"));
+    assert!(game.shows("F1 lists the keys") && !game.shows("Choose from the hotbar") && !game.shows("draw calls"));
 }
 
 fn first_person_shows_only_the_arm() {

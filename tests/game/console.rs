@@ -101,6 +101,7 @@ fn pause_and_step_hold_time() {
 fn packs_add_commands() {
     let mut stage = stage();
     assert_eq!(stage.run("herd 2"), "herded");
+    assert!(stage.run("help").lines().any(|line| line == "herd      Spawns cats"));
     assert_eq!(stage.run("help herd"), "herd: Spawns cats");
     assert!(stage.run("packs").lines().any(|line| line == "demo 1.0.0"));
     stage.run(r#"spawn dog {"bark": true}"#);
@@ -120,6 +121,7 @@ fn mistakes_are_explained() {
     let mut stage = stage();
     for (command, words) in [
         ("spwan cat", "did you mean `spawn`"),
+        ("help kil", "did you mean `kill`"),
         ("hred", "did you mean `herd`"),
         ("", "`help` lists them"),
         ("spawn demo:cta", "did you mean `demo:cat`"),

@@ -1,6 +1,6 @@
 //! Keys and buttons to what the player means by them.
 
-use crate::app::theme::{self, ACCENT};
+use crate::app::theme::{self, ACCENT, DIM};
 use egui::{Align2, Event, Key, PointerButton, Ui, Vec2, vec2};
 
 /// Degrees for each count of the mouse, and for each second of an arrow key.
@@ -27,7 +27,7 @@ const KEYS: &[(&str, &str)] = &[
     ("F4", "Warnings"),
     ("F5", "First person, from behind, from the front"),
     ("F9", "Drop the graphics device and open it again"),
-    ("F10", "Save and quit"),
+    ("F10", "Quit"),
 ];
 
 /// Something that happens once for each press.
@@ -182,14 +182,22 @@ fn action(key: Key, place: Key) -> Option<Action> {
     })
 }
 
-pub(super) fn show_help(ui: &Ui) {
+pub(super) fn show_help(ui: &Ui, is_saved: bool) {
+    let height = (ui.available_height() - 110.0).max(20.0);
     theme::float(ui, "keys", (Align2::CENTER_CENTER, vec2(0.0, -30.0)), |ui| {
-        egui::Grid::new("keys").spacing(vec2(20.0, 3.0)).show(ui, |ui| {
-            for (key, meaning) in KEYS {
-                ui.colored_label(ACCENT, *key);
-                ui.label(*meaning);
-                ui.end_row();
-            }
+        egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+            egui::Grid::new("keys").spacing(vec2(20.0, 3.0)).show(ui, |ui| {
+                for (key, meaning) in KEYS {
+                    ui.colored_label(ACCENT, *key);
+                    ui.label(*meaning);
+                    ui.end_row();
+                }
+            });
         });
+        let note = match is_saved {
+            true => "This world is saved each minute, and when you quit.",
+            false => "This world is not saved. To keep one, start with --world FILE.",
+        };
+        ui.colored_label(DIM, note);
     });
 }

@@ -29,7 +29,7 @@ pub(super) fn show_crosshair(painter: &Painter) {
 }
 
 impl Hud {
-    pub fn show(&mut self, painter: &Painter, world: &World, content: &Content, icons: &mut Icons, has_pointer: bool) {
+    pub fn show(&mut self, painter: &Painter, world: &World, content: &Content, icons: &mut Icons, shows_hint: bool) {
         let Some(player) = world.player() else { return };
         let (window, slots) = (painter.clip_rect(), player.hotbar());
         let side = SLOT.min((window.width() - 16.0) / slots.len() as f32).min(window.height() / 10.0).max(1.0);
@@ -64,7 +64,7 @@ impl Hud {
             (Some(block), Some(facing)) => say(&format!("{block}, facing {}", facing.name())),
             (Some(block), None) => say(block),
             _ if world.is_paused() => say("Paused"),
-            _ if !has_pointer => say("Click to look around   ·   E spawns a mob   ·   F1 lists the keys"),
+            _ if shows_hint => say("Click to look around   ·   E spawns a mob   ·   F1 lists the keys"),
             _ => {}
         }
     }

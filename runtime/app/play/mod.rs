@@ -184,7 +184,7 @@ impl Play {
     fn show_panel(&mut self, ui: &Ui) {
         match &mut self.panel {
             Panel::None => self.console.show_shut(ui),
-            Panel::Help => controls::show_help(ui),
+            Panel::Help => controls::show_help(ui, self.file.is_some()),
             Panel::Console => {
                 if let Some(command) = self.console.show_open(ui, |text| self.world.complete(text)) {
                     self.run_command(&command);
@@ -253,7 +253,8 @@ impl Screen for Play {
         if matches!(self.panel, Panel::None | Panel::Console) && scenery.looks_ahead() {
             hud::show_crosshair(painter);
         }
-        self.hud.show(painter, &self.world, self.runtime.content(), &mut self.icons, self.has_pointer);
+        let shows_hint = !self.has_pointer && matches!(self.panel, Panel::None);
+        self.hud.show(painter, &self.world, self.runtime.content(), &mut self.icons, shows_hint);
         if self.stats.is_shown {
             let in_view = scenery.list.batches().map(|batch| batch.instances().len()).sum();
             let feet = self.world.entities().next().map(|player| player.position).unwrap_or_default();

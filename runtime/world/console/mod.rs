@@ -19,10 +19,11 @@ type Reply = Result<String, HostError>;
 const MOST_LISTED: usize = 10;
 const LONGEST_QUEUED: usize = 1024;
 const MOST_STEPS: u32 = 1200;
+const TARGETS: &str = "Targets: @s (the player), @n (the nearest), @e, @e[type=ID], or an id";
 
 /// Each command's name, its arguments and what it does.
 const COMMANDS: [(&str, &str, &str); 11] = [
-    ("data", "<targets> [key [value]]", "Shows or sets entity.data. A value is JSON or a word; null removes the key"),
+    ("data", "<targets> [key [value]]", "Shows or sets entity.data, as JSON or plain text; null removes the key"),
     ("help", "[command]", "Lists the commands, or explains one"),
     ("kill", "<targets>", "Kills entities. @e spares the player"),
     ("packs", "", "Lists the loaded packs, lowest in rank first"),
@@ -137,18 +138,15 @@ impl World {
         if name == Some("stature") {
             return Ok(stature::Command::USAGE.into());
         }
-        let own = COMMANDS.iter().copied();
-        let all = own.chain(self.content.commands().map(|(name, help)| (name, "", help)));
-        let lines = all
-            .filter(|command| name.is_none_or(|name| name == command.0))
-            .map(|(name, arguments, purpose)| format!("{}: {purpose}", format!("{name} {arguments}").trim_end()));
-        match lines.collect::<Vec<_>>().join("\n") {
-            text if text.is_empty() => Err(self.unknown_command(name.unwrap_or_default())),
-            text if name.is_none() => {
-                Ok(format!("{text}\nTargets: @s (the player), @n (the nearest), @e, @e[type=ID], or an id"))
-            }
-            text => Ok(text),
-        }
+        let mut all = COMMANDS.into_iter().chain(self.content.commands().map(|(name, help)| (name, "", help)));
+        let Some(name) = name else {
+            let width = self.command_names().map(str::len).max().unwrap_or(0);
+            let lines: Vec<_> = all.map(|(name, _, purpose)| format!("{name:width$}  {purpose}")).collect();
+            return Ok(format!("{}\n`help <command>` gives its arguments.\n{TARGETS}", lines.join("\n")));
+        };
+        let (_, arguments, purpose) =
+            all.find(|command| command.0 == name).ok_or_else(|| self.unknown_command(name))?;
+        Ok(format!("{}: {purpose}", format!("{name} {arguments}").trim_end()))
     }
 
     fn step(&mut self, word: &str) -> Reply {
