@@ -208,4 +208,6 @@ fn the_chooser_finds_other_subjects() {
     assert!(bench.ui.query_by_label("demo:a").is_none());
     bench.click("demo:crate (block)");
     assert_eq!(bench.reach(), [8, 16, 8]);
+    let [north, south] = [-0.5, 0.5].map(|z| bench.ui.state().project(Vec3::Z * z).unwrap().y);
+    assert!(north > south, "a block's front is nearer, and so lower in the window");
 }

@@ -173,6 +173,7 @@ impl Inspector {
     fn show_stage(&mut self, ui: &mut Ui, state: Option<&EntityState>, posed: Option<&Posed>) {
         let (window, rect) = (ui.ctx().content_rect(), ui.available_rect_before_wrap());
         let stage = ui.interact(rect, egui::Id::unique("stage"), egui::Sense::CLICK | egui::Sense::DRAG);
+        self.orbit.follow_front(matches!(self.subject, Some(Subject::Block(..))));
         self.orbit.steer(&stage);
         self.needs_fitting = self.needs_fitting && !self.orbit.fit(&self.list, window, rect);
         self.lens = self.orbit.lens(window, rect);

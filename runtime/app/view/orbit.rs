@@ -14,15 +14,23 @@ pub(super) struct Orbit {
     distance: f32,
     yaw: f32,
     pitch: f32,
+    shows_block: bool,
 }
 
 impl Default for Orbit {
     fn default() -> Self {
-        Self { target: Vec3::Y / 2.0, distance: 4.0, yaw: 145.0, pitch: 20.0 }
+        Self { target: Vec3::Y / 2.0, distance: 4.0, yaw: 145.0, pitch: 20.0, shows_block: false }
     }
 }
 
 impl Orbit {
+    /// Keeps to the same side of the subject: an entity's front is +Z, and a block's is north, -Z.
+    pub fn follow_front(&mut self, shows_block: bool) {
+        if std::mem::replace(&mut self.shows_block, shows_block) != shows_block {
+            self.yaw += 180.0;
+        }
+    }
+
     /// Backs off until all of `list` shows from any side. False when it has nothing to show.
     pub fn fit(&mut self, list: &DrawList, window: Rect, stage: Rect) -> bool {
         let Some(bounds) = Bounds::of(list) else { return false };
