@@ -232,14 +232,16 @@ fn requirements(table: Option<&Json>, errors: &mut Vec<Diagnostic>) -> Vec<Requi
 
 fn is_behaviour_pack(manifest: &Json) -> bool {
     let modules = manifest.get("modules").map(Json::items).unwrap_or_default();
-    let is_resources = |module: &Json| module.get("type").and_then(Json::as_str) == Some("resources");
-    !modules.is_empty() && !modules.iter().any(is_resources)
+    let has = |wanted: &str| modules.iter().any(|module| module.get("type").and_then(Json::as_str) == Some(wanted));
+    ["data", "client_data", "script", "javascript"].into_iter().any(has) && !has("resources")
 }
 
 /// Bedrock writes a version as `[1, 20, 0]` or as `"1.20.0"`.
 fn three_numbers(json: &Json) -> [u32; 3] {
+    let parse = |text: &str| text.trim().parse().ok();
+    let number = |item: &Json| item.as_f32().map(|number| number as u32).or_else(|| parse(item.as_str()?));
     std::array::from_fn(|at| match json.as_str() {
-        Some(text) => text.split(['.', '-']).nth(at).and_then(|part| part.trim().parse().ok()).unwrap_or(0),
-        None => json.items().get(at).and_then(Json::as_f32).map_or(0, |number| number as u32),
+        Some(text) => text.split(['.', '-']).nth(at).and_then(parse).unwrap_or(0),
+        None => json.items().get(at).and_then(number).unwrap_or(0),
     })
 }

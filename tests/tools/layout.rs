@@ -13,6 +13,7 @@ tests![
     every_encoding_keeps_its_line_numbers,
     manifest_errors_point_at_the_value,
     a_behaviour_pack_is_skipped,
+    a_bedrock_manifest_may_be_loosely_written,
     what_is_not_a_pack_says_so,
     packs_load_from_memory_and_from_the_binary,
 ];
@@ -120,6 +121,16 @@ fn a_behaviour_pack_is_skipped() {
     let report = Report::of(&scratch, "addon", 0);
     assert_eq!(report.entities, ["rp:a"]);
     assert_says(&report.warnings[0], &["behaviour pack"]);
+}
+
+fn a_bedrock_manifest_may_be_loosely_written() {
+    for version in ["[1, 2, 0]", r#"["1", "2", "0"]"#, r#""1.2.0-beta""#] {
+        let (files, modules) = (MemoryFiles::new(), r#"[{"type": "Resources"}]"#);
+        files.write("manifest.json", format!(r#"{{"header": {{"version": {version}}}, "modules": {modules}}}"#));
+        let runtime = Runtime::builder().pack(PackSource::memory("rp", files)).build().unwrap();
+        let pack = runtime.content().packs().last().unwrap();
+        assert_eq!((&*pack.id, &*pack.version), ("rp", "1.2.0"), "{version}");
+    }
 }
 
 fn what_is_not_a_pack_says_so() {
