@@ -3,7 +3,7 @@
 use super::snapshots::Snapshots;
 use super::stage::TestStage;
 use super::{Case, Outcome};
-use crate::pack::Pack;
+use crate::pack::{Pack, is_test};
 use crate::render::headless::GpuError;
 use crate::script::Support;
 use crate::{Diagnostic, Runtime, Value};
@@ -76,9 +76,7 @@ impl<'a> Run<'a> {
             run.pending.push_back((case(pack, file, "the pack loads", Outcome::Failed(errors.to_vec())), None));
         }
         for pack in runtime.content().packs().map(|info| &info.pack) {
-            for key in
-                pack.files.keys().filter(|key| key.starts_with("tests/") && key.to_lowercase().ends_with(".test.lua"))
-            {
+            for key in pack.files.keys().filter(|key| key.starts_with("tests/") && is_test(key)) {
                 run.add_file(pack, key);
             }
         }
@@ -95,12 +93,11 @@ impl<'a> Run<'a> {
                 .push_back((Case { printed, ..named("the file loads", Outcome::Failed(problems)) }, None));
         }
         let Value::List(declared) = value else { return };
+        let is_named = self.filter.as_ref().is_some_and(|text| names_file(text.as_ref(), pack, &pack.files[key].path));
         for (number, fields) in (1..).zip(declared) {
             let Value::Map(fields) = fields else { continue };
             let case = named(fields.get("name").and_then(Value::as_str).unwrap_or_default(), Outcome::Skipped);
-            let names_file = |text: &str| text.ends_with(".lua") && Path::new(&case.place()).ends_with(text);
-            let is_wanted = |text: &str| case.name.contains(text) || names_file(text);
-            if !self.filter.as_deref().is_none_or(is_wanted) {
+            if !is_named && self.filter.as_ref().is_some_and(|text| !case.name.contains(text)) {
                 self.filtered_out += 1;
                 continue;
             }
@@ -157,6 +154,13 @@ impl Rules {
         let value = result.map_err(|problem| problems.push(problem)).unwrap_or_default();
         Attempt { value, problems, printed, no_gpu }
     }
+}
+
+/// Whether a filter is the end of a file's place as results show it, or its path on disk.
+fn names_file(filter: &Path, pack: &Pack, file: &str) -> bool {
+    let on_disk = pack.root.as_ref().and_then(|root| root.join(file).canonicalize().ok());
+    let is_end = filter.file_name().is_some() && Path::new(&*pack.manifest.id).join(file).ends_with(filter);
+    is_end || on_disk.is_some() && filter.canonicalize().ok() == on_disk
 }
 
 fn case(pack: Arc<str>, file: Arc<str>, name: &str, outcome: Outcome) -> Case {

@@ -52,6 +52,10 @@ pub(super) fn is_archive(name: &str) -> bool {
     matches!(&*extension(name), "zip" | "mcpack" | "mcaddon")
 }
 
+pub(crate) fn is_test(name: &str) -> bool {
+    name.to_ascii_lowercase().ends_with(".test.lua")
+}
+
 pub(super) fn is_manifest(name: &str) -> bool {
     MANIFESTS.iter().any(|manifest| manifest.eq_ignore_ascii_case(name))
 }

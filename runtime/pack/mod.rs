@@ -19,7 +19,7 @@ pub(crate) use changes::Changes;
 pub(crate) use file::PackFile;
 pub(crate) use layout::stem;
 #[cfg(feature = "cli")]
-pub(crate) use layout::{id_from_name, is_junk, key_of};
+pub(crate) use layout::{id_from_name, is_junk, is_test, key_of};
 pub(crate) use listing::Found;
 pub(crate) use manifest::Manifest;
 #[cfg(feature = "cli")]

@@ -223,6 +223,12 @@ impl Scan<'_> {
     }
 
     fn single_file(&mut self, path: &Path, name: &str) {
+        if layout::is_test(name) {
+            let error = Diagnostic::error(format!("{} is a test, not a pack", path.display()));
+            let help =
+                format!("it goes in a pack's `tests` folder; `mobsmith test PACK --filter {name}` runs it alone");
+            return self.push(location(path), name, None, Err(error.with_help(help)));
+        }
         self.push(LOCAL.into(), LOCAL, None, Ok(Arc::default()));
         let local = self.candidates.iter_mut().find(|candidate| candidate.location == LOCAL);
         let Some(Candidate { listing: Ok(listing), .. }) = local else { return };

@@ -97,6 +97,8 @@ fn nothing_passes_by_accident() {
     scratch.write("demo/tests/llama.test.lua", "test('of another file', function() assert(false) end)");
     scratch.run("test demo --filter a.test.lua", 0);
     scratch.run("test demo --filter tests/a.test.lua", 0);
+    scratch.run("test demo --filter ./demo/tests/a.test.lua", 0);
+    assert_says(scratch.run("test demo/tests/a.test.lua", 1).stdout, &["is a test, not a pack", "--filter a.test.lua"]);
 }
 
 fn a_broken_file_or_pack_fails_and_the_rest_run() {
