@@ -1,5 +1,6 @@
 //! Plain draw data for one frame. It knows no GPU.
 
+use super::output::Draw;
 use crate::defs::Material;
 use crate::model::{Mesh, Model, Quad};
 use crate::texture::{TextureId, Textures};
@@ -44,7 +45,9 @@ pub struct Batch {
     pub(crate) layer: u32,
     pub(crate) instances: Vec<Instance>,
     /// Its length only grows. The first `instances.len() * mesh.part_count()` are this frame's.
-    pub(crate) matrices: Vec<PartMatrix>,
+    pub(super) matrices: Option<Arc<Vec<PartMatrix>>>,
+    /// A layer that every entity of its type wears, on the base model's own parts, shares that model's matrices.
+    pub(crate) shares_matrices: bool,
 }
 
 /// What differs between the members of a [`Batch`], apart from their matrices.
@@ -98,7 +101,11 @@ pub struct NameTag {
 impl DrawList {
     /// Empties it, and keeps its memory.
     pub fn clear(&mut self) {
-        self.batches.iter_mut().for_each(|batch| batch.instances.clear());
+        for batch in &mut self.batches {
+            batch.instances.clear();
+            // The base model could not write to them again without a copy.
+            batch.matrices.take_if(|_| batch.shares_matrices);
+        }
         self.shadows.clear();
         self.name_tags.clear();
     }
@@ -130,15 +137,27 @@ impl DrawList {
 }
 
 impl Batch {
+    pub(super) fn new(key: BatchKey, draw: Draw, mesh: Arc<Mesh>, model: Option<Arc<Model>>) -> Self {
+        let Draw { layer, material, .. } = draw;
+        Self { key, mesh, model, material, layer, instances: Vec::new(), matrices: None, shares_matrices: false }
+    }
+
+    /// The memory that holds its matrices, copied first when another batch shares it.
+    #[inline]
+    pub(crate) fn matrices_mut(&mut self) -> &mut Vec<PartMatrix> {
+        Arc::make_mut(self.matrices.get_or_insert_default())
+    }
+
     /// Room for the matrices of the next `count` instances.
     #[inline]
     pub(super) fn next_matrices(&mut self, count: usize) -> &mut [PartMatrix] {
         let parts = self.mesh.part_count();
         let range = self.instances.len() * parts..(self.instances.len() + count) * parts;
-        if self.matrices.len() < range.end {
-            self.matrices.resize(range.end, PartMatrix::default());
+        let matrices = self.matrices_mut();
+        if matrices.len() < range.end {
+            matrices.resize(range.end, PartMatrix::default());
         }
-        &mut self.matrices[range]
+        &mut matrices[range]
     }
 
     /// The quads that each instance draws.
@@ -163,7 +182,7 @@ impl Batch {
 
     /// [`Mesh::part_count`] matrices for each instance, in the same order.
     pub fn matrices(&self) -> &[PartMatrix] {
-        &self.matrices[..self.instances.len() * self.mesh.part_count()]
+        self.matrices.as_ref().map_or(&[], |matrices| &matrices[..self.instances.len() * self.mesh.part_count()])
     }
 
     /// Each quad that shows, with its instance and its corners in the world.
@@ -172,9 +191,9 @@ impl Batch {
         self.instances.iter().zip(matrices).flat_map(|(instance, matrices)| {
             self.mesh.quads().iter().filter_map(move |quad| {
                 let matrix = matrices[quad.part].to_affine();
-                let mut corners = quad.corners.map(|corner| matrix.transform_point3(corner));
+                // Adding zero turns -0 into 0, which prints better.
+                let corners = quad.corners.map(|corner| matrix.transform_point3(corner) + Vec3::ZERO);
                 let has_area = (corners[2] - corners[0]).cross(corners[3] - corners[1]).length_squared() > 1e-18;
-                corners.iter_mut().for_each(|corner| *corner += Vec3::ZERO); // -0 becomes 0
                 has_area.then_some((instance, quad, corners))
             })
         })

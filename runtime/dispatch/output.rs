@@ -35,17 +35,22 @@ impl Output {
     }
 
     fn batch_of(&mut self, draw: Draw, mesh: &Arc<Mesh>, model: Option<&Arc<Model>>) -> &mut Batch {
-        let Draw { kind, pass, layer, material } = draw;
-        let key = BatchKey { kind, pass, mesh: mesh.key(), worker: self.worker };
+        let key = BatchKey { kind: draw.kind, pass: draw.pass, mesh: mesh.key(), worker: self.worker };
         let index = self.batches.binary_search_by_key(&key, |batch| batch.key).unwrap_or_else(|index| {
-            let (mesh, model) = (mesh.clone(), model.cloned());
-            self.batches.insert(
-                index,
-                Batch { key, mesh, model, material, layer, instances: Vec::new(), matrices: Vec::new() },
-            );
+            self.batches.insert(index, Batch::new(key, draw, mesh.clone(), model.cloned()));
             index
         });
         &mut self.batches[index]
+    }
+
+    /// Call once all is drawn: hands each base model's matrices to the layers that share them.
+    pub fn share_matrices(&mut self) {
+        for of_kind in self.batches.chunk_by_mut(|a, b| a.key.kind == b.key.kind) {
+            let [base, layers @ ..] = of_kind else { continue };
+            for layer in layers.iter_mut().filter(|layer| layer.shares_matrices) {
+                layer.matrices.clone_from(&base.matrices);
+            }
+        }
     }
 
     /// Adds a block. Its own textures replace the instance's, and its tints multiply it.

@@ -47,19 +47,23 @@ pub(super) struct Passes<'a> {
 impl Passes<'_> {
     pub fn draw(&self, poser: &mut Poser, out: &mut Output) {
         let model = &self.look.model;
-        // Additions to a client entity have no base pass: its render controllers draw that.
-        let Some(base) = self.look.passes.first().filter(|pass| pass.layer == 0) else {
+        let Some(base) = self.base() else {
             poser.solve(model);
             return self.draw_from(0, poser, out);
         };
         let (draw, with_roots) =
             (self.draw_of(0), self.look.passes.iter().any(|pass| pass.shape.hangs_from_root_of(model)));
         let batch = out.batch(draw, model, 0);
-        let memory = (std::mem::take(&mut batch.matrices), batch.instances.len() * model.parts.len());
+        let memory = (std::mem::take(batch.matrices_mut()), batch.instances.len() * model.parts.len());
         let memory = poser.solve_in(model, memory, with_roots, |poser| self.draw_from(1, poser, out));
         let batch = out.batch(draw, model, 0);
-        batch.matrices = memory;
+        *batch.matrices_mut() = memory;
         batch.instances.extend(self.instances(base, 0..self.crowd.len()));
+    }
+
+    /// Additions to a client entity have no base pass: its render controllers draw that.
+    fn base(&self) -> Option<&Pass> {
+        self.look.passes.first().filter(|pass| pass.layer == 0)
     }
 
     fn draw_of(&self, pass: usize) -> Draw {
@@ -140,7 +144,13 @@ impl Passes<'_> {
         out: &mut Output,
     ) {
         let base = &self.look.model;
+        let is_always_worn = pass.when.is_none() && pass.paint.texture.is_some();
         match &pass.shape {
+            PassShape::Base { slot } if is_always_worn && self.base().is_some() => {
+                let batch = out.batch(draw, base, *slot);
+                batch.shares_matrices = true;
+                batch.instances.extend(self.instances(pass, lanes));
+            }
             PassShape::Base { slot } => {
                 let (batch, parts) = (out.batch(draw, base, *slot), base.parts.len());
                 let matrices = batch.next_matrices(lanes.len());

@@ -143,6 +143,7 @@ impl Worker {
             }
             worker.add_shadows_and_names(entity_type, crowd);
         });
+        self.out.share_matrices();
     }
 
     fn draw_passes(&mut self, scene: &Scene, (kind, first_pass): (usize, usize), look: &Look, crowd: Crowd) {

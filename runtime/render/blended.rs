@@ -91,7 +91,7 @@ impl Blended {
 impl Member {
     fn quads<'a>(&self, batches: &'a [Batch]) -> impl Iterator<Item = (Job, &'a Quad, &'a PartMatrix)> + use<'a> {
         let (batch, first) = (&batches[self.batch as usize], self.job);
-        let matrices = &batch.matrices[self.index as usize * batch.mesh.part_count()..];
+        let matrices = &batch.matrices()[self.index as usize * batch.mesh.part_count()..];
         (0..)
             .zip(batch.mesh.quads())
             .map(move |(at, quad)| {

@@ -25,6 +25,8 @@ pub struct Renderer {
     terrain: Terrain,
     frame: Frame,
     blended: Blended,
+    /// For each batch of matrices in this frame: its address in memory, and its address on the device.
+    uploaded: Vec<(usize, u32)>,
     shadows: Vec<[f32; 8]>,
     /// The scene, then each draw call, `uniform_stride` bytes apart.
     uniform_bytes: Vec<u8>,
@@ -50,6 +52,7 @@ impl Renderer {
             terrain: Terrain::default(),
             frame: Frame::new(device),
             blended: Blended::default(),
+            uploaded: Vec::new(),
             shadows: Vec::new(),
             uniform_bytes: Vec::new(),
             uniform_stride: device.limits().min_uniform_buffer_offset_alignment.max(256) as usize,
@@ -119,7 +122,11 @@ impl Renderer {
         self.terrain.draw(&mut self.frame, &mut self.blended, scene.remoteness());
 
         let mut start = 0;
-        for run in list.batches.chunk_by(|a, b| a.mesh.key() == b.mesh.key() && a.material == b.material) {
+        self.uploaded.clear();
+        let draws_with = |a: &Batch, b: &Batch| {
+            (a.mesh.key(), a.material, a.shares_matrices) == (b.mesh.key(), b.material, b.shares_matrices)
+        };
+        for run in list.batches.chunk_by(draws_with) {
             self.plan_run(gpu, &list.batches, start..start + run.len(), scene)?;
             start += run.len();
         }
@@ -158,8 +165,8 @@ impl Renderer {
         }
         let instance = self.frame.end();
         members.iter().try_for_each(|batch| self.frame.push(gpu, batch.instances()))?;
-        let mut job = Job { quad: quads.start, instance, matrices: self.frame.end(), flags: flags(*material) };
-        members.iter().try_for_each(|batch| self.frame.push(gpu, batch.matrices()))?;
+        let matrices = self.upload_matrices(gpu, members)?;
+        let mut job = Job { quad: quads.start, instance, matrices, flags: flags(*material) };
 
         let stride = 3 * mesh.part_count() as u32;
         if matches!(material.blend, Blend::Opaque | Blend::Cutout) {
@@ -172,6 +179,25 @@ impl Renderer {
             job.matrices += stride * batches[at].instances.len() as u32;
         }
         Some(())
+    }
+
+    /// Gives the address of the batches' matrices, end to end. A layer finds its base model's there already.
+    fn upload_matrices(&mut self, gpu: Uploader, batches: &[Batch]) -> Option<u32> {
+        let filled = batches.iter().map(Batch::matrices).filter(|matrices| !matrices.is_empty());
+        let places = filled.clone().map(|matrices| matrices.as_ptr().addr());
+        if batches[0].shares_matrices {
+            let count = places.clone().count().max(1);
+            let holds_them = |run: &&[(usize, u32)]| run.iter().map(|(place, _)| *place).eq(places.clone());
+            if let Some(run) = self.uploaded.windows(count).rfind(holds_them) {
+                return Some(run[0].1);
+            }
+        }
+        let first = self.frame.end();
+        for (place, matrices) in places.zip(filled) {
+            self.uploaded.push((place, self.frame.end()));
+            self.frame.push(gpu, matrices)?;
+        }
+        Some(first)
     }
 
     fn write_uniforms(&mut self, gpu: Uploader, scene: &Scene) {

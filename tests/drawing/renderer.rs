@@ -11,6 +11,7 @@ use mobsmith::wgpu::TextureFormat;
 tests![
     [gpu] a_mixed_crowd_is_one_draw_call,
     [gpu] a_translucent_crowd_is_sorted_in_two_draw_calls,
+    [gpu] a_layer_that_all_wear_is_drawn_from_its_models_matrices,
     [gpu] a_steady_frame_allocates_nothing_for_each_entity,
     [gpu] a_texture_past_the_devices_limit_keeps_every_texel,
     [gpu] a_mesh_too_long_for_one_call_is_split,
@@ -58,6 +59,26 @@ fn a_translucent_crowd_is_sorted_in_two_draw_calls() {
         assert_near(centre(&stage.draw(&crowd, &stage.camera(Vec3::Z * distance))), [128, 0, 51, 223]);
         assert_eq!(stage.renderer.draw_calls(), 2);
     }
+}
+
+fn a_layer_that_all_wear_is_drawn_from_its_models_matrices() {
+    let worn = |when: &str| {
+        let layer = format!(":addLayer{{ texture = 'entity/blue', blend = 'additive', {when} }}");
+        let spares = "self.spare = {} for i = 1, 9 do self.spare[i] = ModelPart.new(self, 0, 0) end";
+        let script = dressed(spares, &layer).replace("entity)  end", "entity) self.body.visible = not entity.riding end");
+        let mut stage = Stage::new(&script, &[("a", plain(RED)), ("blue", plain(BLUE))]);
+        let mut crowd = extras(&stage, "a", 20_000);
+        // One for each posing thread, and one that is hidden.
+        let seen = [(1, -1.5), (21_504, -0.5), (2, 0.5)];
+        crowd.extend(seen.map(|(id, x)| stage.spawn(id, "a", Vec3::new(x, 0.1, -24.0))));
+        crowd[20_002].riding = true;
+        for _ in 0..2 {
+            let image = stage.draw(&crowd, &stage.camera(Vec3::Z * 8.0));
+            assert_eq!([16, 48, 80].map(|x| hue(&image, x, 64)), ["rb", "rb", ""]);
+        }
+        stage.renderer.device_memory()
+    };
+    assert!(worn("") < worn("when = function() return true end"));
 }
 
 fn a_steady_frame_allocates_nothing_for_each_entity() {

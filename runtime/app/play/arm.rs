@@ -41,9 +41,9 @@ pub(super) fn hold_up(list: &mut DrawList, player: &EntityState, lens: &Lens) {
         * Affine3A::from_translation(Vec3::new(-0.5, 0.0, -0.5));
 
     for batch in list.batches.iter_mut().filter(|batch| has_player(batch)) {
-        let model = batch.model.as_deref();
-        for (part, matrix) in batch.matrices[..batch.mesh.part_count()].iter_mut().enumerate() {
-            let placed = shift.filter(|_| *matrix != PartMatrix::default()).and_then(|shift| match model {
+        let (model, parts) = (batch.model.clone(), batch.mesh.part_count());
+        for (part, matrix) in batch.matrices_mut()[..parts].iter_mut().enumerate() {
+            let placed = shift.filter(|_| *matrix != PartMatrix::default()).and_then(|shift| match &model {
                 Some(model) => is_on_arm(model, part).then(|| shift * matrix.to_affine()),
                 None => Some(held),
             });

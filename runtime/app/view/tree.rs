@@ -25,8 +25,8 @@ impl Tree {
     /// Takes the hidden parts out of every layer, and takes bind rotations back out unless `with_bind_pose`.
     pub fn apply(&self, list: &mut DrawList, with_bind_pose: bool) {
         for batch in list.batches.iter_mut().filter(|batch| !batch.instances.is_empty()) {
-            let Some(model) = &batch.model else { continue };
-            for (part, matrix) in batch.matrices.iter_mut().enumerate().take(model.parts.len()) {
+            let Some(model) = &batch.model.clone() else { continue };
+            for (part, matrix) in batch.matrices_mut().iter_mut().enumerate().take(model.parts.len()) {
                 if self.hides(model, part) {
                     *matrix = PartMatrix::default();
                 } else if !with_bind_pose {
