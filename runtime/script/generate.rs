@@ -87,7 +87,7 @@ impl Plan<'_> {
         line!(out, "local function {signature}");
         *out += "local inputs, out, slots, parts, data, anims = inputs, out, slots, parts, data, anims
             local posing, entity, names, colours = core.posing, loop.entity, loop.names, loop.colours
-            local self, v = model and model.instance, nil
+            local self = model and model.instance
             local prepare, setup, step = calls.prepare, calls.setup, calls.advance
             posing.grew, posing.unseeded = false, false
             reset()\n";
@@ -118,7 +118,7 @@ impl Plan<'_> {
         *out += "end\n";
     }
 
-    /// `pose` returns nothing when it is done, or the lane at which a callback first wrote a field that it lacks.
+    /// `pose` returns nothing when it is done, or the lane at which a callback first used a field that it lacks.
     fn pose(&self, out: &mut String) {
         self.open(out, "pose(first, last)");
         let mut locals = BTreeMap::new();
@@ -135,7 +135,7 @@ impl Plan<'_> {
         *out +=
             "local o, time, r, bob = i * 4, readf32(inputs, at), readf32(inputs, at + 4), readf32(inputs, at + 8)\n";
         if let Some(posed) = self.posed {
-            *out += "v = readu16(inputs, at + 26) if v ~= 0 then core.applyHostClips(model, v) end\n";
+            *out += "local clips = readu16(inputs, at + 26) if clips ~= 0 then core.applyHostClips(model, clips) end\n";
             if posed.prepare.is_some() {
                 *out += "prepare(self, entity, time, r, bob - floor(bob))\n";
             }
@@ -155,6 +155,8 @@ impl Plan<'_> {
         self.close(out);
     }
 
+    /// Each result has a local of its own. Native code takes a reused local to hold what it held before, and leaves the
+    /// rest of the loop to the interpreter when it does not.
     fn slots(&self, out: &mut String) {
         for (index, slot) in self.slots.iter().enumerate() {
             let (call, at) = (format!("slots[{}]", index + 1), |offset| (slot.column + offset) * COLUMN_BYTES);
@@ -163,9 +165,9 @@ impl Plan<'_> {
                 None => *out += "do\n",
             }
             match slot.kind {
-                SlotKind::GetTexture => line!(out, "v = {call}(renderer, entity)"),
-                SlotKind::Armor(layer) => line!(out, "v = {call}(renderer, entity, {layer}, bob - floor(bob))"),
-                _ => line!(out, "v = {call}(entity, bob)"),
+                SlotKind::GetTexture => line!(out, "local v = {call}(renderer, entity)"),
+                SlotKind::Armor(layer) => line!(out, "local v = {call}(renderer, entity, {layer}, bob - floor(bob))"),
+                _ => line!(out, "local v = {call}(entity, bob)"),
             }
             match slot.kind {
                 SlotKind::When => line!(out, "writef32(out, o + {}, if v then 1 else 0)", at(0)),
@@ -176,13 +178,9 @@ impl Plan<'_> {
                     let nothing = if slot.kind == SlotKind::Tint { "white" } else { "zeros" };
                     line!(out, "v = if v then colours[v] or coerce({index}, v) else loop.{nothing} end");
                     for offset in 0..slot.kind.width() {
-                        line!(
-                            out,
-                            "writef32(out, o + {}, v[{}]{})",
-                            at(offset),
-                            offset + 1,
-                            if offset == 3 { " or 1" } else { "" }
-                        );
+                        // Reading past the end of a list is slow.
+                        let value = if offset < 3 { &format!("v[{}]", offset + 1) } else { "#v > 3 and v[4] or 1" };
+                        line!(out, "writef32(out, o + {}, {value})", at(offset));
                     }
                 }
                 _ => line!(out, "writef32(out, o + {}, if v then names[v] or intern({index}, v) else 0)", at(0)),

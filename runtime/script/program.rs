@@ -217,7 +217,7 @@ impl Program {
         }
     }
 
-    /// Fills the columns of fields that the entity before `next` was the first to write. Its callback is not run again.
+    /// Fills the columns of fields that the entity before `next` was the first to use. Its callback is not run again.
     fn catch_up(&self, known: usize, next: usize) -> Result<()> {
         let (Some(compiled), Some(lane)) = (&self.compiled, next.checked_sub(1)) else { return Ok(()) };
         for (column, live) in (self.slot_columns()..).zip(&self.live).skip(known) {
