@@ -9,3 +9,7 @@
 
 ---Functions and constants written in Rust.
 ---@alias Native table<string, any>
+
+---Luau's own. The compiler only turns its functions into instructions when they are reached through this name.
+---@type table<string, function>
+buffer = nil

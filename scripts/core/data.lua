@@ -1,16 +1,17 @@
+--!optimize 2
 -- Keeps the table that scripts see as `entity.data` in step with the host's copy.
 
 ---@type Core, Native
 local core, native = ...
 
-local buffer, clear = rawget(_G, "buffer"), rawget(table, "clear")
+local clear = rawget(table, "clear")
 local next, type, huge, readf64, writef64 = next, type, math.huge, buffer.readf64, buffer.writef64
 
 -- Changed numbers wait here, to cross into Rust in one call. Each row is an entity's id, the revision of its data, the
 -- number of a key, and the value. Rust leaves the new revision in the row, or 0 when it cannot vouch for the rest.
 local ROW_BYTES, MOST_ROWS = 32, 256
 local rows, rowCount = buffer.create(ROW_BYTES * MOST_ROWS), 0
-local rowRecords, rowKeys, keyNumbers = {}, {}, {}
+local rowRecords, keyNumbers = {}, {}
 
 ---@class DataRecord
 ---@field id number
@@ -76,8 +77,8 @@ function data.flush()
   rowCount = 0
   native.storeNumbers(rows, count)
   for row = 1, count do
-    local record, revision = rowRecords[row], readf64(rows, row * ROW_BYTES - 24)
-    record.stored[rowKeys[row]], record.revision = readf64(rows, row * ROW_BYTES - 8), revision ~= 0 and revision or nil
+    local revision = readf64(rows, row * ROW_BYTES - 24)
+    rowRecords[row].revision = revision ~= 0 and revision or nil
   end
   clear(rowRecords)
 end
@@ -90,7 +91,7 @@ local function numberKey(key)
 end
 
 ---Queues the changes to a table, when they are no more than new values for its numbers: the usual tick, which counts
----something or only reads.
+---something or only reads. When they are more, it gives false, and leaves `stored` to be made anew.
 ---@param record DataRecord
 ---@return boolean
 local function queueNumbers(record)
@@ -112,7 +113,7 @@ local function queueNumbers(record)
       writef64(rows, at + 16, keyNumber)
       writef64(rows, at + 24, value)
       row = row + 1
-      rowRecords[row], rowKeys[row] = record, key
+      rowRecords[row], stored[key] = record, value
     end
   end
   if count ~= record.count or getmetatable(values) then

@@ -3,15 +3,17 @@
 ---@type Core, Native
 local core, native = ...
 
-local clear, buffer = rawget(table, "clear"), rawget(_G, "buffer")
+local clear = rawget(table, "clear")
 local readf64, writef64 = buffer.readf64, buffer.writef64
 local getField, setField, refresh, store = native.getField, native.setField, core.data.refresh, core.data.store
 local FIELDS, OFFSETS, ROW_BYTES = native.fields, native.offsets, native.fieldCount * 8
 local REVISION, WANDERS = FIELDS.data * 8, FIELDS.anim * 8
 local FEWEST_BEFORE_PRUNING = 1024
+local NOBODY = -1
 
 ---@class EntityRecord: DataRecord
 ---@field handle table
+---@field isOpen boolean Its handle holds its `data`, and it is in `touched`.
 ---@field ticksWithData? boolean Its own tick has read its data, so later ones find it open.
 ---@field remains? table Its last fields once a script has removed it, so that the rest of that script can read them.
 
@@ -22,16 +24,16 @@ local recordCount, pruneAt = 0, FEWEST_BEFORE_PRUNING
 ---@type EntityRecord[]
 local touched = {}
 
----The entity being ticked, and where its fields are in `rows`. `current` is the same entity until those may be out of
----date, and `isFresh` is true until a later entity's may be.
-local rows, at, ticked, current, isFresh = nil, 0, nil, nil, false
+---The id of the entity being ticked, and where its fields are in `rows`. `current` is the same id until those may be out
+---of date, and `isFresh` is true until a later entity's may be.
+local rows, at, ticked, current, isFresh = nil, 0, NOBODY, NOBODY, false
 
 local methods = {}
 local Handle = { __metatable = "Entity" }
 
 local function prune()
   for id, record in next, records do
-    if not getField(id, FIELDS.id) and not rawget(record.handle, "data") then
+    if not getField(id, FIELDS.id) and not record.isOpen then
       records[id], recordCount = nil, recordCount - 1
     end
   end
@@ -46,32 +48,33 @@ local function newRecord(id, handle)
     prune()
   end
   recordCount = recordCount + 1
-  records[id] = { id = id, handle = handle or setmetatable({ id = id }, Handle), values = {}, stored = {}, count = 0 }
+  handle = handle or setmetatable({ id = id }, Handle)
+  records[id] = { id = id, handle = handle, isOpen = false, values = {}, stored = {}, count = 0 }
   return records[id]
 end
 
 ---@param record EntityRecord
----@return table
 local function open(record)
-  if not rawequal(record.handle, current) or record.revision ~= readf64(rows, at + REVISION) then
+  if record.id ~= current or record.revision ~= readf64(rows, at + REVISION) then
     refresh(record)
   end
-  touched[#touched + 1] = record
+  table.insert(touched, record)
+  record.isOpen = true
   rawset(record.handle, "data", record.values)
-  return record.values
 end
 
 ---@param handle table
 ---@return table
 local function openData(handle)
   local record = records[handle.id] or newRecord(handle.id, handle)
-  record.ticksWithData = record.ticksWithData or rawequal(handle, ticked)
-  return open(record)
+  record.ticksWithData = record.ticksWithData or record.id == ticked
+  open(record)
+  return record.values
 end
 
 function Handle.__index(handle, key)
   local offset = OFFSETS[key]
-  if offset and rawequal(handle, current) then
+  if offset and handle.id == current then
     if offset < 0 then
       return readf64(rows, at - offset) ~= 0
     end
@@ -95,7 +98,7 @@ function Handle.__newindex(handle, key, value)
     openData(handle)
     rawset(handle, "data", value)
   else
-    isFresh, current = isFresh and handle == ticked, nil
+    isFresh, current = isFresh and handle.id == ticked, NOBODY
     setField(handle.id, FIELDS[key] or key, value)
   end
 end
@@ -124,13 +127,22 @@ end
 ---@param keepOpen? boolean
 local function storeData(keepOpen)
   local firstError
-  current, isFresh, ticked = nil, false, keepOpen and ticked or nil
+  current, isFresh, ticked = NOBODY, false, keepOpen and ticked or NOBODY
   for _, record in ipairs(touched) do
-    local refusal = store(record, rawget(record.handle, "data"))
+    local handle = record.handle
+    local values = rawget(handle, "data")
+    local refusal = store(record, values)
     firstError = firstError or refusal
-    rawset(record.handle, "data", keepOpen and record.values or nil)
-    if keepOpen and refusal then
-      refresh(record)
+    if keepOpen then
+      rawset(handle, "data", record.values)
+      if refusal then
+        refresh(record)
+      end
+    else
+      record.isOpen = false
+      if values ~= nil then
+        handle.data = nil
+      end
     end
   end
   core.data.flush()
@@ -162,7 +174,7 @@ local function hitting(call, ...)
   if core.isTest then
     return outside(call, ...)
   end
-  current, isFresh = nil, false
+  current, isFresh = NOBODY, false
   return call(...)
 end
 
@@ -178,7 +190,7 @@ local function withHandles(hit)
 end
 
 function methods.wander(handle)
-  if ticked and rawequal(handle, ticked) then
+  if type(handle) == "table" and handle.id == ticked then
     writef64(rows, at + WANDERS, 1)
   else
     native.wander(idOf(handle, "entity:wander()"))
@@ -186,12 +198,13 @@ function methods.wander(handle)
 end
 
 function methods.moveTo(handle, x, y, z)
+  local id = idOf(handle, "entity:moveTo()")
   -- The host must hear of the two in the order that they were called.
-  if ticked and handle == ticked and readf64(rows, at + WANDERS) ~= 0 then
+  if id == ticked and readf64(rows, at + WANDERS) ~= 0 then
     writef64(rows, at + WANDERS, 0)
-    native.wander(handle.id)
+    native.wander(id)
   end
-  native.moveTo(idOf(handle, "entity:moveTo()"), x, y, z)
+  native.moveTo(id, x, y, z)
 end
 
 function methods.damage(handle, amount)
@@ -201,7 +214,7 @@ end
 function methods.remove(handle)
   local id = idOf(handle, "entity:remove()")
   local record = records[id] or newRecord(id, handle)
-  isFresh, current = isFresh and handle == ticked, nil
+  isFresh, current = isFresh and id == ticked, NOBODY
   record.remains = native.remove(id) or record.remains
 end
 
@@ -246,12 +259,11 @@ function core.runTicks(tick, fields, count)
     local id = readf64(fields, at)
     if isFresh or getField(id, FIELDS.id) then
       local record = records[id] or newRecord(id)
-      ticked = record.handle
-      current = isFresh and ticked or nil
-      if record.ticksWithData and not rawget(ticked, "data") then
+      ticked, current = id, isFresh and id or NOBODY
+      if record.ticksWithData and not record.isOpen then
         open(record)
       end
-      tick(ticked)
+      tick(record.handle)
     end
   end
 end
