@@ -5,7 +5,7 @@ use crate::defs::Material;
 use crate::model::{Mesh, Model, Quad};
 use crate::texture::{TextureId, Textures};
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Mat4, Vec3, Vec4};
 use std::sync::Arc;
 
 /// Everything to draw for a set of entities. Keep one and pass it in each frame, so that its memory is reused.
@@ -211,14 +211,14 @@ impl PartMatrix {
     #[inline]
     pub fn to_affine(self) -> Affine3A {
         let [x, y, z] = self.0;
-        Affine3A::from_cols_array_2d(&[0, 1, 2, 3].map(|column| [x[column], y[column], z[column]]))
+        Affine3A::from_mat4(Mat4::from_cols(x.into(), y.into(), z.into(), Vec4::W).transpose())
     }
 }
 
 impl From<Affine3A> for PartMatrix {
     #[inline]
     fn from(matrix: Affine3A) -> Self {
-        let columns = matrix.to_cols_array_2d();
-        Self([0, 1, 2].map(|row| columns.map(|column| column[row])))
+        let rows = Mat4::from(matrix).transpose();
+        Self([rows.x_axis.into(), rows.y_axis.into(), rows.z_axis.into()])
     }
 }

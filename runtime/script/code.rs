@@ -18,7 +18,7 @@ impl Bytecode {
         static FLAGS: Once = Once::new();
         // Without it, `table.move` over a huge range cannot be interrupted.
         FLAGS.call_once(|| Lua::set_fflag("LuauTableMoveTimeoutFix", true).expect("the pinned Luau has this flag"));
-        // Level 2 inlines functions out of tracebacks. The sandbox replaces `math.atan`.
+        // Level 2 inlines functions out of tracebacks, so a file must ask for it. The sandbox replaces `math.atan`.
         let compiler =
             Compiler::new().set_optimization_level(1).set_type_info_level(1).add_disabled_builtin("math.atan");
         compiler.compile(text).map(Self).map_err(|error| match error {

@@ -22,14 +22,15 @@ macro_rules! core_file {
 }
 
 /// In the order that they run. Native code is slow to make, so only files that run for each entity get it.
-const CORE: [(&str, &str, bool); 9] = [
+const CORE: [(&str, &str, bool); 10] = [
     core_file!("sandbox.lua", native_code: false),
     core_file!("class.lua", native_code: false),
     core_file!("drawing.lua", native_code: true),
+    core_file!("shortcuts.lua", native_code: true),
     core_file!("part.lua", native_code: false),
     core_file!("model.lua", native_code: false),
     core_file!("renderer.lua", native_code: false),
-    core_file!("humanoid_renderer.lua", native_code: false),
+    core_file!("humanoid_renderer.lua", native_code: true),
     core_file!("data.lua", native_code: true),
     core_file!("world.lua", native_code: true),
 ];

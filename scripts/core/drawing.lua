@@ -3,12 +3,11 @@
 ---@type Core, Native
 local core, native = ...
 
-local buffer = rawget(_G, "buffer")
 local readf32, writef32 = buffer.readf32, buffer.writef32
 
 ---@class Posing
 ---@field lane integer The entity being posed, from 0. Negative outside a drawing callback.
----@field grew boolean A callback has written a field that the running loop does not collect.
+---@field grew boolean A callback has used a field that the running loop does not collect.
 ---@field unseeded integer|false The number of the frame, until the running `advance` draws a random number.
 local posing = { lane = -1, grew = false, unseeded = false }
 core.posing = posing
@@ -30,38 +29,6 @@ function core.randomseed(seed)
   randomseed(seed)
 end
 rawset(math, "randomseed", core.randomseed)
-
--- The next three are here, and not with the other methods of models and parts, because this file gets native code.
-
----One model's `part`, which looks each path up once.
----@param find fun(model: table, path: string): table
----@return fun(model: table, path: string): table
-function core.remembering(find)
-  local found = {}
-  return function(model, path)
-    local part = found[path] or find(model, path)
-    found[path] = part
-    return part
-  end
-end
-
----@param part table
----@param x number
----@param y number
----@param z number
-function core.setPos(part, x, y, z)
-  part.x, part.y, part.z = x, y, z
-  return part
-end
-
----@param part table
----@param x number
----@param y number
----@param z number
-function core.setRot(part, x, y, z)
-  part.xRot, part.yRot, part.zRot = x, y, z
-  return part
-end
 
 ---@param _ table
 ---@param id string

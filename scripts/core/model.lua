@@ -10,7 +10,7 @@ local core, native = ...
 ---@field parts table[] The list that scripts see as `parts`.
 ---@field root PartRecord
 ---@field baked boolean
----@field live { part: table, index: integer, field: integer, rest: any }[] In order of first write.
+---@field live { part: table, index: integer, field: integer, rest: any }[] In order of first use.
 ---@field holders table<string, table> The fields of the instance that hold a part.
 
 local freeze = rawget(table, "freeze")
@@ -102,7 +102,7 @@ local function bake(model)
     model.holders[key] = partRecords[value] and value or nil
   end
   if model.instance.part == Model.part then
-    model.instance.part = core.remembering(Model.part)
+    model.instance.part = core.remembering(Model.part, model.root.part)
   end
   model.baked = true
 end

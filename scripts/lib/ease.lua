@@ -1,3 +1,4 @@
+--!optimize 2
 local min, max, sin, pi = math.min, math.max, math.sin, math.pi
 
 ---Curves. Each that takes `t` alone runs from 0 to 1 as `t` does, and holds still outside that range.
@@ -7,11 +8,11 @@ local ease = {}
 ---A steady pace.
 ---@param t number
 ---@return number
-function ease.linear(t)
+local function clamp(t)
   return max(0, min(1, t))
 end
 
-local clamp = ease.linear
+ease.linear = clamp
 
 ---Slow at both ends.
 ---@param t number

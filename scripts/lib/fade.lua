@@ -26,9 +26,14 @@ end
 ---@param on boolean?
 ---@param dt number Seconds.
 function Fade:advance(entity, on, dt)
-  local anim, step = entity.anim, dt / self.seconds
+  local anim, goal = entity.anim, on and 1 or 0
   local now = anim[self.key]
-  anim[self.key] = on and min(1, (now or 1) + step) or max(0, (now or 0) - step)
+  if not now then
+    anim[self.key] = goal
+  elseif now - goal ~= 0 then
+    local step = dt / self.seconds
+    anim[self.key] = max(now - step, min(now + step, goal))
+  end
 end
 
 ---The weight now, eased at both ends, or 0 before it has advanced.

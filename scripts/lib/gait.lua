@@ -1,4 +1,23 @@
-local sin, cos, abs, max, pi = math.sin, math.cos, math.abs, math.max, math.pi
+--!optimize 2
+local abs, floor, max, pi = math.abs, math.floor, math.max, math.pi
+
+---Within 1e-10. Native code has this inline, where `math.cos` is a call into the C library.
+---@param angle number
+---@return number
+local function cos(angle)
+  local turns = angle * (0.5 / pi)
+  -- A polynomial for the sine of `u` turns, fitted from -1/4 to 1/4.
+  local u = 0.25 - abs(turns - floor(turns + 0.5))
+  local u2 = u * u
+  local high = u2 * -76.703666016 + 81.6052093815 + u2 * u2 * (u2 * -14.3368560271 + 41.9999608394)
+  return u * (u2 * -41.3417019292 + 6.28318530649 + u2 * u2 * high)
+end
+
+---@param angle number
+---@return number
+local function sin(angle)
+  return cos(angle - pi / 2)
+end
 
 ---Radians of the walk cycle for each unit of `time`.
 local PACE = 0.6662
@@ -34,6 +53,14 @@ function gait.sink(length, angle)
   return length * (1 - abs(cos(angle)))
 end
 
+---@param forward ModelPart
+---@param back ModelPart
+---@param swing number
+local function oppose(forward, back, swing)
+  forward.xRot = forward.xRot - swing
+  back.xRot = back.xRot + swing
+end
+
 ---Swings two legs against each other.
 ---@param left ModelPart
 ---@param right ModelPart
@@ -41,9 +68,7 @@ end
 ---@param r number
 ---@param amount? number Radians at full speed. 1.4 by default.
 function gait.biped(left, right, time, r, amount)
-  local swing = cos(time * PACE) * r * (amount or 1.4)
-  left.xRot = left.xRot - swing
-  right.xRot = right.xRot + swing
+  oppose(left, right, cos(time * PACE) * r * (amount or 1.4))
 end
 
 ---Swings two arms, each against the leg on its own side.
@@ -53,7 +78,7 @@ end
 ---@param r number
 ---@param amount? number Radians at full speed. 1 by default.
 function gait.arms(left, right, time, r, amount)
-  gait.biped(right, left, time, r, amount or 1)
+  oppose(right, left, cos(time * PACE) * r * (amount or 1))
 end
 
 ---Trots four legs, diagonal pairs together.
@@ -66,10 +91,8 @@ end
 ---@param amount? number Radians at full speed. 1.4 by default.
 function gait.quadruped(frontLeft, frontRight, backLeft, backRight, time, r, amount)
   local swing = cos(time * PACE) * r * (amount or 1.4)
-  frontLeft.xRot = frontLeft.xRot + swing
-  frontRight.xRot = frontRight.xRot - swing
-  backLeft.xRot = backLeft.xRot - swing
-  backRight.xRot = backRight.xRot + swing
+  oppose(frontRight, frontLeft, swing)
+  oppose(backLeft, backRight, swing)
 end
 
 ---Rows any number of legs that stick out sideways: each lifts as it sweeps forward.
@@ -81,12 +104,12 @@ end
 ---@param lag? number The share of a cycle between neighbours. 0.5, the default, alternates them; less makes a ripple.
 function gait.crawl(left, right, time, r, amount, lag)
   local reach, step = r * (amount or 0.4), (lag or 0.5) * 2 * pi
+  local sweep, rise, stepCos, stepSin = cos(time * PACE) * reach, sin(time * PACE) * reach, cos(step), sin(step)
   for i = 1, #left do
-    local angle = time * PACE + (i - 1) * step
-    local sweep, rise = cos(angle) * reach, sin(angle) * reach
     local a, b = left[i], right[i]
     a.yRot, a.zRot = a.yRot - sweep, a.zRot - max(0, rise)
     b.yRot, b.zRot = b.yRot - sweep, b.zRot + max(0, -rise)
+    sweep, rise = sweep * stepCos - rise * stepSin, rise * stepCos + sweep * stepSin
   end
 end
 
@@ -99,8 +122,21 @@ end
 function gait.wave(parts, field, angle, amount, lag)
   local step = (lag or 0.15) * 2 * pi
   for i = 1, #parts do
-    local part = parts[i]
-    part[field] = part[field] + sin(angle - (i - 1) * step) * amount
+    local part, height = parts[i], sin(angle - (i - 1) * step) * amount
+    -- Native code reaches a field several times as fast when its name is written out.
+    if field == "xRot" then
+      part.xRot = part.xRot + height
+    elseif field == "yRot" then
+      part.yRot = part.yRot + height
+    elseif field == "zRot" then
+      part.zRot = part.zRot + height
+    elseif field == "x" then
+      part.x = part.x + height
+    elseif field == "y" then
+      part.y = part.y + height
+    else
+      part[field] = part[field] + height
+    end
   end
 end
 

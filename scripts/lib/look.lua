@@ -21,8 +21,10 @@ end
 ---@param xRot number
 function look.along(parts, yRot, xRot)
   local count = #parts
+  local yaw, pitch = yRot * RADIANS / count, xRot * RADIANS / count
   for i = 1, count do
-    look.turn(parts[i], yRot / count, xRot / count)
+    local part = parts[i]
+    part.yRot, part.xRot = part.yRot + yaw, part.xRot + pitch
   end
 end
 

@@ -1,4 +1,7 @@
-local exp, sin, cos, sqrt = math.exp, math.sin, math.cos, math.sqrt
+local abs, exp, sin, cos, sqrt = math.abs, math.exp, math.sin, math.cos, math.sqrt
+
+---With less offset and speed than this it has stopped, and costs less to advance.
+local STILL = 1e-7
 
 ---A number that chases a target and overshoots it, for tails and ears. Make one when the script loads; it keeps each
 ---entity's state in `entity.anim`.
@@ -7,6 +10,9 @@ local exp, sin, cos, sqrt = math.exp, math.sin, math.cos, math.sqrt
 ---@field private speedKey string
 ---@field private decay number
 ---@field private ring number
+---@field private dt number The last step, which a whole crowd shares.
+---@field private cosine number What that step leaves of a swing's two parts.
+---@field private sine number
 local Spring = {}
 Spring.__index = Spring
 
@@ -24,7 +30,9 @@ function Spring.new(key, frequency, damping)
   local rate = 2 * math.pi * frequency
   -- Stopping just short of critical damping lets one formula serve.
   local ring = rate * sqrt(math.max(1 - damping * damping, 1e-8))
-  return setmetatable({ key = key, speedKey = key .. ".speed", decay = rate * damping, ring = ring }, Spring)
+  local spring = { key = key, speedKey = key .. ".speed", decay = rate * damping, ring = ring }
+  spring.dt, spring.cosine, spring.sine = 0, 1, 0
+  return setmetatable(spring, Spring)
 end
 
 ---From `Model:advance`: moves it on. It starts at rest on its first target, and is exact for any `dt`.
@@ -32,11 +40,20 @@ end
 ---@param target number
 ---@param dt number Seconds.
 function Spring:advance(entity, target, dt)
-  local anim, decay, ring = entity.anim, self.decay, self.ring
-  local offset, speed = (anim[self.key] or target) - target, anim[self.speedKey] or 0
-  local fall, c, s = exp(-decay * dt), cos(ring * dt), sin(ring * dt) / ring
-  anim[self.key] = target + fall * (offset * c + (speed + decay * offset) * s)
-  anim[self.speedKey] = fall * (speed * c - (decay * speed + (decay * decay + ring * ring) * offset) * s)
+  local anim, key, speedKey = entity.anim, self.key, self.speedKey
+  local now, speed = anim[key], anim[speedKey] or 0
+  local offset = (now or target) - target
+  if now and abs(offset) + abs(speed) < STILL then
+    return
+  end
+  local decay, ring = self.decay, self.ring
+  if dt ~= self.dt then
+    local fall = exp(-decay * dt)
+    self.dt, self.cosine, self.sine = dt, fall * cos(ring * dt), fall * sin(ring * dt) / ring
+  end
+  local c, s = self.cosine, self.sine
+  anim[key] = target + offset * c + (speed + decay * offset) * s
+  anim[speedKey] = speed * c - (decay * speed + (decay * decay + ring * ring) * offset) * s
 end
 
 ---From `Model:advance`: gives it a shove.

@@ -65,7 +65,8 @@ fn a_layer_that_all_wear_is_drawn_from_its_models_matrices() {
     let worn = |when: &str| {
         let layer = format!(":addLayer{{ texture = 'entity/blue', blend = 'additive', {when} }}");
         let spares = "self.spare = {} for i = 1, 9 do self.spare[i] = ModelPart.new(self, 0, 0) end";
-        let script = dressed(spares, &layer).replace("entity)  end", "entity) self.body.visible = not entity.riding end");
+        let script =
+            dressed(spares, &layer).replace("entity)  end", "entity) self.body.visible = not entity.riding end");
         let mut stage = Stage::new(&script, &[("a", plain(RED)), ("blue", plain(BLUE))]);
         let mut crowd = extras(&stage, "a", 20_000);
         // One for each posing thread, and one that is hidden.
