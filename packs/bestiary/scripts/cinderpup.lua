@@ -36,7 +36,7 @@ function Cinderpup:advance(entity, dt)
 end
 
 function Cinderpup:setupAnim(time, r, bob, yRot, xRot, entity)
-  local sit = sitting:value(entity)
+  local sit, swish, droop = sitting:value(entity), wag:value(entity), flop:value(entity)
   look.turn(self.head, yRot, xRot)
   gait.quadruped(self.front[1], self.front[2], self.hind[1], self.hind[2], time * 1.5, r * (1 - sit), 0.9)
   self:part("").y = gait.sink(5, self.front[1].xRot)
@@ -48,10 +48,10 @@ function Cinderpup:setupAnim(time, r, bob, yRot, xRot, entity)
     hind:setPos(hind.x * (1 + 0.8 * sit), hind.y + 5 * sit, hind.z - sit)
     hind.xRot = hind.xRot - math.pi / 2 * sit
     self.front[i].z = self.front[i].z + sit
-    self.ears[i].xRot = -flop:value(entity)
+    self.ears[i].xRot = -droop
   end
   self.tail.xRot = self.tail.xRot + 0.5 * sit
-  self.tail.yRot, self.brush.yRot = wag:value(entity), wag:value(entity)
+  self.tail.yRot, self.brush.yRot = swish, swish
 end
 
 local model = Cinderpup.new()

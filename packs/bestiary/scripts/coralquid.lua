@@ -26,11 +26,13 @@ end
 
 function Coralquid:setupAnim(time, r, bob, yRot, xRot, entity)
   local stroke = bob / STROKE_TICKS * 2 * math.pi
+  local spread, curl = math.cos(stroke), math.cos(stroke - 1.2)
   for i = 1, 8 do
-    self.arms[i].xRot = self.arms[i].xRot + math.cos(stroke) * 0.3
-    self.tips[i].xRot = 0.3 + math.cos(stroke - 1.2) * 0.6
+    local arm = self.arms[i]
+    arm.xRot = arm.xRot + spread * 0.3
+    self.tips[i].xRot = 0.3 + curl * 0.6
   end
-  local swell = 1 + math.cos(stroke) * 0.06
+  local swell = 1 + spread * 0.06
   self.mantle.xScale, self.mantle.zScale = swell, swell
   self.body.y, self.body.xRot = self.body.y - 1 + math.cos(stroke - 1), r * 0.6
   gait.wave(self.fins, "yRot", bob * 0.3, 0.4, 0.5)

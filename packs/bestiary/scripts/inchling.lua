@@ -33,8 +33,9 @@ function Inchling:setupAnim(time, r, bob, yRot, xRot, entity)
   gait.wave(self.segments, "x", bob * 0.08, 0.4)
   gait.wave(self.feelers, "xRot", bob * 0.25, 0.2, 0.3)
   -- A hump travels from tail to head.
+  local hump = math.min(1, r * 3) * 2
   for n, segment in ipairs(self.segments) do
-    segment.y = segment.y - gait.lift(time * 2, math.min(1, r * 3), n * 0.16) * 2
+    segment.y = segment.y - gait.lift(time * 2, hump, n * 0.16)
   end
   local root, size = self:part(""), 0.8 + entity.data.meals * 0.05
   root.xScale, root.yScale, root.zScale = size, size, size

@@ -81,14 +81,15 @@ function Jadewing:plantFeet(time, r)
 end
 
 function Jadewing:setupAnim(time, r, bob, yRot, xRot, entity)
-  self.body.y = self.body.y + math.sin(bob * 0.07) * 0.5
+  local breath = math.sin(bob * 0.07)
+  self.body.y = self.body.y + breath * 0.5
   self:plantFeet(time, math.min(1, r * 2.5))
   look.along(self.neck, yRot * 0.6, xRot * 0.5)
   look.turn(self.head, yRot * 0.4, xRot * 0.5)
   gait.wave(self.tail, "yRot", bob * 0.08 + time * 0.3, 0.16, 0.1)
   local yawn = ease.pulse(bob, 240, 45)
   self.jaw.xRot, self.head.xRot = 0.08 + yawn * 0.7, self.head.xRot - yawn * 0.5
-  local beat = entity.onGround and math.sin(bob * 0.07) * 0.06 or math.sin(bob * 0.5) * 0.7 + 0.4
+  local beat = entity.onGround and breath * 0.06 or math.sin(bob * 0.5) * 0.7 + 0.4
   for i = 1, 2 do
     local side = i == 1 and 1 or -1
     self.wings[i].zRot = self.wings[i].zRot + side * beat

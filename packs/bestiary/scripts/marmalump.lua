@@ -19,10 +19,12 @@ end
 
 function Marmalump:setupAnim(time, r, bob, yRot, xRot, entity)
   look.turn(self.core, yRot * 0.25, xRot * 0.25)
-  local root, stretch = self:part(""), 1 + squash:value(entity) + math.sin(bob * 0.15) * 0.03
+  local root, bounce = self:part(""), squash:value(entity)
+  local stretch = 1 + bounce + math.sin(bob * 0.15) * 0.03
   -- What it gains in height it loses in girth.
-  root.xScale, root.yScale, root.zScale = stretch ^ -0.5, stretch, stretch ^ -0.5
-  self.leaf.zRot = squash:value(entity) * 2
+  local girth = 1 / math.sqrt(stretch)
+  root.xScale, root.yScale, root.zScale = girth, stretch, girth
+  self.leaf.zRot = bounce * 2
 end
 
 ---@class MarmalumpShell : Model

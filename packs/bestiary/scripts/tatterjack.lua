@@ -19,12 +19,13 @@ function Tatterjack:setupAnim(time, r, bob, yRot, xRot, entity)
   -- At rest its arms drift back up to where the pole held them.
   local spread = 0.25 + 0.45 * math.max(0, 1 - 3 * r) + math.sin(bob * 0.07) * 0.06
   self.left_arm.zRot, self.right_arm.zRot = -spread, spread * (1 - math.sin(self.attackTime * math.pi))
-  self.head.zRot = math.sin(bob * 0.05) * 0.08 + gait.swing(time, r) * 0.25
+  local lurch = gait.swing(time, r)
+  self.head.zRot = math.sin(bob * 0.05) * 0.08 + lurch * 0.25
   self.hat.zRot = self.head.zRot
   self.left_leg.zRot, self.right_leg.zRot = -0.06, 0.06
   self.brim.visible = not (entity.data.armor and entity.data.armor.head)
   local root = self:part("")
-  root.y, root.zRot = gait.sink(11, self.left_leg.xRot), gait.swing(time, r) * 0.06
+  root.y, root.zRot = gait.sink(11, self.left_leg.xRot), lurch * 0.06
 end
 
 local model = Tatterjack.new()
