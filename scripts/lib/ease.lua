@@ -1,4 +1,3 @@
---!optimize 2
 local min, max, sin, pi = math.min, math.max, math.sin, math.pi
 
 ---Curves. Each that takes `t` alone runs from 0 to 1 as `t` does, and holds still outside that range.
@@ -8,11 +7,11 @@ local ease = {}
 ---A steady pace.
 ---@param t number
 ---@return number
-local function clamp(t)
+function ease.linear(t)
   return max(0, min(1, t))
 end
 
-ease.linear = clamp
+local clamp = ease.linear
 
 ---Slow at both ends.
 ---@param t number
