@@ -28,6 +28,12 @@ impl Id {
         &self.0
     }
 
+    /// Where its text is, which its clones share.
+    #[inline]
+    pub(crate) fn address(&self) -> usize {
+        self.0.as_ptr().addr()
+    }
+
     /// The text before the colon. Empty for an id that has none.
     pub fn namespace(&self) -> &str {
         self.0.split_once(':').map_or("", |(namespace, _)| namespace)
@@ -89,6 +95,30 @@ impl fmt::Debug for Id {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         fmt::Debug::fmt(&self.0, f)
     }
+}
+
+/// The ids that a name which someone typed could mean: itself, or else each id that has it after the colon.
+pub(crate) fn meanings<'a>(name: &str, known: &[&'a Id]) -> Vec<&'a Id> {
+    match known.iter().find(|id| id.as_str() == name) {
+        Some(id) => vec![id],
+        None => known.iter().copied().filter(|id| id.path() == name).collect(),
+    }
+}
+
+/// The one id that a word in a command means.
+pub(crate) fn resolve_id<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a Id>) -> Result<&'a Id, String> {
+    let known: Vec<&Id> = known.collect();
+    match meanings(name, &known)[..] {
+        [only] => Ok(only),
+        [] => Err(unknown(what, name, known.iter().map(|id| if name.contains(':') { id.as_str() } else { id.path() }))),
+        [a, b, ..] => Err(format!("more than one {what} is named `{name}`: write `{a}` or `{b}`")),
+    }
+}
+
+/// Says that there is no such thing, and what may have been meant.
+pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let help = did_you_mean(name, known).map(|help| format!("; {help}"));
+    format!("unknown {what} `{name}`{}", help.unwrap_or_default())
 }
 
 /// "did you mean `x`?" for the candidate nearest to `name`, when one is near enough to be a typo.

@@ -2,7 +2,7 @@
 
 use super::load::Loaded;
 use crate::block::Side;
-use crate::id::did_you_mean;
+use crate::id::{did_you_mean, meanings};
 use crate::{Content, EntityType, Id};
 use anyhow::Result;
 use clap::Args;
@@ -132,10 +132,7 @@ pub fn own_only(content: &Content, mut subjects: Vec<Subject>) -> Vec<Subject> {
 /// The id that `name` means. The namespace may be left out when only one id has that path.
 pub fn find<'a>(loaded: &Loaded, what: &str, name: &str, ids: impl Iterator<Item = &'a Id>) -> Result<Id> {
     let ids: Vec<_> = ids.collect();
-    if let Some(&id) = ids.iter().find(|id| id.as_str() == name) {
-        return Ok(id.clone());
-    }
-    match ids.iter().copied().filter(|id| id.path() == name).collect::<Vec<_>>()[..] {
+    match meanings(name, &ids)[..] {
         [only] => Ok(only.clone()),
         [] => {
             let help = did_you_mean(name, ids.iter().map(|id| id.as_str())).unwrap_or_else(|| match ids.len() {

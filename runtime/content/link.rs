@@ -73,10 +73,13 @@ pub(super) fn content(
         version: pack.manifest.version.to_string(),
         pack: pack.clone(),
     };
+    let kinds = types[..types.len() - 1].iter().enumerate().map(|(index, kind)| (kind.id().clone(), index));
+    let kinds: foldhash::HashMap<_, _> = kinds.collect();
     Content {
         packs: versions.iter().map(info).collect(),
         assets: Arc::new(assets),
-        kinds: types[..types.len() - 1].iter().enumerate().map(|(index, kind)| (kind.id().clone(), index)).collect(),
+        kinds_by_address: kinds.iter().map(|(id, index)| (id.address(), *index)).collect(),
+        kinds,
         types,
         entity_count,
         geometries,

@@ -21,6 +21,8 @@ pub struct Content {
     pub(crate) types: Vec<EntityType>,
     pub(super) entity_count: usize,
     pub(super) kinds: HashMap<Id, usize>,
+    /// The same by [`Id::address`], which finds the entities that were spawned from this content without reading text.
+    pub(super) kinds_by_address: HashMap<usize, usize>,
     /// From each id of each geometry to the index of its type.
     pub(super) geometries: BTreeMap<Id, usize>,
     /// Each with the index of its pack.
@@ -114,7 +116,8 @@ impl Content {
     /// The index of a kind's type, or of the placeholder.
     #[inline]
     pub(crate) fn index_of(&self, kind: &Id) -> usize {
-        self.kinds.get(kind).copied().unwrap_or(self.types.len() - 1)
+        let found = self.kinds_by_address.get(&kind.address()).or_else(|| self.kinds.get(kind));
+        found.copied().unwrap_or(self.types.len() - 1)
     }
 
     /// Whether a pack is loaded only as a dependency.

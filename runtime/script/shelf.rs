@@ -8,30 +8,41 @@ use mlua::{Result, Table};
 pub(super) struct Shelf {
     /// False at each place that holds nothing.
     pub table: Table,
-    /// By key: its place, from 1, and the era in which it was last asked for.
-    places: HashMap<u64, (u32, u32)>,
+    /// By key: its place in `table` and `entries`.
+    places: HashMap<u64, u32>,
+    /// By place: its key, and the era in which that was last asked for. Places start from 1.
+    entries: Vec<Option<(u64, u32)>>,
     free: Vec<u32>,
+    /// A crowd comes in the same order each frame, so the next key is nearly always here or one on.
+    last: u32,
     era: u32,
     asked_this_era: usize,
 }
 
 impl Shelf {
     pub fn new(table: Table) -> Self {
-        Self { table, places: HashMap::default(), free: Vec::new(), era: 0, asked_this_era: 0 }
+        let (places, entries, free) = (HashMap::default(), vec![None], Vec::new());
+        Self { table, places, entries, free, last: 0, era: 0, asked_this_era: 0 }
     }
 
     /// The key's place. For a new key, `make` gives what goes there.
     #[inline]
     pub fn place(&mut self, key: u64, make: impl FnOnce() -> Result<mlua::Value>) -> Result<u32> {
-        if let Some((place, era)) = self.places.get_mut(&key) {
-            self.asked_this_era += usize::from(std::mem::replace(era, self.era) != self.era);
-            return Ok(*place);
+        let holds_it = |&place: &u32| matches!(self.entries.get(place as usize), Some(Some((own, _))) if *own == key);
+        let known = [self.last + 1, self.last].into_iter().find(holds_it).or_else(|| self.places.get(&key).copied());
+        self.last = known.map_or_else(|| self.add(key, make()?), Ok)?;
+        let entry = Some((key, self.era));
+        self.asked_this_era += usize::from(std::mem::replace(&mut self.entries[self.last as usize], entry) != entry);
+        Ok(self.last)
+    }
+
+    fn add(&mut self, key: u64, value: mlua::Value) -> Result<u32> {
+        let place = self.free.last().copied().unwrap_or(self.entries.len() as u32);
+        self.table.raw_set(place, value)?;
+        if self.free.pop().is_none() {
+            self.entries.push(None);
         }
-        let place = self.free.last().copied().unwrap_or(self.places.len() as u32 + 1);
-        self.table.raw_set(place, make()?)?;
-        self.free.pop();
-        self.places.insert(key, (place, self.era));
-        self.asked_this_era += 1;
+        self.places.insert(key, place);
         Ok(place)
     }
 
@@ -42,9 +53,14 @@ impl Shelf {
         if asked == self.places.len() {
             return Ok(());
         }
-        self.places.extract_if(|_, (_, era)| *era != ended).try_for_each(|(_, (place, _))| {
-            self.free.push(place);
-            self.table.raw_set(place, false)
-        })
+        // Backwards, so that places are given out again in order.
+        for (place, entry) in self.entries.iter_mut().enumerate().rev() {
+            if let Some((key, _)) = entry.take_if(|(_, era)| *era != ended) {
+                self.places.remove(&key);
+                self.free.push(place as u32);
+                self.table.raw_set(place, false)?;
+            }
+        }
+        Ok(())
     }
 }

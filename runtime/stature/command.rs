@@ -1,7 +1,7 @@
 //! The `stature` commands. Finding the entities that a selector means is left to the host.
 
 use super::{Catalog, Easing, Stature, StatureError, Transition, report};
-use crate::id::Id;
+use crate::id::{Id, resolve_id};
 use glam::Vec3;
 
 const MOST_TICKS: u32 = 1200;
@@ -142,18 +142,4 @@ fn transition(words: &[&str]) -> Result<Transition, StatureError> {
 
 fn resolve<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a Id>) -> Result<Id, StatureError> {
     resolve_id(what, name, known).cloned().map_err(StatureError)
-}
-
-/// The id that a word in a command means: itself, or the only id that has it after the colon.
-pub(crate) fn resolve_id<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a Id>) -> Result<&'a Id, String> {
-    let known: Vec<&Id> = known.collect();
-    let short: Vec<&Id> = known.iter().copied().filter(|id| id.path() == name).collect();
-    match (known.iter().find(|id| id.as_str() == name), &short[..]) {
-        (Some(id), _) | (None, [id]) => Ok(id),
-        (None, []) => {
-            let spellings = known.iter().map(|id| if name.contains(':') { id.as_str() } else { id.path() });
-            Err(StatureError::unknown(what, name, spellings).0)
-        }
-        (None, [a, b, ..]) => Err(format!("more than one {what} is named `{name}`: write `{a}` or `{b}`")),
-    }
 }

@@ -20,7 +20,6 @@ mod state;
 pub use body::{Body, BodyHit};
 pub use catalog::Catalog;
 pub use command::Command;
-pub(crate) use command::resolve_id;
 pub use easing::{Easing, Transition};
 #[cfg(feature = "cli")]
 pub(crate) use frame::FrameFile;
@@ -42,8 +41,7 @@ pub struct StatureError(String);
 
 impl StatureError {
     fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        let help = crate::id::did_you_mean(name, known).map(|help| format!("; {help}"));
-        Self(format!("unknown {what} `{name}`{}", help.unwrap_or_default()))
+        Self(crate::id::unknown(what, name, known))
     }
 }
 

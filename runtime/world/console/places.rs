@@ -3,7 +3,7 @@
 use super::data::{check_limits, parse_json};
 use super::{Reply, entities, usage};
 use crate::block::Side;
-use crate::stature::resolve_id;
+use crate::id::resolve_id;
 use crate::world::World;
 use crate::world::collide::cell_of;
 use crate::world::mind::{heading_of, yaw_of};

@@ -1,6 +1,6 @@
 //! Which entities a selector means.
 
-use crate::stature::resolve_id;
+use crate::id::resolve_id;
 use crate::world::World;
 use crate::world::population::is_alive;
 use crate::{HostError, Id};
