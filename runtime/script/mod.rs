@@ -10,6 +10,7 @@ mod convert;
 mod data;
 mod definitions;
 mod drawn;
+mod environment;
 mod errors;
 mod fields;
 mod generate;
@@ -35,9 +36,9 @@ mod watchdog;
 mod world;
 
 pub(crate) use code::{LuaFile, LuaFiles};
+pub(crate) use environment::{Environment, Settings};
 pub use print::Printed;
 pub(crate) use print::Printer;
-pub(crate) use require::{Environment, Settings};
 pub(crate) use scripts::Scripts;
 #[cfg(feature = "cli")]
 pub(crate) use test_vm::{Support, TestVm};

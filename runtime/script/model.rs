@@ -3,8 +3,8 @@
 //! Exports `newModel`, `newPart`, `newPartTable`, `setMapTex`, `findPart`, `geometryOption` and `bake` to `scripts/core`.
 
 use super::args::{self, Options};
+use super::environment::Question;
 use super::errors::{here, raise, refuse};
-use super::require::Question;
 use super::vm::context;
 use crate::diagnostic::Diagnostic;
 use crate::formats::import::Geometry;

@@ -3,11 +3,11 @@
 //! Exports `register`, `registered`, `addTo` and `here` to `scripts/core`.
 
 use super::args::{self, Options};
+use super::environment::Question;
 use super::errors::{here, raise, start_of};
 use super::journal::record;
 use super::model::models;
 use super::program::{Posed, Program, Slot, SlotKind};
-use super::require::Question;
 use super::vm::context;
 use crate::defs::{ARMOR_LAYERS, Blend, Dynamic, LayerDef, LayerShape, MaterialDef, Mount, ProgramDef, RendererDef};
 use crate::diagnostic::{Diagnostic, Span};

@@ -1,8 +1,9 @@
 //! One pack's scripts: loading them, and the copies of the VM that they loaded into.
 
+use super::environment::{Environment, Lookups};
 use super::errors::start_of;
 use super::journal::{Draft, Journal};
-use super::require::{self, Environment, Lookups};
+use super::require;
 use super::vm::{Context, context};
 use super::{LuaFile, Printer, Vm, renderer};
 use crate::defs::LayerShape;

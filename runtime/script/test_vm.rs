@@ -1,8 +1,9 @@
 //! A VM for one Lua test: the pack API, `require` and a world, with the test runner's own API on top.
 
 use super::code::Bytecode;
+use super::environment::{Environment, Lookups};
 use super::errors::refuse;
-use super::require::{self, Environment, Lookups};
+use super::require;
 use super::vm::{Context, context};
 use super::world::{Stage, ask_slowly};
 use super::{Printer, Vm, convert};

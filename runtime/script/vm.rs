@@ -1,9 +1,9 @@
 //! One sandboxed Lua VM, and the one way to run code in it: under a deadline, with errors turned into diagnostics.
 
 use super::code::Bytecode;
+use super::environment::{Environment, Lookups};
 use super::journal::Draft;
 use super::program::Program;
-use super::require::{Environment, Lookups};
 use super::watchdog::Deadline;
 use super::{
     Printer, clips, data, definitions, drawn, errors, model, native_code, paint, renderer, require, shapes, world,
