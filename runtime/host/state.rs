@@ -47,7 +47,18 @@ pub struct EntityState {
     /// `entity.data` in Lua.
     pub data: EntityData,
     /// Boxed so that a crowd without any stays small.
-    extras: Option<Box<Extras>>,
+    extras: MaybeExtras,
+}
+
+/// Having none equals having all of them empty.
+#[derive(Clone, Debug, Default)]
+struct MaybeExtras(Option<Box<Extras>>);
+
+impl PartialEq for MaybeExtras {
+    fn eq(&self, other: &Self) -> bool {
+        let none = Extras::default();
+        self.0.as_deref().unwrap_or(&none) == other.0.as_deref().unwrap_or(&none)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -105,7 +116,7 @@ impl EntityState {
             riding: false,
             on_ground: true,
             data: EntityData::default(),
-            extras: None,
+            extras: MaybeExtras::default(),
         }
     }
 
@@ -116,12 +127,12 @@ impl EntityState {
     }
 
     fn extras_mut(&mut self) -> &mut Extras {
-        self.extras.get_or_insert_default()
+        self.extras.0.get_or_insert_default()
     }
 
     /// True when it has a name, a last hit, a stature, variables or clips.
     pub(crate) fn has_extras(&self) -> bool {
-        self.extras.is_some()
+        self.extras.0.is_some()
     }
 
     /// The text of its name tag.
@@ -130,7 +141,7 @@ impl EntityState {
     }
 
     pub(crate) fn shared_name(&self) -> Option<&Arc<str>> {
-        self.extras.as_ref()?.name.as_ref()
+        self.extras.0.as_ref()?.name.as_ref()
     }
 
     /// Shows a name tag, or takes it away.
@@ -142,7 +153,7 @@ impl EntityState {
 
     /// The tag of the region that its latest hit landed in: `entity.lastHit` in Lua.
     pub fn last_hit(&self) -> Option<&str> {
-        self.extras.as_ref()?.last_hit.as_deref()
+        self.extras.0.as_ref()?.last_hit.as_deref()
     }
 
     /// Records a hit's tag. `None` is a hit outside every region.
@@ -154,7 +165,7 @@ impl EntityState {
 
     /// Its frame, scale and part factors, when it has any.
     pub fn stature(&self) -> Option<&Stature> {
-        self.extras.as_ref()?.stature.as_ref()
+        self.extras.0.as_ref()?.stature.as_ref()
     }
 
     /// Its stature, made if need be.
@@ -164,14 +175,14 @@ impl EntityState {
 
     /// Takes its stature away, so that it costs nothing again.
     pub fn clear_stature(&mut self) {
-        if let Some(extras) = &mut self.extras {
+        if let Some(extras) = &mut self.extras.0 {
             extras.stature = None;
         }
     }
 
     /// The Molang values given to it, by full lower-case name such as `query.is_sitting`.
     pub fn variables(&self) -> &[(Id, Value)] {
-        self.extras.as_ref().map_or(&[], |extras| &extras.variables)
+        self.extras.0.as_ref().map_or(&[], |extras| &extras.variables)
     }
 
     /// Gives Molang a `query.NAME` or `variable.NAME`; a bare name is a variable. [`Value::Nil`] takes it away.
@@ -193,7 +204,7 @@ impl EntityState {
 
     /// The clips that the host plays on it, in order.
     pub fn clips(&self) -> &[PlayingClip] {
-        self.extras.as_ref().map_or(&[], |extras| &extras.clips)
+        self.extras.0.as_ref().map_or(&[], |extras| &extras.clips)
     }
 
     /// The same, to change. They apply before the model's own callbacks.

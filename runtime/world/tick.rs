@@ -100,6 +100,8 @@ impl World {
             } else if mob.traits.known {
                 mob.mind.wandering |= self.wandering && !mob.traits.has_tick;
                 mob.mind.live(&mut scene, &mob.traits, state, &mut mob.footing);
+            } else {
+                continue;
             }
             grow_older(state, (state.position - start).with_y(0.0).length());
             fallen |= state.death_time >= EntityState::DEATH_TICKS;

@@ -25,6 +25,7 @@ tests![
     files_that_share_an_id_keep_their_own_stems,
     what_is_not_supported_is_named_once,
     a_tall_texture_lends_its_first_frame,
+    a_tall_texture_lends_its_first_frame_in_a_pack_of_thousands,
     a_texture_coordinate_that_overflows_is_an_error,
 ];
 
@@ -232,6 +233,15 @@ fn a_tall_texture_lends_its_first_frame() {
     let list = stage.draw(&[stage.spawn("demo:mob")]);
     let image = list.textures().get(list.batches().next().unwrap().instances()[0].texture).image();
     assert_eq!((image.height(), image.pixel(7, 7)), (8, [0, 0, 0, 255]));
+}
+
+fn a_tall_texture_lends_its_first_frame_in_a_pack_of_thousands() {
+    let mut stage = Stage::new(&[two_bones()]);
+    let tall = png(8, 24, |_, _| [255; 4]);
+    (0..1000).for_each(|index| _ = stage.files.write(format!("textures/{index}.png"), &tall));
+    stage.files.write("textures/entity/mob.png", tall);
+    stage.reload(&[]);
+    stage.said("3 sheets tall");
 }
 
 fn a_texture_coordinate_that_overflows_is_an_error() {

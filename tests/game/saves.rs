@@ -98,7 +98,9 @@ fn a_load_lands_on_the_targets_of_easing() {
 fn what_belongs_to_absent_packs_is_kept() {
     let mut bare = Stage::new(&[]);
     bare.world = restored(&bare, VERSION_1).unwrap();
+    let age = bare.world.entity(2).unwrap().age;
     bare.tick(40);
+    assert_eq!(bare.world.entity(2).unwrap().age, age);
     assert_is_the_fixture(&restored(&Stage::with_player(&PACK), &saved_bytes(&bare.world)).unwrap());
 }
 

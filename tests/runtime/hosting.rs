@@ -11,6 +11,7 @@ tests![
     a_tick_sees_what_it_and_earlier_ticks_wrote,
     a_large_crowd_keeps_each_ones_numbers,
     hurt_may_change_the_damage,
+    a_state_whose_name_was_cleared_equals_one_that_had_none,
     a_command_gets_its_words_and_replies,
     what_the_host_lacks_is_an_error_in_lua,
     all_that_a_host_holds_can_be_shared_between_threads,
@@ -174,4 +175,12 @@ fn ticks_draw_the_same_random_numbers_whatever_is_drawn() {
         })
     });
     assert!(rolls[0] == rolls[1] && rolls[0][0] != rolls[0][1]);
+}
+
+fn a_state_whose_name_was_cleared_equals_one_that_had_none() {
+    let (plain, mut named) = (EntityState::new(1, "demo:a"), EntityState::new(1, "demo:a"));
+    named.set_name(Some("Pip"));
+    assert_ne!(named, plain);
+    named.set_name(None);
+    assert_eq!(named, plain);
 }

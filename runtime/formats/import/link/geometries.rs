@@ -98,7 +98,7 @@ fn texture_beside(file: &Imported, textures: &Textures) -> Option<Id> {
 /// GeckoLib stacks the frames of an animated texture in one tall image.
 fn first_frame(name: Id, model: &Model, textures: &mut Textures, out: &mut Vec<Diagnostic>) -> Id {
     let (texture, sheet) = (textures.get(textures.find(&name).unwrap_or_default()), model.def.slots[0].sheet);
-    let Some((width, height)) = texture.size() else { return name };
+    let (width, height) = (texture.image().width(), texture.image().height());
     let frames = height as f32 * sheet.x / (width as f32 * sheet.y);
     if frames < 2.0 || frames.fract() != 0.0 || frames > height as f32 {
         return name;
