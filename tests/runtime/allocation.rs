@@ -4,9 +4,14 @@ use super::fixture::*;
 use crate::support::mob;
 use mobsmith::glam::Vec3;
 use mobsmith::stature::Transition;
+use mobsmith::world::World;
 use mobsmith::{DrawList, EntityState, Runtime, View};
 
-tests![a_steady_frame_allocates_nothing, a_steady_frame_of_the_bundled_mobs_allocates_nothing];
+tests![
+    a_steady_frame_allocates_nothing,
+    a_steady_frame_of_a_ticking_world_allocates_nothing,
+    a_steady_frame_of_the_bundled_mobs_allocates_nothing
+];
 
 fn allocations_in_steady_frames(runtime: &mut Runtime, crowd: &mut [EntityState]) -> u64 {
     let mut list = DrawList::default();
@@ -49,4 +54,25 @@ fn a_steady_frame_of_the_bundled_mobs_allocates_nothing() {
         allocations_in_steady_frames(&mut runtime, &mut crowd) > 0
     });
     assert_eq!(allocating.collect::<Vec<_>>(), [""; 0]);
+}
+
+fn a_steady_frame_of_a_ticking_world_allocates_nothing() {
+    let rest = "Entities.define('a', { data = { roams = true },
+        tick = function(entity) if entity.data.roams and entity.onGround then entity:wander() end end })
+      EntityRenderDispatcher.get('a'):addLayer { emissive = true }";
+    let mut runtime = script(&(mob("a", "", "self.body.xRot = math.cos(time)") + rest));
+    let (mut world, mut list) = (World::flat(runtime.content().clone()), DrawList::default());
+    world.command(&mut runtime, "spawn demo:a 300").unwrap();
+    let mut frames = |count| {
+        for _ in 0..count {
+            world.advance(&mut runtime, 1.0 / 60.0);
+            let shown = world.interpolated(world.partial());
+            runtime.advance(1.0 / 60.0, shown);
+            runtime.draw(shown, &View::all(), &mut list);
+        }
+    };
+    frames(120);
+    assert_eq!(allocation_counter::measure(|| frames(60)).count_total, 0);
+    assert_no_errors(&runtime);
+    assert!(world.ticks() > 50);
 }

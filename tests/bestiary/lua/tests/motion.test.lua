@@ -21,6 +21,31 @@ describe("gait", function()
     expect({ left.xRot, right.xRot }):toBeCloseTo({ 0.5, 0.5 })
   end)
 
+  test("a swing is a cosine, however far the mob has walked", function()
+    for step = -1000, 1000 do
+      local time = step * math.abs(step) * 0.0137
+      expect(gait.swing(time, 1)):toBeCloseTo(math.cos(time * 0.6662), 1e-10)
+    end
+  end)
+
+  test("each of a crawler's legs lags the one before it", function()
+    local left, right = { part(), part(), part() }, { part(), part(), part() }
+    gait.crawl(left, right, 2, 1, 1, 0.2)
+    for i, leg in ipairs(left) do
+      local phase = (i - 1) * 0.2
+      expect({ leg.yRot, leg.zRot }):toBeCloseTo({ -gait.swing(2, 1, phase), -gait.lift(2, 1, phase) }, 1e-9)
+    end
+  end)
+
+  test("a wave moves only the field that it names", function()
+    for field in pairs(part()) do
+      local moved, wanted = part(), part()
+      gait.wave({ moved }, field, math.pi / 2, 2)
+      wanted[field] = 2
+      expect(moved):toBeCloseTo(wanted)
+    end
+  end)
+
   test("a foot is lifted only while it moves forward", function()
     for time = 0.25, 10, 0.5 do
       local isAdvancing = gait.swing(time + 1e-4, 1, 0.3) < gait.swing(time, 1, 0.3)
@@ -116,6 +141,15 @@ describe("spring", function()
   test("does not depend on the frame rate", function()
     expect((after(0.3, 0.4, 1))):toBeCloseTo(after(0.3, 0.4, 200), 1e-9)
     expect((after(0.3, 1000, 1))):toBeCloseTo(1)
+  end)
+
+  test("steps of different lengths add up", function()
+    local spring, entity = Spring.new("s", 2, 0.3), { anim = {} }
+    spring:advance(entity, 0, 0)
+    for _, dt in ipairs({ 0.1, 0.25, 0, 0.05 }) do
+      spring:advance(entity, 1, dt)
+    end
+    expect(spring:value(entity)):toBeCloseTo((after(0.3, 0.4, 1)), 1e-9)
   end)
 
   test("overshoots unless it is fully damped", function()
