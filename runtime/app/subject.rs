@@ -40,5 +40,5 @@ impl Subject {
 /// False for what belongs to a dependency, as the bundled packs are when the user names others.
 pub(super) fn is_own(content: &Content, id: &Id) -> bool {
     let pack = content.entity_type(id).map_or(id.namespace(), |kind| kind.pack());
-    !content.packs().any(|info| info.pack.quiet && info.id == pack)
+    !content.is_dependency(pack)
 }

@@ -18,7 +18,16 @@ impl Bounds {
     /// The smallest box that holds all the points, when there are any.
     pub(crate) fn around(points: impl IntoIterator<Item = Vec3>) -> Option<Self> {
         let boxes = points.into_iter().map(|point| Self { min: point, max: point });
-        boxes.reduce(|a, b| Self { min: a.min.min(b.min), max: a.max.max(b.max) })
+        boxes.reduce(Self::union)
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// The point halfway between its corners.
+    pub fn centre(self) -> Vec3 {
+        self.min.midpoint(self.max)
     }
 
     /// Its eight corners. Bits 0, 1 and 2 of an index choose the greater x, y and z.

@@ -6,9 +6,10 @@ use super::output::{self, Status};
 use super::pose::{PoseArgs, Staged};
 use super::sheet::Sheet;
 use super::subject::{self, Subject, SubjectArgs};
+use crate::block::Bounds;
 use crate::defs::Appearance;
 use crate::model::Model;
-use crate::render::headless::{Bounds, Camera, Headless, ViewName};
+use crate::render::headless::{Camera, Headless, ViewName, bounds_of};
 use crate::{Content, DrawList, EntityType, Image};
 use anyhow::{Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -97,7 +98,7 @@ impl Render {
             }
             let view = if staged.state.is_some() { self.view } else { self.view.for_block() };
             // One box round every frame keeps the camera still.
-            let bounds = lists.iter().filter(|_| frames > 1).filter_map(Bounds::of).reduce(Bounds::union);
+            let bounds = lists.iter().filter(|_| frames > 1).filter_map(bounds_of).reduce(Bounds::union);
             let camera = bounds.map_or_else(|| Camera::fitted(view, &lists[0]), |bounds| Camera::Fitted(view, bounds));
             for (frame, list) in lists.iter().enumerate() {
                 let picture =

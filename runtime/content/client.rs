@@ -8,7 +8,6 @@ use crate::diagnostic::Diagnostic;
 use crate::formats::import::Imports;
 use crate::host::EntityState;
 use crate::id::{Id, did_you_mean};
-use crate::model::Placement;
 use crate::texture::{TextureId, Textures};
 use glam::Vec3;
 use std::sync::Arc;
@@ -111,12 +110,7 @@ impl<'a> ClientLinker<'a> {
             performance.scale(&mut poses);
             performance.animate(draw.figure, &mut poses);
             draws.hidden[draw.hidden.clone()].iter().for_each(|&part| poses[part].skip_draw = 1.0);
-            let placed = model.matrices(&poses, &Placement::default());
-            let shown = model.quads().filter(|(_, quad)| placed[quad.part].1 && !poses[quad.part].skip_draw());
-            let points =
-                shown.flat_map(|(_, quad)| quad.corners.map(|corner| placed[quad.part].0.transform_point3(corner)));
-            let points = points.filter(|point| point.is_finite()).map(|point| (point, point));
-            points.reduce(|(low, high), (point, _)| (low.min(point), high.max(point)))
+            model.bounds(&poses)
         });
         (draws, bounds)
     }

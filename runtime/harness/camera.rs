@@ -1,8 +1,9 @@
 //! The options of `snapshot`.
 
 use super::arguments::entries;
+use crate::block::Bounds;
 use crate::id::did_you_mean;
-use crate::render::headless::{Bounds, Camera, ViewName};
+use crate::render::headless::{Camera, ViewName};
 use crate::{DrawList, Value};
 use glam::Vec3;
 
@@ -53,8 +54,8 @@ impl Framing {
         match (self.from, self.at) {
             (Some(from), at) => Camera::Looking { from, at: at.unwrap_or(bounds.centre()) },
             (None, Some(at)) => {
-                let reach = (bounds.high - at).abs().max((bounds.low - at).abs());
-                Camera::Fitted(self.view, Bounds { low: at - reach, high: at + reach })
+                let reach = (bounds.max - at).abs().max((bounds.min - at).abs());
+                Camera::Fitted(self.view, Bounds { min: at - reach, max: at + reach })
             }
             (None, None) => Camera::fitted(self.view, list),
         }

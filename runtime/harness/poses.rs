@@ -1,7 +1,8 @@
 //! What `entity:pose` and `entity:bounds` give a test.
 
+use crate::block::Bounds;
 use crate::model::{FIELD_NAMES, PartPose};
-use crate::render::headless::Bounds;
+use crate::render::headless::bounds_of;
 use crate::{DrawList, EntityState, Runtime, Value, View};
 use glam::Vec3;
 
@@ -15,8 +16,8 @@ pub(super) fn bounds(runtime: &mut Runtime, state: &EntityState) -> Value {
     let mut list = DrawList::default();
     runtime.draw(std::slice::from_ref(state), &View::all(), &mut list);
     let point = |at: Vec3| table([("x", number(at.x)), ("y", number(at.y)), ("z", number(at.z))]);
-    let fields = |Bounds { low, high }| table([("min", point(low)), ("max", point(high)), ("size", point(high - low))]);
-    Bounds::of(&list).map_or(Value::Nil, fields)
+    let fields = |Bounds { min, max }| table([("min", point(min)), ("max", point(max)), ("size", point(max - min))]);
+    bounds_of(&list).map_or(Value::Nil, fields)
 }
 
 fn table<const N: usize>(fields: [(&str, Value); N]) -> Value {

@@ -8,7 +8,7 @@ use super::snapshots::{Snapshots, check_name};
 use super::{poses, set_input};
 use crate::defs::Assets;
 use crate::pack::Pack;
-use crate::render::headless::{Bounds, GpuError, Headless};
+use crate::render::headless::{GpuError, Headless, bounds_of};
 use crate::script::Stage;
 use crate::world::World;
 use crate::{Diagnostic, EntityState, Host, HostError, Runtime, Value};
@@ -124,7 +124,7 @@ impl<'a> TestStage<'a> {
         check_name(name)?;
         let (framing, list) = (Framing::read(options)?, self.host.scene());
         let bounds =
-            Bounds::of(&list).ok_or("there is nothing to take a snapshot of; spawn an entity or set a block first")?;
+            bounds_of(&list).ok_or("there is nothing to take a snapshot of; spawn an entity or set a block first")?;
         // Opening a GPU can take seconds, which are not the test's.
         let before = Instant::now();
         let headless = Headless::shared();

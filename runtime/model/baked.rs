@@ -78,10 +78,16 @@ impl Model {
 
     /// The least and greatest corner of the rest pose, in blocks from the feet. `None` when nothing shows.
     pub fn rest_bounds(&self) -> Option<(Vec3, Vec3)> {
-        let placed = self.matrices(&self.rest, &Placement::default());
+        self.bounds(&self.rest)
+    }
+
+    /// The same for any pose.
+    pub fn bounds(&self, poses: &[PartPose]) -> Option<(Vec3, Vec3)> {
+        let placed = self.matrices(poses, &Placement::default());
         self.quads()
-            .filter(|(_, quad)| placed[quad.part].1 && !self.rest[quad.part].skip_draw())
+            .filter(|(_, quad)| placed[quad.part].1 && !poses[quad.part].skip_draw())
             .flat_map(|(_, quad)| quad.corners.map(|corner| placed[quad.part].0.transform_point3(corner)))
+            .filter(|point| point.is_finite())
             .map(|point| (point, point))
             .reduce(|(low, high), (point, _)| (low.min(point), high.max(point)))
     }

@@ -9,6 +9,7 @@ const LONGEST_RAY: f32 = 1024.0;
 
 /// Where a ray met a block.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct BlockHit {
     /// The block.
     pub at: IVec3,
@@ -128,7 +129,7 @@ impl Terrain {
             let met = met.filter(|&((enter, leave), _)| leave > 0.0 && enter <= range);
             if let Some(((distance, _), bounds)) = met.min_by(|a, b| a.0.0.total_cmp(&b.0.0)) {
                 let half = ((bounds.max - bounds.min) / 2.0).max(Vec3::splat(1e-3));
-                let side = Side::toward((from + direction * distance - bounds.min.midpoint(bounds.max)) / half);
+                let side = Side::toward((from + direction * distance - bounds.centre()) / half);
                 return Some(BlockHit { at, side, distance, bounds });
             }
             let axis = crossing.min_position();

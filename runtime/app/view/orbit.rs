@@ -2,7 +2,7 @@
 
 use crate::DrawList;
 use crate::app::lens::{Lens, direction};
-use crate::render::headless::{Bounds, corners};
+use crate::render::headless::{bounds_of, corners};
 use egui::{PointerButton, Rect, Response};
 use glam::Vec3;
 
@@ -33,7 +33,7 @@ impl Orbit {
 
     /// Backs off until all of `list` shows from any side. False when it has nothing to show.
     pub fn fit(&mut self, list: &DrawList, window: Rect, stage: Rect) -> bool {
-        let Some(bounds) = Bounds::of(list) else { return false };
+        let Some(bounds) = bounds_of(list) else { return false };
         let share = (stage.size().min_elem() / window.height()).clamp(0.2, 1.0);
         self.target = bounds.centre();
         let radius = corners(list).map(|corner| corner.distance(self.target)).fold(0.1, f32::max);

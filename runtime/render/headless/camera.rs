@@ -1,8 +1,9 @@
 //! Cameras that fit a subject.
 
+use crate::block::Bounds;
 use crate::dispatch::DrawList;
 use glam::camera::rh::{proj::directx, view};
-use glam::{BVec3, Mat4, Vec3};
+use glam::{Mat4, Vec3};
 
 /// The side of a subject that is shown. An entity's front is +Z and its left is +X.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -69,39 +70,17 @@ pub(crate) fn corners(list: &DrawList) -> impl Iterator<Item = Vec3> {
     list.batches().flat_map(|batch| batch.world_quads()).flat_map(|(.., corners)| corners)
 }
 
-/// A box in world blocks.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Bounds {
-    pub low: Vec3,
-    pub high: Vec3,
+/// Around every quad that shows.
+pub(crate) fn bounds_of(list: &DrawList) -> Option<Bounds> {
+    around(corners(list))
 }
 
-impl Bounds {
-    /// One block, for when nothing shows.
-    pub const UNIT: Self = Self { low: Vec3::new(-0.5, 0.0, -0.5), high: Vec3::new(0.5, 1.0, 0.5) };
-
-    /// Around every quad that shows.
-    pub fn of(list: &DrawList) -> Option<Self> {
-        Self::around(corners(list))
-    }
-
-    fn around(points: impl Iterator<Item = Vec3>) -> Option<Self> {
-        points.filter(|point| point.is_finite()).map(|point| Self { low: point, high: point }).reduce(Self::union)
-    }
-
-    pub fn union(self, other: Self) -> Self {
-        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
-    }
-
-    pub fn centre(&self) -> Vec3 {
-        self.low.midpoint(self.high)
-    }
-
-    /// Bits 0, 1 and 2 of a corner's index choose the high end of x, y and z.
-    pub fn corners(&self) -> [Vec3; 8] {
-        std::array::from_fn(|at| Vec3::select(BVec3::new(at & 1 != 0, at & 2 != 0, at & 4 != 0), self.high, self.low))
-    }
+fn around(points: impl Iterator<Item = Vec3>) -> Option<Bounds> {
+    Bounds::around(points.filter(|point| point.is_finite()))
 }
+
+/// One block about an entity's feet, for when nothing shows.
+const EMPTY_STAGE: Bounds = Bounds { min: Vec3::new(-0.5, 0.0, -0.5), max: Vec3::new(0.5, 1.0, 0.5) };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Camera {
@@ -120,8 +99,8 @@ impl Camera {
     /// Fits the quads themselves, which is tighter than fitting their box.
     pub fn fitted(view: ViewName, list: &DrawList) -> Self {
         let rotation = view.rotation();
-        Bounds::around(corners(list).map(|corner| rotation.transform_point3(corner)))
-            .map_or(Self::Fitted(view, Bounds::UNIT), |seen| Self::Framed(view, seen))
+        around(corners(list).map(|corner| rotation.transform_point3(corner)))
+            .map_or(Self::Fitted(view, EMPTY_STAGE), |seen| Self::Framed(view, seen))
     }
 
     /// The view, and a projection with reversed depth.
@@ -137,10 +116,10 @@ impl Camera {
             }
             Self::Fitted(view, bounds) => {
                 let seen = bounds.corners().map(|corner| view.rotation().transform_point3(corner));
-                Self::Framed(view, Bounds::around(seen.into_iter()).unwrap_or(Bounds::UNIT)).matrices(aspect)
+                Self::Framed(view, around(seen.into_iter()).unwrap_or(EMPTY_STAGE)).matrices(aspect)
             }
             Self::Framed(view, seen) => {
-                let half = (seen.high - seen.low) / 2.0;
+                let half = (seen.max - seen.min) / 2.0;
                 let height = half.y.max(half.x / aspect).max(1e-3) / Self::FILL;
                 let reach = 2.0 * half.length() + 0.1;
                 let view = Mat4::from_translation(-seen.centre() - Vec3::Z * reach) * view.rotation();
