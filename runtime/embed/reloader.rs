@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
 
 /// What one reload did.
@@ -34,8 +34,6 @@ pub(super) type Built = (Arc<Load>, Reload);
 enum Order {
     /// The sender, if any, is dropped once the scan's outcome has been sent.
     Scan(Changes, Option<Sender<()>>),
-    /// Freeing old content takes time too.
-    Discard(Arc<Load>),
     Stop,
 }
 
@@ -79,16 +77,11 @@ impl Reloader {
         _ = done.recv();
     }
 
-    pub fn discard(&self, load: Arc<Load>) {
-        self.order(Order::Discard(load));
-    }
-
     /// The newest load that is ready within `timeout`, with the changes of any that it supersedes.
     pub fn newest(&self, timeout: Duration) -> Option<Built> {
         let built = self.built.lock();
         let first = if timeout.is_zero() { built.try_recv().ok() } else { built.recv_timeout(timeout).ok() }?;
-        Some(built.try_iter().fold(first, |(older, earlier), (load, mut reload)| {
-            self.discard(older);
+        Some(built.try_iter().fold(first, |(_, earlier), (load, mut reload)| {
             for (all, more) in [(&mut reload.applied, earlier.applied), (&mut reload.files, earlier.files)] {
                 *all = all.drain(..).chain(more).collect::<BTreeSet<_>>().into_iter().collect();
             }
@@ -109,7 +102,8 @@ fn serve(sources: &[PackSource], options: &Options, to_do: &Receiver<Order>, fin
     let mut latest = Arc::new(Load::new(None, scan(Changes::Anything), options));
     warm_up(&latest, None, options);
     _ = finished.send((latest.clone(), Reload::default()));
-    while let Ok(first) = to_do.recv() {
+    let mut retired = Vec::new();
+    while let Some(first) = next_order(to_do, &mut retired) {
         let (mut wanted, mut waiting) = (None::<Changes>, Vec::new());
         for order in std::iter::once(first).chain(to_do.try_iter()) {
             match order {
@@ -117,15 +111,30 @@ fn serve(sources: &[PackSource], options: &Options, to_do: &Receiver<Order>, fin
                     wanted.get_or_insert_default().merge(changes);
                     waiting.push(sender);
                 }
-                Order::Discard(load) => drop(load),
                 Order::Stop => return,
             }
         }
         let start = Instant::now();
         if let Some((load, reload)) = wanted.and_then(|changes| rebuild(&latest, scan(changes), options)) {
             warm_up(&load, Some(&latest), options);
-            latest = load.clone();
+            retired.push(std::mem::replace(&mut latest, load.clone()));
             _ = finished.send((load, Reload { build_time: start.elapsed(), ..reload }));
+        }
+    }
+}
+
+/// Waits, and meanwhile frees each old load that the frame thread has let go of. That thread does not say when: waking
+/// this one can cost it its core for milliseconds.
+fn next_order(to_do: &Receiver<Order>, retired: &mut Vec<Arc<Load>>) -> Option<Order> {
+    const LOOK_EVERY: Duration = Duration::from_millis(100);
+    loop {
+        retired.retain(|load| Arc::strong_count(load) > 1);
+        if retired.is_empty() {
+            return to_do.recv().ok();
+        }
+        match to_do.recv_timeout(LOOK_EVERY) {
+            Err(RecvTimeoutError::Timeout) => {}
+            order => return order.ok(),
         }
     }
 }

@@ -117,13 +117,11 @@ impl Runtime {
 
     pub(super) fn commit(&mut self, (load, reload): Built) -> Reload {
         let start = Instant::now();
-        let old = std::mem::replace(&mut self.load, load);
+        // The loader holds the old one too, and frees it.
+        self.load = load;
         self.dispatcher.reload(&self.load.content);
         self.behaviour.reload();
         self.problems.clear();
-        if let Some(reloader) = &self.reloader {
-            reloader.discard(old);
-        }
         Reload { swap_time: start.elapsed(), ..reload }
     }
 

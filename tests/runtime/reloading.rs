@@ -1,7 +1,7 @@
 //! The rules of reloading, on packs in memory.
 
 use super::fixture::*;
-use crate::support::{mob, png, seeded};
+use crate::support::{mob, png, seeded, wait_for};
 use mobsmith::pack::MemoryFiles;
 use mobsmith::{EntityState, Runtime};
 use proptest::prelude::*;
@@ -9,6 +9,7 @@ use proptest::prelude::*;
 tests![
     a_broken_save_keeps_the_running_version,
     a_file_that_never_loaded_does_not_block_a_reload,
+    old_content_is_freed_without_a_further_save,
     a_broken_manifest_keeps_the_running_version,
     dependents_build_against_the_version_that_runs,
     a_refused_pack_is_tried_again_when_a_dependency_changes,
@@ -154,6 +155,15 @@ fn a_texture_reloads_by_itself_and_keeps_its_handle() {
     paint(&pack, 20);
     assert_eq!(runtime.reload().unwrap().refused, ["demo"]);
     assert_eq!((red_of(&runtime), runtime.content().textures().find("demo:entity/a")), (20, handle));
+}
+
+fn old_content_is_freed_without_a_further_save() {
+    let pack = demo(&[("scripts/a.lua", &at("a", 1))]);
+    let mut runtime = load(&[&pack]);
+    let old = std::sync::Arc::downgrade(runtime.content());
+    pack.write("scripts/a.lua", at("a", 2));
+    runtime.reload().unwrap();
+    wait_for("the old content to go", || (old.strong_count() == 0).then_some(()));
 }
 
 fn an_unreadable_image_leaves_the_old_pixels() {
