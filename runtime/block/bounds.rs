@@ -25,8 +25,7 @@ impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
-    /// The point halfway between its corners.
-    pub fn centre(self) -> Vec3 {
+    pub(crate) fn centre(self) -> Vec3 {
         self.min.midpoint(self.max)
     }
 

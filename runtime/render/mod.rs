@@ -9,7 +9,6 @@ mod geometry;
 #[cfg(feature = "app")]
 pub(crate) mod gpu;
 #[cfg(feature = "app")]
-#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "the window needs only a few of its cameras"))]
 pub(crate) mod headless;
 mod heap;
 mod images;

@@ -12,7 +12,9 @@ pub(crate) enum ViewName {
     Back,
     Left,
     Right,
+    #[cfg(feature = "cli")]
     Top,
+    #[cfg(feature = "cli")]
     Bottom,
     /// From the front left, and above.
     #[default]
@@ -23,12 +25,15 @@ pub(crate) enum ViewName {
 
 impl ViewName {
     /// Those that a user can name.
+    #[cfg(feature = "cli")]
     pub const ALL: [Self; 7] = [Self::Front, Self::Back, Self::Left, Self::Right, Self::Top, Self::Bottom, Self::Iso];
 
+    #[cfg(feature = "cli")]
     pub fn name(self) -> &'static str {
         ["front", "back", "left", "right", "top", "bottom", "iso", "iso"][self as usize]
     }
 
+    #[cfg(feature = "cli")]
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|view| view.name() == name)
     }
@@ -52,7 +57,9 @@ impl ViewName {
             Self::Back => (Vec3::Z, Vec3::Y),
             Self::Left => (Vec3::NEG_X, Vec3::Y),
             Self::Right => (Vec3::X, Vec3::Y),
+            #[cfg(feature = "cli")]
             Self::Top => (Vec3::NEG_Y, Vec3::NEG_Z),
+            #[cfg(feature = "cli")]
             Self::Bottom => (Vec3::Y, Vec3::Z),
             Self::Iso => (Vec3::new(-0.75, -0.6, -1.0).normalize(), Vec3::Y),
             Self::IsoBehind => (Vec3::new(0.75, -0.6, 1.0).normalize(), Vec3::Y),
@@ -87,6 +94,7 @@ pub(crate) enum Camera {
     /// Orthographic, with the box centred and a margin round it.
     Fitted(ViewName, Bounds),
     /// In perspective.
+    #[cfg(feature = "cli")]
     Looking { from: Vec3, at: Vec3 },
     /// Orthographic, round a box in the camera's own axes.
     Framed(ViewName, Bounds),
@@ -106,6 +114,7 @@ impl Camera {
     /// The view, and a projection with reversed depth.
     pub fn matrices(&self, aspect: f32) -> (Mat4, Mat4) {
         match *self {
+            #[cfg(feature = "cli")]
             Self::Looking { from, at } => {
                 let forward = (at - from).normalize_or(Vec3::NEG_Z);
                 let up = if forward.y.abs() > 0.9999 { Vec3::Z * forward.y } else { Vec3::Y };

@@ -11,7 +11,6 @@ use crate::dispatch::DrawList;
 use crate::texture::Image;
 use glam::{Mat4, UVec2, Vec2};
 use parking_lot::Mutex;
-use std::sync::OnceLock;
 
 /// The side of the largest picture that every device draws in one go.
 const TILE: u32 = 2048;
@@ -30,7 +29,9 @@ impl Headless {
     }
 
     /// The process's one, opened on first use.
+    #[cfg(feature = "cli")]
     pub fn shared() -> Result<&'static Self, GpuError> {
+        use std::sync::OnceLock;
         static SHARED: OnceLock<Result<Headless, GpuError>> = OnceLock::new();
         let open =
             || Gpu::open(&Gpu::instance(wgpu::InstanceDescriptor::new_without_display_handle()), None).map(Self::new);
