@@ -116,8 +116,16 @@ impl Content {
     /// The index of a kind's type, or of the placeholder.
     #[inline]
     pub(crate) fn index_of(&self, kind: &Id) -> usize {
-        let found = self.kinds_by_address.get(&kind.address()).or_else(|| self.kinds.get(kind));
-        found.copied().unwrap_or(self.types.len() - 1)
+        self.kinds.get(kind).copied().unwrap_or(self.types.len() - 1)
+    }
+
+    /// The same for one of a crowd, given the index for the entity before it. Hashing the text comes last.
+    #[inline]
+    pub(crate) fn index_after(&self, previous: usize, kind: &Id) -> usize {
+        if self.types[previous].id() == kind {
+            return previous;
+        }
+        self.kinds_by_address.get(&kind.address()).copied().unwrap_or_else(|| self.index_of(kind))
     }
 
     /// Whether a pack is loaded only as a dependency.

@@ -63,15 +63,12 @@ impl Worker {
         wanted: impl Fn(&EntityType, &EntityState) -> bool,
         mut each: impl FnMut(&mut Self, usize, Crowd),
     ) {
-        let (mut waiting, types) = (std::mem::take(&mut self.waiting), &scene.content.types);
-        let (mut kind, mut address) = (0, 0);
+        let (mut waiting, types, mut kind) = (std::mem::take(&mut self.waiting), &scene.content.types, 0);
         for (index, entity) in (0..).zip(entities) {
             if owner(entity, scene.workers) != self.out.worker {
                 continue;
             }
-            if entity.kind.address() != address {
-                (kind, address) = (scene.content.index_of(&entity.kind), entity.kind.address());
-            }
+            kind = scene.content.index_after(kind, &entity.kind);
             if wanted(&types[kind], entity) {
                 let picks = &mut waiting[kind];
                 picks.push(index);

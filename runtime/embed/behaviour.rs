@@ -91,9 +91,7 @@ impl Runtime {
         let (mut ticking, mut kind) = (std::mem::take(&mut self.behaviour.ticking), 0);
         ticking.resize(content.types.len(), Vec::new());
         for entity in ids.iter().filter_map(|&id| host.entity(id)) {
-            if *content.types[kind].id() != entity.kind {
-                kind = content.index_of(&entity.kind);
-            }
+            kind = content.index_after(kind, &entity.kind);
             if content.types[kind].has_tick() {
                 ticking[kind].push(entity.id);
             }
