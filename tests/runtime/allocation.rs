@@ -9,6 +9,7 @@ use mobsmith::{DrawList, EntityState, Runtime, View};
 
 tests![
     a_steady_frame_allocates_nothing,
+    with_threads_only_the_pools_queue_allocates,
     a_steady_frame_of_a_ticking_world_allocates_nothing,
     a_steady_frame_of_the_bundled_mobs_allocates_nothing
 ];
@@ -75,4 +76,14 @@ fn a_steady_frame_of_a_ticking_world_allocates_nothing() {
     assert_eq!(allocation_counter::measure(|| frames(60)).count_total, 0);
     assert_no_errors(&runtime);
     assert!(world.ticks() > 50);
+}
+
+/// The queue takes a new block for every 63 calls, and a frame makes two. Only the calling thread is counted.
+fn with_threads_only_the_pools_queue_allocates() {
+    let init = "function self:advance(entity, dt) entity.anim.t = dt end";
+    let pack = demo(&[("scripts/a.lua", &mob("a", init, "self.body.xRot = math.cos(time)"))]);
+    let mut runtime = builder(&[&pack]).threads(2).build().unwrap();
+    let mut crowd: Vec<_> = (0..3000).map(|id| spawn(&runtime, id, "demo:a")).collect();
+    let counted: u64 = (0..3).map(|_| allocations_in_steady_frames(&mut runtime, &mut crowd)).sum();
+    assert!(counted <= 3, "{counted} allocations in 60 frames");
 }
