@@ -1,47 +1,23 @@
 //! The Lua VM, its sandbox and the Lua API. Nothing outside this module knows mlua.
 //!
-//! The half of the API that is written in Lua is in `scripts/core`.
+//! It has four layers, and each imports only from those before it. The half of the API that is written in Lua is in
+//! `scripts/core`.
 
-mod args;
-mod callbacks;
-mod clips;
-mod code;
-mod convert;
-mod data;
-mod definitions;
-mod drawn;
-mod environment;
-mod errors;
-mod fields;
-mod generate;
-mod hints;
-mod journal;
-mod model;
-mod names;
-mod native_code;
-mod paint;
-mod posing;
-mod print;
-mod program;
-mod renderer;
-mod require;
-mod scripts;
-mod shapes;
-mod shelf;
-#[cfg(feature = "cli")]
-mod test_vm;
-mod ticking;
-mod vm;
-mod watchdog;
-mod world;
+mod sandbox;
 
-pub(crate) use code::{LuaFile, LuaFiles};
-pub(crate) use environment::{Environment, Settings};
-pub use print::Printed;
-pub(crate) use print::Printer;
-pub(crate) use scripts::Scripts;
+mod api;
+
+mod pose;
+
+mod run;
+
 #[cfg(feature = "cli")]
-pub(crate) use test_vm::{Support, TestVm};
-pub(crate) use vm::Vm;
+pub(crate) use api::world::Stage;
+pub(crate) use run::scripts::Scripts;
 #[cfg(feature = "cli")]
-pub(crate) use world::Stage;
+pub(crate) use run::test_vm::{Support, TestVm};
+pub(crate) use run::vm::Vm;
+pub(crate) use sandbox::code::{LuaFile, LuaFiles};
+pub(crate) use sandbox::environment::{Environment, Settings};
+pub use sandbox::print::Printed;
+pub(crate) use sandbox::print::Printer;

@@ -1,0 +1,96 @@
+//! The Rust half of `Model:applyClip`.
+//!
+//! Exports `bindClip`, `applyClip` and `hostClip` to `scripts/core`.
+
+use super::drawn::with_entity;
+use crate::defs::ClipPlayer;
+use crate::diagnostic::Diagnostic;
+use crate::id::Id;
+use crate::model::FIELD_NAMES;
+use crate::script::api::model::models;
+use crate::script::sandbox::args;
+use crate::script::sandbox::context::context;
+use crate::script::sandbox::raise::raise;
+use mlua::{AppDataRefMut, Buffer, Function, Lua, Result, Table, Value};
+use std::io::Read;
+
+#[derive(Default)]
+struct Clips {
+    player: ClipPlayer,
+    /// The fields on their way between Lua and a clip.
+    values: Vec<f32>,
+}
+
+fn clips(lua: &Lua) -> AppDataRefMut<'_, Clips> {
+    lua.app_data_mut().expect("`install` has run")
+}
+
+pub fn install(lua: &Lua, native: &Table) -> Result<()> {
+    lua.set_app_data(Clips::default());
+    native.set("bindClip", lua.create_function(bind)?)?;
+    native.set("applyClip", lua.create_function(apply)?)?;
+    native.set("hostClip", lua.create_function(host_clip)?)
+}
+
+/// Call when the assets have changed.
+pub fn forget(lua: &Lua, core: &Table) -> Result<()> {
+    *clips(lua) = Clips::default();
+    core.raw_get::<Function>("forgetClips")?.call(())
+}
+
+pub fn take_warnings(lua: &Lua, out: &mut Vec<Diagnostic>) {
+    clips(lua).player.take_warnings(out);
+}
+
+/// Gives a handle, and a list that alternates a part and the name of one of its fields.
+fn bind(lua: &Lua, (model, name, parts): (usize, Value, Table)) -> Result<(usize, Table)> {
+    let (model, name) = (models(lua).baked(model)?, args::text(&name, "the id given to `applyClip`")?);
+    let ids = [Id::new(&name), Id::qualified(&name, &context(lua).env.pack)];
+    with_entity(0.0, |_, assets| {
+        let player = &mut clips(lua).player;
+        let known = ids.iter().find(|id| assets.clips.contains_key(*id));
+        let Some(handle) = known.and_then(|id| player.bind(&model, id, assets)) else {
+            return raise(assets.no_such_clip(&name));
+        };
+        let fields = lua.create_table()?;
+        for &(part, field) in player.driven(handle) {
+            fields.raw_push(parts.raw_get::<Value>(part + 1)?)?;
+            fields.raw_push(FIELD_NAMES[field])?;
+        }
+        Ok((handle, fields))
+    })
+}
+
+fn apply(lua: &Lua, (handle, lane, buffer, seconds, weight): (usize, f64, Buffer, Value, Value)) -> Result<()> {
+    let seconds = args::number(&seconds, "the seconds given to `applyClip`")?;
+    let weight = if weight.is_nil() { 1.0 } else { args::number(&weight, "the weight given to `applyClip`")? };
+    with_entity(lane, |entity, _| {
+        let Clips { player, values } = &mut *clips(lua);
+        values.resize(player.driven(handle).len(), 0.0);
+        let mut cursor = buffer.cursor();
+        cursor.read_exact(bytemuck::cast_slice_mut(values))?;
+        player.play(
+            handle,
+            (entity, seconds, weight),
+            values,
+            |values, index, _| values[index],
+            |values, index, _, value| values[index] = value,
+        );
+        std::io::Seek::rewind(&mut cursor)?;
+        Ok(std::io::Write::write_all(&mut cursor, bytemuck::cast_slice(values))?)
+    })
+}
+
+/// The id, seconds and weight of one of the clips that the host plays, or nothing when that clip does not exist.
+fn host_clip(lua: &Lua, (model, lane, index): (usize, f64, usize)) -> Result<(Option<mlua::LuaString>, f32, f32)> {
+    let model = models(lua).baked(model)?;
+    with_entity(lane, |entity, assets| {
+        let is_sound = |playing: &&crate::PlayingClip| playing.seconds.is_finite() && playing.weight.is_finite();
+        match entity.clips().get(index).filter(is_sound) {
+            Some(playing) if clips(lua).player.bind_for_host(&model, &playing.clip, assets).is_some() => {
+                Ok((Some(lua.create_string(playing.clip.as_str())?), playing.seconds, playing.weight))
+            }
+            _ => Ok((None, 0.0, 0.0)),
+        }
+    })
+}

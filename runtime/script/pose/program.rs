@@ -1,0 +1,264 @@
+//! Runs one renderer's drawing callbacks for a block of entities, in one call into Lua.
+
+use super::drawn::drawn;
+use super::generate::{COLUMN_BYTES, Inputs, Plan, wanted_offset};
+use super::names::Names;
+use super::plan::{LiveField, Posed, Slot};
+use super::shelf::Shelf;
+use crate::defs::Assets;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::host::Crowd;
+use crate::model::{BLOCK, Column, FIELD_COUNT, FIELD_NAMES, Model, PoseBlock};
+use crate::script::api::fields::Field;
+use crate::script::sandbox::code::Bytecode;
+use crate::script::sandbox::convert::widen;
+use crate::script::sandbox::errors::{bad_pose_value, start_of};
+use crate::script::sandbox::raise::refuse;
+use crate::script::sandbox::{args, native_code};
+use mlua::{Buffer, Function, IntoLuaMulti, Lua, Result, Table, Value};
+use std::io::{Read, Seek, SeekFrom};
+
+pub struct Program {
+    index: usize,
+    renderer: Table,
+    posed: Option<Posed>,
+    slots: Vec<Slot>,
+    span: Option<Span>,
+    live: Vec<LiveField>,
+    pub names: Names,
+    /// Made on first use, and made again whenever callbacks turn out to need more.
+    compiled: Option<Compiled>,
+}
+
+struct Compiled {
+    state: Table,
+    /// Each entity's `anim`, by its id, and the frame that last advanced them.
+    anims: (Shelf, u32),
+    wanted_bits: u32,
+    wanted: Vec<Field>,
+    inputs: Buffer,
+    out: Buffer,
+    pose: Function,
+    advance: Option<Function>,
+}
+
+fn read_column(buffer: &Buffer, index: usize, into: &mut [f32]) {
+    let mut cursor = buffer.clone().cursor();
+    let read = cursor
+        .seek(SeekFrom::Start((index * COLUMN_BYTES) as u64))
+        .and_then(|_| cursor.read_exact(bytemuck::cast_slice_mut(into)));
+    read.expect("the buffer was made with this column");
+}
+
+fn all_finite(values: &[f32]) -> bool {
+    // No early exit, so that it vectorises.
+    values.iter().fold(true, |all, value| all & value.is_finite())
+}
+
+impl Program {
+    pub fn new(index: usize, renderer: Table, posed: Option<Posed>, slots: Vec<Slot>, span: Option<Span>) -> Self {
+        Self { index, renderer, posed, slots, span, live: Vec::new(), names: Names::default(), compiled: None }
+    }
+
+    fn slot_columns(&self) -> usize {
+        self.slots.last().map_or(0, |slot| slot.column + slot.kind.width())
+    }
+
+    /// Rewrites the loop if it is out of date. Output so far is kept.
+    fn update(&mut self, lua: &Lua, core: &Table) -> Result<&mut Compiled> {
+        let advances = self.posed.as_ref().is_some_and(|posed| posed.advance.is_some());
+        let wanted_bits = drawn(lua).wanted(self.index) | u32::from(advances) << Field::Anim as u32;
+        let live_count = self.posed.as_ref().map_or(0, |posed| posed.live.raw_len());
+        if self.compiled.as_ref().is_none_or(|old| old.wanted_bits != wanted_bits) || live_count != self.live.len() {
+            self.read_new_live_fields()?;
+            let new = self.compile(lua, core, wanted_bits)?;
+            self.compiled = Some(match self.compiled.take() {
+                Some(old) => Compiled { anims: old.anims, ..new },
+                None => new,
+            });
+        }
+        Ok(self.compiled.as_mut().expect("it was just made"))
+    }
+
+    fn read_new_live_fields(&mut self) -> Result<()> {
+        let Some(posed) = &self.posed else { return Ok(()) };
+        for entry in posed.live.sequence_values::<Table>().skip(self.live.len()) {
+            let entry = entry?;
+            let (part, field): (usize, usize) = (entry.raw_get("index")?, entry.raw_get("field")?);
+            let rest: Value = entry.raw_get("rest")?;
+            let rest = args::as_f64(&rest).unwrap_or(f64::from(rest == Value::Boolean(true)));
+            if part > posed.model.root() || field >= FIELD_COUNT {
+                return refuse("this model's parts have been tampered with");
+            }
+            self.live.push(LiveField { part, field, table: entry.raw_get("part")?, rest });
+        }
+        Ok(())
+    }
+
+    fn compile(&self, lua: &Lua, core: &Table, wanted_bits: u32) -> Result<Compiled> {
+        let posed = self.posed.as_ref();
+        let record = posed.map(|posed| &posed.record);
+        let state = match &self.compiled {
+            Some(old) => old.state.clone(),
+            None => core
+                .raw_get::<Function>("newLoop")?
+                .call((self.index, record.filter(|_| posed.is_some_and(|p| p.advance.is_some()))))?,
+        };
+        let wanted: Vec<_> = Field::ALL.iter().copied().filter(|field| wanted_bits >> *field as u32 & 1 != 0).collect();
+        let entity: Table = state.raw_get("entity")?;
+        wanted.iter().try_for_each(|field| entity.raw_set(field.name(), false))?;
+
+        let slot_columns = self.slot_columns();
+        let inputs = lua.create_buffer_with_capacity(wanted_offset(wanted.len()))?;
+        let out = lua.create_buffer_with_capacity((slot_columns + self.live.len()) * COLUMN_BYTES)?;
+        if let Some(old) = &self.compiled {
+            out.write_bytes(0, &old.out.to_vec());
+        }
+        let calls = lua.create_table()?;
+        if let Some(posed) = posed {
+            calls.raw_set("prepare", posed.prepare.as_ref())?;
+            calls.raw_set("setup", posed.setup.as_ref())?;
+            calls.raw_set("advance", posed.advance.as_ref())?;
+        }
+        let slots = lua.create_sequence_from(self.slots.iter().map(|slot| &slot.function))?;
+        let parts = lua.create_table_with_capacity(self.live.iter().map(|live| live.part + 1).max().unwrap_or(0), 0)?;
+        self.live.iter().try_for_each(|live| parts.raw_set(live.part + 1, &live.table))?;
+        let (intern, coerce) = self.names.functions(lua, &self.slots, &state)?;
+        let (data, anims) = (drawn(lua).data_tables(), state.raw_get::<Table>("anims")?);
+
+        let source = Plan { posed, slots: &self.slots, live: &self.live, wanted: &wanted, slot_columns }.source();
+        let chunk = Bytecode::compile(&source).map_err(mlua::Error::runtime)?.load(lua, "core/loop", None)?;
+        native_code::queue(lua, &format!("core/loop {}", self.index), &chunk);
+        let shared =
+            (core, &state, record, &self.renderer, calls, slots, parts, &inputs, &out, data, &anims, intern, coerce);
+        let (pose, advance) = chunk.call(shared.into_lua_multi(lua)?)?;
+        Ok(Compiled { state, anims: (Shelf::new(anims), 0), wanted_bits, wanted, inputs, out, pose, advance })
+    }
+
+    pub fn pose(&mut self, lua: &Lua, core: &Table, crowd: Crowd) -> Result<()> {
+        let (mut first, mut known) = (0, usize::MAX);
+        loop {
+            self.update(lua, core)?.write_inputs(lua, crowd)?;
+            self.catch_up(known, first)?;
+            known = self.live.len();
+            let compiled = self.compiled.as_ref().expect("`update` made it");
+            match compiled.pose.call::<Option<usize>>((first, crowd.len() as i64 - 1))? {
+                Some(stopped) => first = stopped + 1,
+                None => return Ok(()),
+            }
+        }
+    }
+
+    /// Fills the columns of fields that the entity before `next` was the first to use. Its callback is not run again.
+    fn catch_up(&self, known: usize, next: usize) -> Result<()> {
+        let (Some(compiled), Some(lane)) = (&self.compiled, next.checked_sub(1)) else { return Ok(()) };
+        for (column, live) in (self.slot_columns()..).zip(&self.live).skip(known) {
+            let mut values = [live.rest as f32; BLOCK];
+            values[lane] = live.value()?.map_err(|_| mlua::Error::runtime("a pose value is not a number"))?;
+            compiled.out.write_bytes(column * COLUMN_BYTES, bytemuck::cast_slice(&values));
+        }
+        Ok(())
+    }
+
+    /// Points at the line that most likely wrote a bad value, which the loop only meets afterwards.
+    fn blame(&self, lua: &Lua, live: &LiveField, value: &str) -> Diagnostic {
+        let posed = self.posed.as_ref().expect("only a model has live fields");
+        let name = posed.model.def.parts.get(live.part).map(|part| part.name.as_str());
+        let field = FIELD_NAMES[live.field];
+        let starts: Vec<_> =
+            [&posed.setup, &posed.prepare].into_iter().flatten().filter_map(|f| start_of(lua, f)).collect();
+        let find = |text: String| {
+            starts.iter().find_map(|start| {
+                let found = start.bytes().start + start.file.text[start.bytes().start..].find(&text)?;
+                Some(Span::line(&start.file, start.file.line_of(found)))
+            })
+        };
+        let line = find(format!("{}.{field}", name.unwrap_or(")"))).or_else(|| find(format!(".{field}")));
+        let part = name.map_or("the root part".into(), |name| format!("the part `{name}`"));
+        bad_pose_value(&part, field, value).at(&self.span).at(starts.first()).at(&line)
+    }
+
+    /// Gives a place to an error that the loop itself raised.
+    pub fn explain(&self, lua: &Lua, error: Diagnostic) -> Diagnostic {
+        if error.file().is_some() {
+            return error;
+        }
+        let bad = self.live.iter().find_map(|live| Some((live, live.value().ok()?.err()?)));
+        let callback =
+            self.posed.iter().flat_map(|posed| [&posed.setup, &posed.prepare, &posed.advance]).flatten().next();
+        match bad {
+            Some((live, value)) => self.blame(lua, live, &args::describe(&value)),
+            None => error.at(&self.span).at(&callback.and_then(|callback| start_of(lua, callback))),
+        }
+    }
+
+    /// Copies the last run's pose into `block`.
+    pub fn collect(&self, lua: &Lua, model: &Model, block: &mut PoseBlock) -> std::result::Result<(), Diagnostic> {
+        let (Some(compiled), count) = (&self.compiled, block.count()) else { return Ok(()) };
+        let mut column = [0.0; BLOCK];
+        for (index, live) in (self.slot_columns()..).zip(&self.live).filter(|(_, live)| live.part <= model.root()) {
+            let column = &mut column[..count];
+            read_column(&compiled.out, index, column);
+            if !all_finite(column) {
+                let bad = column.iter().find(|value| !value.is_finite()).copied().unwrap_or(f32::NAN);
+                return Err(self.blame(lua, live, &bad.to_string()));
+            }
+            // A field that is only read, or seldom written, then costs the matrices nothing.
+            block.set_unless_at_rest(model, live.part, live.field, column);
+        }
+        Ok(())
+    }
+
+    /// Copies what the last run's material functions gave into `looks`.
+    pub fn collect_looks(
+        &self,
+        looks: &mut [Column],
+        (crowd, assets): (Crowd, &Assets),
+        warnings: &mut Vec<Diagnostic>,
+    ) -> std::result::Result<(), Diagnostic> {
+        let Some(compiled) = &self.compiled else { return Ok(()) };
+        for slot in &self.slots {
+            for (index, column) in looks.iter_mut().enumerate().skip(slot.column).take(slot.kind.width()) {
+                let column = &mut column[..crowd.len()];
+                read_column(&compiled.out, index, column);
+                if !all_finite(column) {
+                    let error = Diagnostic::error("this function returned a number that is not finite");
+                    return Err(error.at(&self.span).at(&slot.span));
+                }
+                self.names.resolve(slot, column, assets, warnings);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn advance(&mut self, lua: &Lua, core: &Table, crowd: Crowd, seconds: f32, turn: u32) -> Result<()> {
+        let compiled = self.update(lua, core)?;
+        if std::mem::replace(&mut compiled.anims.1, turn) != turn {
+            compiled.anims.0.sweep()?;
+        }
+        compiled.write_inputs(lua, crowd)?;
+        compiled.advance.as_ref().map_or(Ok(()), |advance| advance.call((crowd.len(), widen(seconds), turn)))
+    }
+}
+
+impl Compiled {
+    fn write_inputs(&mut self, lua: &Lua, crowd: Crowd) -> Result<()> {
+        let mut inputs = [Inputs::default(); BLOCK];
+        inputs.iter_mut().zip(crowd.iter()).for_each(|(slot, entity)| *slot = entity.into());
+        self.inputs.write_bytes(0, bytemuck::cast_slice(&inputs[..crowd.len()]));
+        let (mut column, mut drawn) = ([0.0; BLOCK], drawn(lua));
+        for (index, field) in self.wanted.iter().enumerate() {
+            let mut lanes = column.iter_mut().zip(crowd.iter());
+            match field {
+                Field::Data => lanes
+                    .try_for_each(|(slot, entity)| drawn.place_of(lua, &entity.data).map(|at| *slot = at.into()))?,
+                Field::Anim => lanes.try_for_each(|(slot, entity)| {
+                    self.anims.0.place(entity.id, || Ok(Value::Boolean(false))).map(|at| *slot = at.into())
+                })?,
+                _ => lanes.for_each(|(slot, entity)| *slot = field.number(entity)),
+            }
+            self.inputs.write_bytes(wanted_offset(index), bytemuck::cast_slice(&column[..crowd.len()]));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,10 @@
+//! Puts the layers together into a VM, and runs scripts and callbacks in it for the rest of the library.
+
+pub mod callbacks;
+pub mod posing;
+pub mod rows;
+pub mod scripts;
+#[cfg(feature = "cli")]
+pub mod test_vm;
+pub mod ticking;
+pub mod vm;

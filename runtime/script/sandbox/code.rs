@@ -1,0 +1,115 @@
+//! Lua source to bytecode. A file is compiled once, however many VMs and reloads use it.
+
+use super::hints;
+use crate::diagnostic::{Diagnostic, SourceFile, Span};
+use crate::limits::Limits;
+use crate::pack::{Pack, PackFile};
+use mlua::chunk::{ChunkMode, Compiler};
+use mlua::{Function, Lua, Table};
+use std::collections::BTreeMap;
+use std::sync::{Arc, Once, OnceLock};
+
+/// Bytecode that this process compiled from text. No other bytecode is ever loaded.
+pub struct Bytecode(Vec<u8>);
+
+impl Bytecode {
+    /// The error is Luau's: a line, a colon and a message.
+    pub fn compile(text: &str) -> Result<Self, String> {
+        static FLAGS: Once = Once::new();
+        // Without it, `table.move` over a huge range cannot be interrupted.
+        FLAGS.call_once(|| Lua::set_fflag("LuauTableMoveTimeoutFix", true).expect("the pinned Luau has this flag"));
+        // Level 2 inlines functions out of tracebacks, so a file must ask for it. The sandbox replaces `math.atan`.
+        let compiler =
+            Compiler::new().set_optimization_level(1).set_type_info_level(1).add_disabled_builtin("math.atan");
+        compiler.compile(text).map(Self).map_err(|error| match error {
+            mlua::Error::SyntaxError { message, .. } => message,
+            other => other.to_string(),
+        })
+    }
+
+    pub fn load(&self, lua: &Lua, name: &str, globals: Option<Table>) -> mlua::Result<Function> {
+        let chunk = lua.load(self.0.as_slice()).set_mode(ChunkMode::Binary).set_name(format!("={name}"));
+        match globals {
+            Some(globals) => chunk.set_environment(globals).into_function(),
+            None => chunk.into_function(),
+        }
+    }
+}
+
+pub struct Code {
+    pub source: Arc<SourceFile>,
+    pub bytecode: Bytecode,
+}
+
+/// A `.lua` file of a pack.
+pub struct LuaFile {
+    pub file: PackFile,
+    code: OnceLock<Result<Code, Diagnostic>>,
+}
+
+impl LuaFile {
+    pub fn new(file: PackFile) -> Arc<Self> {
+        Arc::new(Self { file, code: OnceLock::new() })
+    }
+
+    /// What tracebacks call it.
+    pub fn chunk_name(&self) -> String {
+        format!("{}/{}", self.file.pack, self.file.path)
+    }
+
+    pub fn code(&self, limits: &Limits) -> Result<&Code, Diagnostic> {
+        self.code.get_or_init(|| self.compile(limits)).as_ref().map_err(Clone::clone)
+    }
+
+    fn compile(&self, limits: &Limits) -> Result<Code, Diagnostic> {
+        let source = self.file.text(limits.script_bytes, "script")?;
+        if source.text.starts_with(|first: char| first.is_control() && !first.is_whitespace()) {
+            let error = Diagnostic::error("this is not Lua source; compiled scripts are never loaded");
+            return Err(error.in_file(&source.pack, &source.path));
+        }
+        // Luau would stop reading at a NUL, and the rest of the file would vanish in silence.
+        if let Some(at) = source.text.find('\0') {
+            return Err(Diagnostic::error("this script holds a NUL character").at(&Span::new(&source, at..at + 1)));
+        }
+        let text = if source.text.starts_with("#!") { &source.text.replacen("#!", "--", 1) } else { &source.text };
+        match Bytecode::compile(text) {
+            Ok(bytecode) => Ok(Code { source, bytecode }),
+            Err(error) => {
+                let (line, message) = error.trim_start_matches(':').split_once(": ").unwrap_or(("1", &error));
+                let span = Span::line(&source, line.parse().unwrap_or(1));
+                Err(Diagnostic::error(format!("syntax error: {message}"))
+                    .or_help(hints::for_syntax(span.text()))
+                    .at(&span))
+            }
+        }
+    }
+}
+
+/// The Lua files of one pack, by their path in it.
+#[derive(Default)]
+pub struct LuaFiles(BTreeMap<Arc<str>, Arc<LuaFile>>);
+
+impl LuaFiles {
+    /// Files that are as they were in `previous` keep their bytecode, and their identity.
+    pub fn new(pack: &Pack, previous: Option<&Self>) -> Self {
+        let files = pack.files.iter().filter(|(path, _)| path.ends_with(".lua")).map(|(path, file)| {
+            let kept = previous.and_then(|previous| previous.get(path)).filter(|old| old.file == *file);
+            (path.clone(), kept.cloned().unwrap_or_else(|| LuaFile::new(file.clone())))
+        });
+        Self(files.collect())
+    }
+
+    pub fn get(&self, path: &str) -> Option<&Arc<LuaFile>> {
+        self.0.get(path)
+    }
+
+    /// Those under `folder`, in path order.
+    pub fn under<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = (&'a Arc<str>, &'a Arc<LuaFile>)> {
+        self.0.iter().filter(move |(path, _)| path.starts_with(folder))
+    }
+
+    /// The syntax errors of its libraries, which its dependents would otherwise be the first to meet.
+    pub fn library_errors<'a>(&'a self, limits: &'a Limits) -> impl Iterator<Item = (&'a Arc<str>, Diagnostic)> {
+        self.under("lib/").filter_map(|(path, file)| Some((path, file.code(limits).err()?)))
+    }
+}

@@ -1,0 +1,64 @@
+//! What the functions that Lua calls share within one VM.
+
+use super::environment::{Environment, Lookups};
+use super::journal::Draft;
+use super::print::Printer;
+use super::raise::refuse;
+use crate::diagnostic::SourceFile;
+use crate::limits::show_bytes;
+use foldhash::HashMap;
+use mlua::{AppDataRefMut, Lua};
+use std::sync::Arc;
+
+/// A generous guess at the Rust memory behind one registration.
+const ENTRY_BYTES: usize = 1024;
+
+/// What the functions written in Rust share. Never hold it while Lua code runs.
+pub struct Context {
+    pub env: Arc<Environment>,
+    pub lookups: Lookups,
+    pub printer: Printer,
+    /// Drops what scripts print, while they run for a second time.
+    pub muted: bool,
+    /// The files that have been loaded, by chunk name.
+    pub sources: HashMap<String, Arc<SourceFile>>,
+    /// What the running script has registered. `None` once the pack has loaded.
+    pub draft: Option<Draft>,
+    /// Bytes of Rust memory that scripts have caused.
+    pub charged: usize,
+}
+
+pub fn context(lua: &Lua) -> AppDataRefMut<'_, Context> {
+    lua.app_data_mut().expect("every VM has a context")
+}
+
+impl Context {
+    pub fn new(env: Arc<Environment>, lookups: Lookups, printer: Printer) -> Self {
+        Self { env, lookups, printer, muted: false, sources: HashMap::default(), draft: None, charged: 0 }
+    }
+
+    /// Counts memory that the Lua heap's limit does not see.
+    pub fn charge(&mut self, bytes: usize) -> mlua::Result<()> {
+        let limit = self.env.settings.limits.lua_heap;
+        self.charged += bytes;
+        if self.charged > limit {
+            let limit = show_bytes(limit as u64);
+            return refuse(format!("this pack's models and definitions are past the limit of {limit}"));
+        }
+        Ok(())
+    }
+}
+
+/// Adds to the running script's registrations. `bytes` is the memory that it takes beyond the usual.
+pub fn record<R>(lua: &Lua, call: &str, bytes: usize, add: impl FnOnce(&mut Draft) -> R) -> mlua::Result<R> {
+    let mut context = context(lua);
+    if context.draft.is_some() {
+        context.charge(ENTRY_BYTES + bytes)?;
+    }
+    match &mut context.draft {
+        Some(draft) => Ok(add(draft)),
+        None => {
+            refuse(format!("`{call}` can only be called while a pack's scripts load, not from a callback or a test"))
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! What a pack's scripts can see while they load, and the record of what they looked at.
+
+use super::code::{LuaFile, LuaFiles};
+use crate::formats::import::{Geometry, Imports};
+use crate::host::HostModule;
+use crate::id::Id;
+use crate::limits::Limits;
+use crate::pack::STANDARD;
+use parking_lot::Mutex;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+/// What a host chose for all of its packs.
+#[derive(Clone, Default)]
+pub struct Settings {
+    pub limits: Limits,
+    pub modules: Vec<HostModule>,
+    /// A script that returns stand-ins for a host's modules, by name.
+    pub stand_ins: Option<Arc<LuaFile>>,
+}
+
+/// All that one pack's scripts can see while they load.
+pub struct Environment {
+    pub pack: Arc<str>,
+    /// This pack and every pack below it, by id.
+    pub packs: BTreeMap<Arc<str>, PackCode>,
+    pub imports: Arc<Imports>,
+    /// The entities that its dependencies gave a renderer.
+    pub renderers: BTreeSet<Id>,
+    pub settings: Arc<Settings>,
+}
+
+/// A pack's Lua files, and the ids of the packs that they may require.
+pub type PackCode = (Arc<LuaFiles>, Vec<Arc<str>>);
+
+impl Environment {
+    pub fn own_files(&self) -> &LuaFiles {
+        &self.packs[&self.pack].0
+    }
+
+    pub fn file(&self, pack: &str, path: &str) -> Option<&Arc<LuaFile>> {
+        self.packs.get(pack)?.0.get(path)
+    }
+
+    fn may_require(&self, from: &str, pack: &str) -> bool {
+        let depends = |(_, dependencies): &(_, Vec<Arc<str>>)| dependencies.iter().any(|known| **known == *pack);
+        pack == from || pack == STANDARD || self.packs.get(from).is_some_and(depends)
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Question {
+    File { pack: Arc<str>, path: String },
+    MayRequire { from: Arc<str>, pack: Arc<str> },
+    Geometry(Id),
+    Renderer(Id),
+}
+
+enum Answer {
+    File(Arc<LuaFile>),
+    Geometry(Geometry),
+    Yes,
+    No,
+}
+
+impl Question {
+    fn ask(&self, env: &Environment) -> Answer {
+        let answer = match self {
+            Self::File { pack, path } => env.file(pack, path).cloned().map(Answer::File),
+            Self::MayRequire { from, pack } => env.may_require(from, pack).then_some(Answer::Yes),
+            Self::Geometry(id) => env.imports.geometries.get(id).cloned().map(Answer::Geometry),
+            Self::Renderer(id) => env.renderers.contains(id).then_some(Answer::Yes),
+        };
+        answer.unwrap_or(Answer::No)
+    }
+}
+
+/// Every question that a pack's VMs put to their environment, failed ones included. While the answers stay the same,
+/// the VMs need no rebuilding.
+#[derive(Clone, Default)]
+pub struct Lookups(Arc<Mutex<BTreeMap<Question, Answer>>>);
+
+impl Lookups {
+    /// Past this a script is making names up, and the ones before it already tie it to its environment.
+    const MOST: usize = 10_000;
+
+    /// Whether the thing exists.
+    pub fn note(&self, question: Question, env: &Environment) -> bool {
+        let answer = question.ask(env);
+        let exists = !matches!(answer, Answer::No);
+        let mut noted = self.0.lock();
+        if exists || noted.len() < Self::MOST {
+            noted.entry(question).or_insert(answer);
+        }
+        exists
+    }
+
+    pub fn hold_in(&self, env: &Environment) -> bool {
+        self.0.lock().iter().all(|(question, answer)| match (question.ask(env), answer) {
+            (Answer::File(now), Answer::File(then)) => now.file == then.file,
+            (Answer::Geometry(now), Answer::Geometry(then)) => {
+                Arc::ptr_eq(&now.model, &then.model) && now.texture == then.texture
+            }
+            (Answer::Yes, Answer::Yes) | (Answer::No, Answer::No) => true,
+            _ => false,
+        })
+    }
+}

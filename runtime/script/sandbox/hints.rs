@@ -1,0 +1,83 @@
+//! Advice for the errors that Lua authors meet most.
+
+use crate::diagnostic::Span;
+use crate::id::did_you_mean;
+use mlua::{Lua, Table, Value};
+use std::collections::BTreeSet;
+
+const OUTSIDE_THE_SANDBOX: [&str; 9] =
+    ["io", "load", "loadstring", "loadfile", "dofile", "package", "getfenv", "setfenv", "execute"];
+
+/// For a line that Luau could not parse.
+pub fn for_syntax(line: &str) -> Option<String> {
+    let line = line.split("--").next().unwrap_or(line);
+    let has = |pieces: &[&str]| pieces.iter().any(|piece| line.contains(piece));
+    let hint = if words(line).any(|word| word == "goto") || line.starts_with("::") {
+        "Luau has no `goto`; use `continue` or `break`"
+    } else if has(&["<const>", "<close>"]) {
+        "Luau has no `<const>` or `<close>`; leave it out"
+    } else if has(&["!=", "&&", "||"]) {
+        "Lua writes these as `~=`, `and` and `or`"
+    } else if line.starts_with("//") {
+        "a Lua comment starts with `--`"
+    } else if has(&["&", "|", "<<", ">>", " ~ "]) {
+        "Luau has no bitwise operators; use `bit32.band`, `bit32.bor`, `bit32.bxor` and `bit32.lshift`"
+    } else if has(&["“", "”", "‘", "’"]) {
+        "use straight quotes; a word processor may have curled these"
+    } else {
+        return None;
+    };
+    Some(hint.into())
+}
+
+/// For an error that Luau raised at `span`.
+pub fn for_error(lua: &Lua, message: &str, span: &Span) -> Option<String> {
+    if message.contains("readonly table") {
+        let hint = match span.text().contains("data") {
+            true => {
+                "`entity.data` is read-only while drawing; change it in `tick`, or keep animation state in `entity.anim`"
+            }
+            false => "the API's tables are read-only; make a subclass with `extend`, or a table of your own",
+        };
+        return Some(hint.into());
+    }
+    if !message.starts_with("attempt to") || !(message.contains("nil") || message.contains("missing method")) {
+        return None;
+    }
+    if let Some(word) = words(span.text()).find(|word| OUTSIDE_THE_SANDBOX.contains(word)) {
+        return Some(format!("scripts run in a sandbox, which has no `{word}`"));
+    }
+    misspelling(lua, span)
+}
+
+/// Luau does not say which name was nil. A name that stands only on this line, next to one that is known, is likely.
+fn misspelling(lua: &Lua, span: &Span) -> Option<String> {
+    let text = &span.file.text;
+    let api = api_names(lua);
+    let elsewhere = words(&text[..span.bytes().start]).chain(words(&text[span.bytes().end..]));
+    let known: BTreeSet<&str> = elsewhere.chain(api.iter().map(String::as_str)).collect();
+    // The names that a line declares are new, and no mistake.
+    let line = span
+        .text()
+        .split_once("function")
+        .and_then(|(_, rest)| rest.split_once(')'))
+        .map_or(span.text(), |(_, body)| body);
+    let line = line.strip_prefix("local ").and_then(|rest| rest.split_once('=')).map_or(line, |(_, value)| value);
+    words(line).filter(|word| word.len() > 2 && !known.contains(word)).take(20).find_map(|word| {
+        let suggestion = did_you_mean(word, known.iter().copied().filter(|known| known.len() > 2))?;
+        Some(format!("`{word}` is not defined: {suggestion}"))
+    })
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| word.starts_with(char::is_alphabetic))
+}
+
+/// The globals, and the members of each.
+fn api_names(lua: &Lua) -> Vec<String> {
+    let entries = |table: &Table| table.pairs::<String, Value>().map_while(Result::ok).collect::<Vec<_>>();
+    let real_globals = lua.globals().metatable().and_then(|metatable| metatable.raw_get::<Table>("__index").ok());
+    let globals = real_globals.as_ref().map(entries).unwrap_or_default();
+    let members = globals.iter().filter_map(|(_, value)| value.as_table()).flat_map(entries);
+    members.map(|(name, _)| name).chain(globals.iter().map(|(name, _)| name.clone())).collect()
+}

@@ -1,0 +1,60 @@
+//! What scripts register. A script's part of it counts only once the whole file has run.
+
+use crate::block::BlockDef;
+use crate::defs::{CommandDef, EntityDef, RendererDef};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::id::Id;
+use crate::texture::Texture;
+use mlua::{Function, Table};
+use std::sync::Arc;
+
+/// Plain data, in order of registration.
+#[derive(Default)]
+pub struct Journal {
+    pub renderers: Vec<RendererDef>,
+    pub entities: Vec<EntityDef>,
+    pub blocks: Vec<BlockDef>,
+    /// sRGB, 0 to 1.
+    pub tints: Vec<(Id, [f32; 3])>,
+    /// Each channel's exponent.
+    pub channels: Vec<(Id, f32)>,
+    pub commands: Vec<CommandDef>,
+    /// Painted textures.
+    pub textures: Vec<Arc<Texture>>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Journal {
+    pub fn append(&mut self, mut other: Self) {
+        self.renderers.append(&mut other.renderers);
+        self.entities.append(&mut other.entities);
+        self.blocks.append(&mut other.blocks);
+        self.tints.append(&mut other.tints);
+        self.channels.append(&mut other.channels);
+        self.commands.append(&mut other.commands);
+        self.textures.append(&mut other.textures);
+        self.warnings.append(&mut other.warnings);
+    }
+}
+
+/// The registrations of the script that is running.
+#[derive(Default)]
+pub struct Draft {
+    pub journal: Journal,
+    /// Still Lua tables, since the script may go on changing them.
+    pub renderers: Vec<(Id, Table, Option<Span>)>,
+    /// The entities that earlier scripts of this pack gave a renderer.
+    pub earlier_renderers: Arc<foldhash::HashSet<Id>>,
+    /// The index that the first of `callbacks` will have in the VM.
+    pub first_callback: usize,
+    pub callbacks: Vec<Function>,
+    /// Places that Lua holds by index.
+    pub places: Vec<Option<Span>>,
+}
+
+impl Draft {
+    pub fn keep(&mut self, callback: Option<Function>) -> Option<usize> {
+        self.callbacks.push(callback?);
+        Some(self.first_callback + self.callbacks.len() - 1)
+    }
+}

@@ -1,0 +1,15 @@
+//! What any script needs in order to run safely: its code, its limits, its errors, and plain values in and out.
+//! It knows nothing of the Lua API.
+
+pub mod args;
+pub mod code;
+pub mod context;
+pub mod convert;
+pub mod environment;
+pub mod errors;
+pub mod hints;
+pub mod journal;
+pub mod native_code;
+pub mod print;
+pub mod raise;
+pub mod watchdog;
