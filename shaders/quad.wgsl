@@ -1,8 +1,8 @@
-// Textured quads: mobs, blocks and chunks. The layouts are those of runtime/render/geometry.rs and frame.rs.
+// Textured quads: mobs, blocks and chunks. The layouts are those of runtime/render/geometry.rs and job.rs.
 
 const QUAD_TEXELS = 7u;
 
-// Flags.
+// A material's flags, as runtime/defs/material.rs packs them.
 const BLEND = 3u;
 const OPAQUE = 0u;
 const CUTOUT = 1u;
@@ -14,6 +14,8 @@ const GLOW = 8u;
 const TINT_MASK = 12u;
 const EMISSIVE = 16u;
 const CULL = 32u;
+
+// The renderer's own flags.
 // The quad is in world space, and brings its own texture and light.
 const TERRAIN = 64u;
 // Of a translucent quad, only the texels that hide all behind them.

@@ -1,6 +1,6 @@
 //! A clip as its file describes it, in Bedrock's units and signs: pixels with y up, and degrees.
 
-use super::{AnimationEvent, EventKind, Key};
+use super::{AnimationEvent, EventKind, Key, Scalar};
 use crate::diagnostic::Span;
 use crate::id::Id;
 use crate::molang::Expression;
@@ -64,13 +64,6 @@ impl Channel {
             _ => Some(Self::Keys(keys)),
         }
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Scalar {
-    Number(f32),
-    /// An index into [`Clip::expressions`].
-    Molang(u32),
 }
 
 /// Something that happens at one moment of a clip, or on entering or leaving a state.

@@ -1,8 +1,14 @@
 //! Keyframes, and the value between two of them.
 
-use super::Scalar;
 use crate::molang::Ease;
 use glam::Vec3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Scalar {
+    Number(f32),
+    /// An index into its clip's expressions.
+    Molang(u32),
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Key {

@@ -2,7 +2,7 @@
 
 use super::AppError;
 use super::backdrop::Backdrop;
-use super::screen::Picture;
+use super::picture::Picture;
 use crate::render::gpu::{Attachments, Gpu};
 use crate::render::headless::Headless;
 use crate::render::{Renderer, Target};

@@ -1,10 +1,8 @@
 //! What a window shows. A screen knows nothing of winit, so it also runs with no window and in tests.
 
-use super::backdrop::Look;
 use super::canvas::{Canvas, Overlay};
+use super::picture::Picture;
 use super::{AppError, theme};
-use crate::dispatch::DrawList;
-use crate::render::Scene;
 use crate::render::gpu::Gpu;
 use std::path::Path;
 
@@ -34,12 +32,6 @@ pub(super) trait Drawn: Screen {
     fn holds_pointer(&self) -> bool {
         false
     }
-}
-
-pub(super) struct Picture<'a> {
-    pub list: &'a DrawList,
-    pub scene: Scene,
-    pub backdrop: Look,
 }
 
 /// Runs one frame of `screen`, however many times egui lays it out.

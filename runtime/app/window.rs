@@ -3,7 +3,7 @@
 use super::notices::log;
 use super::output::Output;
 use super::screen::{Drawn, SIZE, run_frame};
-use super::{AppError, GpuError, has_display};
+use super::{AppError, GpuError};
 use crate::render::gpu::Gpu;
 use std::panic::AssertUnwindSafe;
 use std::path::Path;
@@ -249,4 +249,10 @@ impl ApplicationHandler for Shell<'_> {
         // The surface must go before the connection to the display does.
         (self.output, self.window) = (None, None);
     }
+}
+
+/// Whether there is a display to try.
+pub fn has_display() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(any(windows, target_os = "macos")) || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
 }

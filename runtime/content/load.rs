@@ -6,23 +6,13 @@ use super::data::DataFiles;
 use super::imports::LinkedImports;
 use super::textures::PackTextures;
 use super::version::{Files, Problem, Version, environment};
-use super::{Content, link};
+use super::{Content, Options, link};
 use crate::diagnostic::Diagnostic;
 use crate::pack::{Found, Pack, arrange, with_overrides};
-use crate::script::{LuaFiles, Printer, Scripts, Settings};
+use crate::script::{LuaFiles, Printer, Scripts};
 use crate::texture::Textures;
 use std::collections::BTreeMap;
 use std::sync::Arc;
-
-/// What stays the same for every load of one runtime.
-#[derive(Clone)]
-pub(crate) struct Options {
-    pub settings: Arc<Settings>,
-    pub repair: bool,
-    /// Copies of each VM.
-    pub threads: usize,
-    pub printer: Printer,
-}
 
 /// The outcome of one load.
 #[derive(Clone)]

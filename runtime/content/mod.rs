@@ -7,9 +7,11 @@ mod link;
 mod load;
 mod loaded;
 mod looks;
+mod options;
 mod textures;
 mod types;
 mod version;
 
-pub(crate) use load::{Load, Options};
+pub(crate) use load::Load;
 pub use loaded::{Content, PackInfo};
+pub(crate) use options::Options;

@@ -43,3 +43,15 @@ pub struct Material {
     /// True leaves out the backs of faces.
     pub cull: bool,
 }
+
+impl Material {
+    /// How many of the low bits of [`Material::flags`] are in use.
+    pub(crate) const FLAG_BITS: u32 = 6;
+
+    /// The whole material as `shaders/quad.wgsl` reads it. Two materials with the same flags are equal.
+    #[inline]
+    pub(crate) fn flags(self) -> u32 {
+        let Self { blend, alpha, emissive, cull } = self;
+        blend as u32 | (alpha as u32) << 2 | u32::from(emissive) << 4 | u32::from(cull) << 5
+    }
+}

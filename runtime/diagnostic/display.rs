@@ -1,26 +1,12 @@
 //! Diagnostics as text for people.
 
-use super::{Diagnostic, Span};
+use super::{Diagnostic, Span, printable};
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use std::fmt;
 use std::ops::Range;
 
 /// Bytes shown on each side of the fault. Minified JSON has lines of megabytes.
 const CONTEXT: usize = 400;
-const LONGEST_MESSAGE: usize = 8000;
-
-/// Text from a pack, made safe for a terminal: control characters other than newlines and tabs become visible
-/// symbols, and a very long text is cut.
-pub(crate) fn printable(text: &str) -> String {
-    let kept = &text[..text.floor_char_boundary(LONGEST_MESSAGE)];
-    let symbol = |c: char| match c {
-        '\n' | '\t' => c,
-        '\0'..='\x1f' => char::from_u32(0x2400 + c as u32).unwrap_or(char::REPLACEMENT_CHARACTER),
-        '\x7f'..='\u{9f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
-        _ => c,
-    };
-    kept.chars().map(symbol).chain((kept.len() < text.len()).then_some('…')).collect()
-}
 
 /// The span's first line, and the stretch of it to underline. True when the line starts at its real start.
 fn excerpt(span: &Span) -> (String, Range<usize>, bool) {

@@ -1,9 +1,10 @@
 //! Problems in pack content, with the place where each one is.
 
 mod display;
+mod printable;
 mod source;
 
-pub(crate) use display::printable;
+pub(crate) use printable::printable;
 pub(crate) use source::{SourceFile, Span};
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};

@@ -1,13 +1,14 @@
 //! Advances and draws Bedrock's client entities, a block at a time.
 
-use super::output::{Draw, Output};
+use super::list::Draw;
+use super::output::Output;
 use super::passes::{flashed, to_bytes};
 use super::poser::{Poser, placement};
 use super::{Instance, PartMatrix};
 use crate::anim::AnimationEvent;
 use crate::content::Content;
 use crate::defs::client::{Animator, ClientDraw, ClientLook, ClientStates, Draws};
-use crate::defs::{ARMOR_LAYERS, AlphaUse, Appearance, Blend};
+use crate::defs::{ARMOR_LAYERS, AlphaUse, Appearance, Blend, Material};
 use crate::diagnostic::Diagnostic;
 use crate::host::{Crowd, EntityState};
 use crate::model::{BLOCK, Baby, Column, FIELD_COUNT, PartPose, Placement};
@@ -202,10 +203,8 @@ impl Group<'_> {
             material.alpha = AlphaUse::Opacity;
         }
         let order = chosen.pass << 8 | chosen.overlay_index.min(255);
-        let shading = (material.blend as usize) << 6
-            | (material.alpha as usize) << 2
-            | usize::from(material.emissive) << 1
-            | usize::from(material.cull);
+        // Within one texture of one render controller, what blends is listed after what does not.
+        let shading = (material.blend as usize) << Material::FLAG_BITS | material.flags() as usize;
         let layer = if order == 0 { 0 } else { ARMOR_LAYERS + (chosen.pass + chosen.overlay_index) as u32 };
         let (tint, overlay) = (to_bytes(chosen.tint), to_bytes(chosen.overlay));
         let instance = Instance {
@@ -215,6 +214,6 @@ impl Group<'_> {
             uv_offset: chosen.uv_offset,
             ..Instance::plain(0, texture)
         };
-        (Draw { kind: self.kind, pass: order << 10 | shading, layer, material }, instance)
+        (Draw { kind: self.kind, pass: order << (Material::FLAG_BITS + 2) | shading, layer, material }, instance)
     }
 }

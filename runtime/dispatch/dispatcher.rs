@@ -1,7 +1,8 @@
 //! Spreads a frame's work over the posing threads, and gathers what they made.
 
-use super::output::{Draw, Output};
-use super::worker::{Worker, owner};
+use super::list::Draw;
+use super::output::Output;
+use super::worker::{Scene, Worker, owner};
 use super::{DrawList, Instance, Posed, View};
 use crate::anim::AnimationEvent;
 use crate::block::Side;
@@ -17,16 +18,6 @@ use std::sync::atomic::AtomicBool;
 
 /// Below this many entities, waking other threads costs more than it saves.
 const FEWEST_FOR_THREADS: usize = 2048;
-
-/// What all threads read during a frame.
-pub(super) struct Scene<'a> {
-    pub(super) content: &'a Content,
-    /// By pack.
-    pub(super) scripts: &'a [Scripts],
-    /// By program: whether an error has stopped it.
-    pub(super) stopped: &'a [AtomicBool],
-    pub(super) workers: usize,
-}
 
 /// The loaded content, and each pack's scripts.
 pub(crate) type Loaded<'a> = (&'a Content, &'a [Scripts]);

@@ -1,6 +1,5 @@
 //! Plain draw data for one frame. It knows no GPU.
 
-use super::output::Draw;
 use crate::defs::Material;
 use crate::model::{Mesh, Model, Quad};
 use crate::texture::{TextureId, Textures};
@@ -18,6 +17,18 @@ pub struct DrawList {
     pub(crate) textures: Arc<Textures>,
     /// The revision of the content that its batches were made for.
     pub(super) revision: u64,
+}
+
+/// One draw of an entity type.
+#[derive(Clone, Copy)]
+pub(super) struct Draw {
+    /// The index of the type.
+    pub kind: usize,
+    /// Its place among that type's draws.
+    pub pass: usize,
+    /// As `dump` numbers it.
+    pub layer: u32,
+    pub material: Material,
 }
 
 /// What tells one batch from another, and the order that they stand in.

@@ -1,6 +1,6 @@
 //! One thread's share of a [`DrawList`](super::DrawList), while it is being filled.
 
-use super::list::BatchKey;
+use super::list::{BatchKey, Draw};
 use super::{Batch, Instance, NameTag, PartMatrix, Shadow};
 use crate::block::Side;
 use crate::defs::{BlockLook, Material};
@@ -14,18 +14,6 @@ pub(super) struct Output {
     pub batches: Vec<Batch>,
     pub shadows: Vec<Shadow>,
     pub name_tags: Vec<NameTag>,
-}
-
-/// One draw of an entity type.
-#[derive(Clone, Copy)]
-pub(super) struct Draw {
-    /// The index of the type.
-    pub kind: usize,
-    /// Its place among that type's draws.
-    pub pass: usize,
-    /// As `dump` numbers it.
-    pub layer: u32,
-    pub material: Material,
 }
 
 impl Output {

@@ -1,6 +1,7 @@
 //! Turns a posed block into instances: the base model, armour, layers and attachments.
 
-use super::output::{Draw, Output};
+use super::list::Draw;
+use super::output::Output;
 use super::poser::Poser;
 use super::{Instance, PartMatrix};
 use crate::defs::{Anchor, Assets, Blend, Dynamic, Look, Material, NO_NAME, Paint, Pass, PassShape};

@@ -1,7 +1,6 @@
 //! One posing thread's work: sort its entities into blocks by type, then advance or draw each block.
 
 use super::client::{Clients, FIRST_ADDED_PASS, Group};
-use super::dispatcher::Scene;
 use super::output::Output;
 use super::passes::Passes;
 use super::poser::Poser;
@@ -13,10 +12,10 @@ use crate::defs::{Appearance, ClipPlayer, EntityType, Look, LookProgram};
 use crate::diagnostic::Diagnostic;
 use crate::host::{Crowd, EntityState};
 use crate::model::{BLOCK, Column, Model};
-use crate::script::Vm;
+use crate::script::{Scripts, Vm};
 use glam::Vec3;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Entities with neighbouring ids share a thread, so that a small world needs only one.
 const IDS_IN_A_RUN: u64 = 1024;
@@ -27,6 +26,16 @@ const NAME_TAG_GAP: f32 = 0.3;
 #[inline]
 pub(super) fn owner(entity: &EntityState, workers: usize) -> usize {
     if workers == 1 { 0 } else { (entity.id / IDS_IN_A_RUN) as u32 as usize % workers }
+}
+
+/// What all threads read during a frame.
+pub(super) struct Scene<'a> {
+    pub content: &'a Content,
+    /// By pack.
+    pub scripts: &'a [Scripts],
+    /// By program: whether an error has stopped it.
+    pub stopped: &'a [AtomicBool],
+    pub workers: usize,
 }
 
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! The choices that a host makes before its packs load.
 
 use super::Runtime;
-use super::reloader::Reloader;
+use super::reloader::{Reloader, Watch};
 use crate::content::Options;
 use crate::host::HostModule;
 use crate::limits::Limits;
@@ -12,19 +12,6 @@ use std::sync::Arc;
 
 /// Each posing thread holds a copy of every pack's VM, so more would only cost memory.
 pub(crate) const MOST_THREADS: usize = 64;
-
-/// How a runtime notices that its packs have changed on disk.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Watch {
-    /// It does not. The host calls [`Runtime::reload`] or [`Runtime::request_reload`].
-    #[default]
-    Off,
-    /// The system tells it.
-    Events,
-    /// It looks several times a second. For network drives, and others that send no events.
-    Poll,
-}
 
 /// Why a runtime could not start. Faults in a pack's content are never this: they are [`Runtime::diagnostics`].
 #[derive(Debug, thiserror::Error)]

@@ -10,6 +10,6 @@ mod runtime;
 
 #[cfg(feature = "cli")]
 pub(crate) use builder::MOST_THREADS;
-pub use builder::{LoadError, RuntimeBuilder, Watch};
-pub use reloader::Reload;
+pub use builder::{LoadError, RuntimeBuilder};
+pub use reloader::{Reload, Watch};
 pub use runtime::{PackUsage, Runtime};

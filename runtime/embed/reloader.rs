@@ -1,6 +1,5 @@
 //! The thread that scans and builds packs, so that the frame thread only ever swaps a pointer.
 
-use super::Watch;
 use crate::content::{Load, Options};
 use crate::defs::Appearance;
 use crate::host::{Crowd, EntityState};
@@ -12,6 +11,20 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
+
+/// How a runtime notices that its packs have changed on disk.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Watch {
+    /// It does not. The host calls [`Runtime::reload`](crate::Runtime::reload) or
+    /// [`Runtime::request_reload`](crate::Runtime::request_reload).
+    #[default]
+    Off,
+    /// The system tells it.
+    Events,
+    /// It looks several times a second. For network drives, and others that send no events.
+    Poll,
+}
 
 /// What one reload did.
 #[derive(Clone, Debug, Default, PartialEq)]

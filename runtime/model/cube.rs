@@ -1,8 +1,20 @@
 //! A cube, and the quads that it unwraps to.
 
-use super::{Sides, rotation_matrix};
+use super::rotation_matrix;
 use crate::diagnostic::Span;
 use glam::{BVec3, Vec2, Vec3};
+
+/// How the back of a [`Quad`](crate::Quad) is to be drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Sides {
+    /// As the material says.
+    Solid,
+    /// One of two faces in the same place. Lift it a hair along its normal, so that each shows from its own side.
+    Plane,
+    /// Part of an inside-out box, used for outlines. Its back is never drawn.
+    FrontOnly,
+}
 
 /// A cube's faces, in the order of the face mask's bits. Left and right are the entity's own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

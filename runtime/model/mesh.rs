@@ -1,6 +1,6 @@
 //! Baked quads, as a renderer takes them.
 
-use super::Face;
+use super::{Face, Sides};
 use crate::value::next_revision;
 use glam::{IVec2, Vec2, Vec3};
 
@@ -29,18 +29,6 @@ pub struct Quad {
     /// An index into its part's cubes when `face` is set, else into its polygons.
     pub(crate) shape: usize,
     pub(crate) face: Option<Face>,
-}
-
-/// How the back of a [`Quad`] is to be drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Sides {
-    /// As the material says.
-    Solid,
-    /// One of two faces in the same place. Lift it a hair along its normal, so that each shows from its own side.
-    Plane,
-    /// Part of an inside-out box, used for outlines. Its back is never drawn.
-    FrontOnly,
 }
 
 impl Quad {

@@ -9,14 +9,16 @@ mod cube;
 mod def;
 mod kernel;
 mod lint;
+mod matrices;
 mod mesh;
 mod pose;
 
 pub(crate) use baked::{Baby, Model, Part, fits_pattern};
 pub(crate) use block::{BLOCK, Column, Lanes, PoseBlock, Shown};
+pub use cube::Sides;
 pub(crate) use cube::{CubeDef, CubeUv, Face, FaceUv};
 pub(crate) use def::{BabyDef, LocatorDef, ModelDef, PartDef, PolygonDef, SlotDef};
 pub(crate) use kernel::Kernel;
-pub use mesh::{Mesh, Quad, Sides};
+pub use mesh::{Mesh, Quad};
 pub use pose::PartPose;
 pub(crate) use pose::{FIELD_COUNT, FIELD_NAMES, GROUND, Placement, rotation_matrix};

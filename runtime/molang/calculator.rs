@@ -1,6 +1,6 @@
 //! Molang by itself, for tests, benchmarks and fuzzing.
 
-use super::program::Register;
+use super::inputs::Register;
 use super::{Code, Compiler, Dialect, Expression, Machine, Program};
 use crate::limits::Limits;
 

@@ -1,8 +1,8 @@
 //! Lowers parsed expressions to register operations.
 
-use super::inputs::Input;
+use super::inputs::{Input, Register};
 use super::math::{Function, UNSET};
-use super::program::{Code, Op, Program, Register};
+use super::program::{Code, Op, Program};
 use super::symbols::{Symbols, ZERO};
 use super::tree::{Binary, Expression, Node};
 use crate::diagnostic::{Diagnostic, Span};

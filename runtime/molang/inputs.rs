@@ -1,6 +1,7 @@
 //! The names that the runtime itself answers. Each has the same register in every program.
 
-use super::program::Register;
+/// Inputs, constants, variables and working values all live in registers, so an operation never loads or pushes.
+pub(super) type Register = u16;
 
 /// What the animation system sets as it goes.
 #[derive(Clone, Copy)]

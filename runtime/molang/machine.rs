@@ -1,7 +1,8 @@
 //! Runs compiled expressions.
 
+use super::inputs::Register;
 use super::math::{self, Function, UNSET, settled};
-use super::program::{Code, LARGEST_NUMBER, Op, Program, Register};
+use super::program::{Code, LARGEST_NUMBER, Op, Program};
 use super::{Context, Input};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::id::Id;

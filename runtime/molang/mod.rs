@@ -13,6 +13,7 @@ mod math;
 mod names;
 mod parse;
 mod program;
+mod slip;
 mod symbols;
 mod tree;
 
@@ -22,6 +23,7 @@ pub(crate) use ease::Ease;
 pub(crate) use inputs::{Context, Input};
 pub(crate) use machine::{Machine, Run};
 pub(crate) use math::min_angle;
-pub(crate) use parse::{Dialect, Slip};
+pub(crate) use parse::Dialect;
 pub(crate) use program::{Code, Program};
+pub(crate) use slip::Slip;
 pub(crate) use tree::Expression;

@@ -1,9 +1,10 @@
 //! What a name means to the parser: a keyword, a variable, a query, a function or a resource.
 
+use super::Slip;
 use super::inputs;
 use super::lex::Token;
 use super::math::Function;
-use super::parse::{Parser, Slip};
+use super::parse::Parser;
 use super::tree::{Binary, Node};
 use crate::id::did_you_mean;
 use std::ops::Range;

@@ -1,5 +1,6 @@
 //! Molang's grammar: statements and operators. What a name means is in [`super::names`].
 
+use super::Slip;
 use super::lex::{Token, token_at};
 use super::math::Function;
 use super::tree::{Binary, Expression, Node};
@@ -29,25 +30,6 @@ impl Dialect {
 
     fn is_lax(self) -> bool {
         !self.strict && self.before([1, 17, 40])
-    }
-}
-
-/// A fault in an expression.
-#[derive(Debug)]
-pub(crate) struct Slip {
-    pub message: String,
-    pub help: Option<String>,
-    /// Bytes of the source.
-    pub at: Range<usize>,
-}
-
-impl Slip {
-    pub(super) fn new(message: impl Into<String>, at: Range<usize>) -> Self {
-        Self { message: message.into(), help: None, at }
-    }
-
-    pub(super) fn help(self, help: Option<String>) -> Self {
-        Self { help, ..self }
     }
 }
 

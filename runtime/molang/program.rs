@@ -1,15 +1,12 @@
 //! Compiled expressions: flat operations over numbered registers.
 
-use super::Context;
+use super::inputs::{Context, Register};
 use super::math::Function;
 use crate::diagnostic::Span;
 use crate::id::Id;
 use foldhash::HashMap;
 use smallvec::SmallVec;
 use std::hash::BuildHasher;
-
-/// Inputs, constants, variables and working values all live in registers, so an operation never loads or pushes.
-pub(super) type Register = u16;
 
 /// The destination comes first. A jump's target is an index into [`Program::ops`].
 #[derive(Clone, Copy, Debug)]

@@ -1,8 +1,8 @@
 //! Gives each constant and name of a program its register.
 
-use super::inputs::{self, Input};
+use super::inputs::{self, Input, Register};
 use super::math::UNSET;
-use super::program::{Program, Register, text_value};
+use super::program::{Program, text_value};
 use crate::id::Id;
 use foldhash::HashMap;
 use std::collections::BTreeMap;

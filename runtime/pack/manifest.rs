@@ -1,6 +1,5 @@
 //! `pack.json`, and the little that matters in a Bedrock `manifest.json`.
 
-use super::STANDARD;
 use super::file::PackFile;
 use super::layout::id_from_name;
 use crate::diagnostic::{Diagnostic, SourceFile, Span};
@@ -11,6 +10,9 @@ use semver::{Version, VersionReq};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::sync::Arc;
+
+/// The id of the standard library, which every pack depends on.
+pub(crate) const STANDARD: &str = "std";
 
 const FORMAT: u32 = 1;
 

@@ -21,7 +21,7 @@ pub(crate) use layout::stem;
 #[cfg(feature = "cli")]
 pub(crate) use layout::{id_from_name, is_junk, is_test, key_of};
 pub(crate) use listing::Found;
-pub(crate) use manifest::Manifest;
+pub(crate) use manifest::{Manifest, STANDARD};
 #[cfg(feature = "cli")]
 pub(crate) use manifest::{PackJson, is_reserved};
 pub(crate) use order::arrange;
@@ -36,8 +36,6 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// The id of the standard library, which every pack depends on.
-pub(crate) const STANDARD: &str = "std";
 /// The id of the pack that single files make up.
 const LOCAL: &str = "local";
 pub(crate) const SNAPSHOTS: &str = "tests/snapshots/";

@@ -1,7 +1,7 @@
 //! Puts every translucent and additive quad in one list, the farthest first, whatever its mesh.
 
-use super::frame::Job;
 use super::geometry::PackedQuad;
+use super::job::Job;
 use crate::dispatch::{Batch, PartMatrix};
 use crate::model::Quad;
 use glam::Vec3;

@@ -2,50 +2,10 @@
 
 use super::geometry::PackedQuad;
 use super::heap::{Heap, Layout, Uploader};
+use super::job::{DrawUniform, Job};
 use super::pipelines::{Pipeline, QUADS_PER_INSTANCE};
-use crate::defs::{AlphaUse, Blend, Material};
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Pod;
 use std::ops::Range;
-
-/// The flags of `quad.wgsl`.
-pub(super) const TERRAIN: u32 = 64;
-pub(super) const SOLID_TEXELS: u32 = 128;
-
-pub(super) fn flags(material: Material) -> u32 {
-    let blend = match material.blend {
-        Blend::Opaque => 0,
-        Blend::Cutout => 1,
-        Blend::Translucent => 2,
-        Blend::Additive => 3,
-    };
-    let alpha = match material.alpha {
-        AlphaUse::Opacity => 0,
-        AlphaUse::Presence => 1,
-        AlphaUse::Glow => 2,
-        AlphaUse::TintMask => 3,
-    };
-    blend | alpha << 2 | u32::from(material.emissive) << 4 | u32::from(material.cull) << 5
-}
-
-/// Addresses of a quad, an instance and its matrices, with how to shade them.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Job {
-    pub quad: u32,
-    pub instance: u32,
-    pub matrices: u32,
-    pub flags: u32,
-}
-
-/// `Draw` in `common.wgsl`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct DrawUniform {
-    first: Job,
-    stride: u32,
-    entries: u32,
-    padding: [u32; 2],
-}
 
 pub(super) struct Call {
     pub pipeline: Pipeline,

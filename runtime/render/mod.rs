@@ -12,6 +12,7 @@ pub(crate) mod gpu;
 pub(crate) mod headless;
 mod heap;
 mod images;
+mod job;
 mod pipelines;
 mod renderer;
 mod settings;

@@ -1,7 +1,7 @@
 //! The renderer's pipelines, and what they bind.
 
 use super::Target;
-use super::frame::DrawUniform;
+use super::job::DrawUniform;
 use super::settings::SceneUniform;
 use wgpu::util::DeviceExt;
 

@@ -1,10 +1,11 @@
 //! The renderer's calls, in the order that a host makes them.
 
 use super::blended::Blended;
-use super::frame::{Frame, Job, SOLID_TEXELS, flags};
+use super::frame::Frame;
 use super::geometry::Geometry;
 use super::heap::Uploader;
 use super::images::Images;
+use super::job::{Job, SOLID_TEXELS};
 use super::pipelines::{Pipeline, Pipelines};
 use super::terrain::Terrain;
 use super::{Scene, Target};
@@ -166,7 +167,7 @@ impl Renderer {
         let instance = self.frame.end();
         members.iter().try_for_each(|batch| self.frame.push(gpu, batch.instances()))?;
         let matrices = self.upload_matrices(gpu, members)?;
-        let mut job = Job { quad: quads.start, instance, matrices, flags: flags(*material) };
+        let mut job = Job { quad: quads.start, instance, matrices, flags: material.flags() };
 
         let stride = 3 * mesh.part_count() as u32;
         if matches!(material.blend, Blend::Opaque | Blend::Cutout) {

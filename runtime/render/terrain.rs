@@ -2,9 +2,10 @@
 
 use super::Scene;
 use super::blended::Blended;
-use super::frame::{Frame, Job, TERRAIN, flags};
+use super::frame::Frame;
 use super::geometry::{Geometry, PackedQuad};
 use super::heap::Uploader;
+use super::job::{Job, TERRAIN};
 use super::pipelines::Pipeline;
 use crate::block::{ChunkMesh, RenderMode};
 use crate::defs::{Blend, Material};
@@ -77,7 +78,7 @@ impl Terrain {
 
     pub fn draw(&self, frame: &mut Frame, blended: &mut Blended, remoteness: impl Fn(Vec3) -> f32) {
         let job = |blend| Job {
-            flags: TERRAIN | flags(Material { blend, cull: true, ..Material::default() }),
+            flags: TERRAIN | Material { blend, cull: true, ..Material::default() }.flags(),
             ..Job::default()
         };
         for chunk in self.shown() {

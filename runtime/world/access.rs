@@ -1,7 +1,7 @@
 //! The world as scripts reach it.
 
 use super::World;
-use super::tick::Deferred;
+use super::clock::Deferred;
 use crate::block::Side;
 use crate::{EntityState, Hit, Host, HostError, Id, Shot};
 use glam::{IVec3, Vec3};
@@ -48,12 +48,12 @@ impl Host for World {
     }
 
     fn wander(&mut self, id: u64) -> Result<(), HostError> {
-        self.population.require(id).map(|index| self.population.mobs[index].mind.wandering = true)
+        self.population.require(id).map(|index| self.population.mobs[index].steering.wandering = true)
     }
 
     fn move_to(&mut self, id: u64, target: Vec3) -> Result<(), HostError> {
         check_finite("a target", target)?;
-        self.population.require(id).map(|index| self.population.mobs[index].mind.errand = Some(target))
+        self.population.require(id).map(|index| self.population.mobs[index].steering.errand = Some(target))
     }
 
     fn damage(&mut self, hit: Hit) -> Result<(), HostError> {

@@ -1,7 +1,7 @@
 //! Shots and blows: whom they hit, in which region, and what that costs.
 
 use super::World;
-use super::population::is_alive;
+use super::traits::is_alive;
 use crate::stature::BodyHit;
 use crate::{EntityState, Hit, Runtime, Shot};
 use glam::Vec3;

@@ -3,21 +3,25 @@
 //! It does not own the runtime. Whatever may run a script borrows one, and first takes up that runtime's content.
 
 mod access;
+mod clock;
 mod collide;
 mod combat;
 mod console;
+mod control;
 mod generate;
-mod hands;
-mod mind;
+mod interact;
+mod interpolate;
 mod nearby;
 mod physics;
 mod player;
 mod population;
+mod previous;
 mod random;
 mod save;
-mod shown;
+mod steering;
 mod terrain;
 mod tick;
+mod traits;
 
 pub use collide::BlockHit;
 pub use player::{Player, PlayerInput};
@@ -43,12 +47,12 @@ pub struct World {
     player: Option<Player>,
     /// Whether types with no `tick` stroll about.
     wandering: bool,
-    clock: tick::Clock,
+    clock: clock::Clock,
     /// What scripts have set off, to run once they have returned.
-    queue: VecDeque<tick::Deferred>,
+    queue: VecDeque<clock::Deferred>,
     /// Each with the tick that it landed in.
     recent_hits: VecDeque<(Hit, u64)>,
-    shown: shown::Shown,
+    interpolated: previous::Interpolated,
     /// Kept so that a tick allocates nothing.
     ticking_ids: Vec<u64>,
     obstacles: Vec<Bounds>,
@@ -63,10 +67,10 @@ impl World {
             population: Population::default(),
             player: None,
             wandering: false,
-            clock: tick::Clock::default(),
+            clock: clock::Clock::default(),
             queue: VecDeque::new(),
             recent_hits: VecDeque::new(),
-            shown: shown::Shown::default(),
+            interpolated: previous::Interpolated::default(),
             ticking_ids: Vec::new(),
             obstacles: Vec::new(),
         }

@@ -17,7 +17,7 @@ const SKIN: f32 = 0.002;
 
 /// What an entity is to the terrain: an upright box with a square base.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Build {
+pub(super) struct Collider {
     pub half_width: f32,
     pub height: f32,
     /// Blocks that it walks up without jumping.
@@ -29,16 +29,16 @@ pub(super) struct Build {
 /// What is known of the place where an entity stands, so that most ticks need not look at a block.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Footing {
-    /// The rest holds only for this revision of the terrain and this build.
+    /// The rest holds only for this revision of the terrain and this collider.
     revision: u32,
-    build: Build,
+    collider: Collider,
     position: Vec3,
     /// The least and greatest x and z of the columns under it, when they are level and clear.
     level: Option<Vec4>,
     pub swimming: bool,
 }
 
-impl Build {
+impl Collider {
     /// The box is bounded, because the cost of a move grows with its volume.
     pub fn new(size: Vec3, step: f32, gravity: f32) -> Self {
         let half_width = ((size.x + size.z) / 4.0).clamp(0.01, 8.0);
@@ -58,18 +58,18 @@ impl Build {
 impl Footing {
     /// Moves an entity that is at rest or on level ground, which is nearly all of them. False leaves it to [`travel`].
     #[inline]
-    pub fn glide(&mut self, terrain: &Terrain, build: &Build, state: &mut EntityState) -> bool {
-        let known = self.revision == terrain.revision && self.position == state.position && self.build == *build;
+    pub fn glide(&mut self, terrain: &Terrain, collider: &Collider, state: &mut EntityState) -> bool {
+        let known = self.revision == terrain.revision && self.position == state.position && self.collider == *collider;
         if known && state.velocity == Vec3::ZERO {
             return true;
         }
         let next = state.position + state.velocity;
-        let inside = next.x.abs().max(next.z.abs()) + build.half_width < terrain.radius as f32;
+        let inside = next.x.abs().max(next.z.abs()) + collider.half_width < terrain.radius as f32;
         if !(known && inside && state.velocity.y == 0.0 && state.velocity.length_squared() < 0.25) {
             return false;
         }
-        let columns = build.columns(next);
-        if self.level != Some(columns) && !terrain.is_level(columns.as_ivec4().into(), next.y, build.height) {
+        let columns = collider.columns(next);
+        if self.level != Some(columns) && !terrain.is_level(columns.as_ivec4().into(), next.y, collider.height) {
             return false;
         }
         (self.position, self.level, state.position) = (next, Some(columns), next);
@@ -80,29 +80,29 @@ impl Footing {
 /// Applies gravity, then moves an entity as far as the terrain lets it. True when something stopped it sideways.
 pub(super) fn travel(
     terrain: &Terrain,
-    build: &Build,
+    collider: &Collider,
     state: &mut EntityState,
     footing: &mut Footing,
     obstacles: &mut Vec<Bounds>,
 ) -> bool {
     let finite = |vector: Vec3| Vec3::select(vector.is_finite_mask(), vector, Vec3::ZERO);
-    let wall = (terrain.radius as f32 - build.half_width).max(0.0);
+    let wall = (terrain.radius as f32 - collider.half_width).max(0.0);
     let within_walls =
         |at: Vec3| at.clamp(Vec3::new(-wall, terrain.floor as f32, -wall), Vec3::new(wall, FARTHEST as f32, wall));
     let mut start = within_walls(finite(state.position));
     if let Some(top) = terrain.top_around(start + Vec3::Y * 2.0 * SKIN) {
         start.y = top;
     }
-    let swimming = terrain.is_fluid(start + Vec3::Y * build.height * 0.5);
+    let swimming = terrain.is_fluid(start + Vec3::Y * collider.height * 0.5);
     let mut wanted = finite(state.velocity).clamp_length_max(FASTEST);
-    wanted.y = match build.gravity {
+    wanted.y = match collider.gravity {
         0.0 => wanted.y,
         _ if swimming => wanted.y * 0.75 + 0.012,
         gravity => ((wanted.y - GRAVITY * gravity) * 0.98).clamp(-FASTEST, FASTEST),
     };
 
-    let bounds = build.bounds(start);
-    let climb = if state.on_ground && wanted.with_y(0.0) != Vec3::ZERO { build.step } else { 0.0 };
+    let bounds = collider.bounds(start);
+    let climb = if state.on_ground && wanted.with_y(0.0) != Vec3::ZERO { collider.step } else { 0.0 };
     let reach = Bounds { min: bounds.min + wanted.min(Vec3::ZERO), max: bounds.max + wanted.max(Vec3::Y * climb) };
     terrain.obstacles(reach, obstacles);
     let mut moved = slide(bounds, wanted, obstacles);
@@ -125,14 +125,14 @@ pub(super) fn travel(
     state.position = end;
     state.velocity = Vec3::select(stopped, Vec3::ZERO, wanted);
     state.on_ground = landed;
-    let revision = if landed || build.gravity == 0.0 && wanted == Vec3::ZERO { terrain.revision } else { 0 };
-    *footing = Footing { revision, build: *build, position: end, level: None, swimming };
+    let revision = if landed || collider.gravity == 0.0 && wanted == Vec3::ZERO { terrain.revision } else { 0 };
+    *footing = Footing { revision, collider: *collider, position: end, level: None, swimming };
     stopped.test(0) || stopped.test(2)
 }
 
 /// Whether an entity would fit with its feet here.
-pub(super) fn fits(terrain: &Terrain, build: &Build, feet: Vec3, obstacles: &mut Vec<Bounds>) -> bool {
-    let Bounds { min, max } = build.bounds(feet);
+pub(super) fn fits(terrain: &Terrain, collider: &Collider, feet: Vec3, obstacles: &mut Vec<Bounds>) -> bool {
+    let Bounds { min, max } = collider.bounds(feet);
     let bounds = Bounds { min: min + SKIN, max: max - SKIN };
     terrain.obstacles(bounds, obstacles);
     !obstacles.iter().any(|obstacle| obstacle.overlaps(bounds))
@@ -140,12 +140,12 @@ pub(super) fn fits(terrain: &Terrain, build: &Build, feet: Vec3, obstacles: &mut
 
 /// Slows an entity that is not driving itself.
 #[inline]
-pub(super) fn coast(state: &mut EntityState, build: &Build) {
+pub(super) fn coast(state: &mut EntityState, collider: &Collider) {
     if state.velocity == Vec3::ZERO {
         return;
     }
     let grip = if state.on_ground { 0.5 } else { 0.9 };
-    let slowed = state.velocity * Vec3::new(grip, if build.gravity == 0.0 { 0.9 } else { 1.0 }, grip);
+    let slowed = state.velocity * Vec3::new(grip, if collider.gravity == 0.0 { 0.9 } else { 1.0 }, grip);
     state.velocity = Vec3::select(slowed.abs().cmplt(Vec3::splat(SLOWEST)), Vec3::ZERO, slowed);
 }
 

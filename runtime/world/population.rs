@@ -1,35 +1,21 @@
 //! The world's entities, in the order of their ids.
 
-use super::mind::Mind;
 use super::nearby::Nearby;
-use super::physics::{Build, Footing};
-use super::shown::Previous;
-use crate::stature::{Body, Catalog, Stature, channel};
+use super::physics::Footing;
+use super::previous::Previous;
+use super::steering::Steering;
+use super::traits::{Traits, is_alive};
 use crate::{Content, EntityState, HostError};
-use glam::Vec3;
 use std::cell::Cell;
 
 /// Spawning past this many entities is refused.
 pub const MOST_ENTITIES: usize = 250_000;
-/// Blocks that an entity of scale 1 walks up without jumping.
-const STEP_HEIGHT: f32 = 0.6;
-
-/// What a tick needs of an entity's type, copied so that it looks nothing up.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Traits {
-    /// False while no pack defines the type. Such an entity stays just as it is.
-    pub known: bool,
-    pub has_tick: bool,
-    pub size: Vec3,
-    pub speed: f32,
-    pub gravity: f32,
-}
 
 /// What the world keeps for an entity, beside its [`EntityState`].
 #[derive(Default)]
 pub(super) struct Mob {
     pub traits: Traits,
-    pub mind: Mind,
+    pub steering: Steering,
     pub footing: Footing,
     pub previous: Previous,
     /// It stays in the lists until the next sweep, so that indices hold while scripts run.
@@ -47,53 +33,6 @@ pub(super) struct Population {
     /// Scripts visit entities in order, so the next lookup is nearly always here or one on.
     cursor: Cell<usize>,
     nearby: Nearby,
-}
-
-impl Default for Traits {
-    fn default() -> Self {
-        Self { known: false, has_tick: false, size: Vec3::ONE, speed: 0.0, gravity: 1.0 }
-    }
-}
-
-impl Traits {
-    fn of(content: &Content, kind: &str) -> Self {
-        content.entity_type(kind).map_or_else(Self::default, |kind| Self {
-            known: true,
-            has_tick: kind.has_tick(),
-            size: kind.size(),
-            speed: kind.speed(),
-            gravity: kind.gravity(),
-        })
-    }
-
-    /// The entity's box as it is now. A baby's is half the size.
-    #[inline]
-    pub fn size_of(&self, state: &EntityState) -> Vec3 {
-        state.stature().map_or(self.size, |stature| stature.size(self.size)) * if state.young { 0.5 } else { 1.0 }
-    }
-
-    pub fn eye_height(&self, state: &EntityState) -> f32 {
-        state.stature().unwrap_or(&Stature::default()).eye_height(self.size) * if state.young { 0.5 } else { 1.0 }
-    }
-
-    pub fn body<'a>(&self, state: &'a EntityState) -> Body<'a> {
-        Body::new(state.position, state.yaw, self.size_of(state), state.stature())
-    }
-
-    #[inline]
-    pub fn build(&self, state: &EntityState, catalog: &Catalog) -> Build {
-        Build::new(self.size_of(state), STEP_HEIGHT * channel_of(state, catalog, channel::STEP_HEIGHT), self.gravity)
-    }
-}
-
-#[inline]
-pub(super) fn channel_of(state: &EntityState, catalog: &Catalog, id: &str) -> f32 {
-    state.stature().and_then(|stature| stature.channel(catalog, id)).unwrap_or(1.0)
-}
-
-#[inline]
-pub(super) fn is_alive(state: &EntityState) -> bool {
-    state.health > 0.0 && state.death_time == 0.0
 }
 
 impl Population {
@@ -166,7 +105,7 @@ impl Population {
     pub fn relink(&mut self, content: &Content) {
         for (state, mob) in self.edit_all() {
             mob.traits = link(state, content);
-            mob.mind.take_back_head(state);
+            mob.steering.take_back_head(state);
         }
     }
 

@@ -1,11 +1,12 @@
 //! Time passing: scripts, then movement, then whatever the scripts set off.
 
 use super::World;
-use super::mind::Scene;
+use super::clock::Deferred;
 use super::physics;
-use super::population::is_alive;
-use super::shown::Previous;
-use crate::{EntityState, Hit, HostError, Runtime};
+use super::previous::Previous;
+use super::steering::TickContext;
+use super::traits::is_alive;
+use crate::{EntityState, HostError, Runtime};
 use std::time::{Duration, Instant};
 
 const TICKS_A_SECOND: f32 = 20.0;
@@ -16,24 +17,6 @@ const MOST_ROUNDS: usize = 8;
 /// Each callback has its own deadline, so a long queue of slow ones needs this too.
 const LONGEST_SETTLING: Duration = Duration::from_secs(1);
 const LONGEST_QUEUE: usize = 4096;
-
-#[derive(Default)]
-pub(super) struct Clock {
-    pub ticks: u64,
-    /// The share of the next tick that has passed.
-    partial: f32,
-    pub paused: bool,
-    /// Ticks that `step` has asked for.
-    pub steps: u32,
-}
-
-/// What needs the runtime, and so cannot happen while a script runs.
-pub(super) enum Deferred {
-    Hit(Hit),
-    /// One that a pack registered.
-    Command(String),
-    Reload,
-}
 
 impl World {
     /// Ticks since the world was made.
@@ -89,17 +72,18 @@ impl World {
     fn move_mobs(&mut self) {
         let (player_eye, player) = (self.eye(1.0), self.player.as_ref().map(|player| player.id()));
         let (terrain, catalog, obstacles) = (&self.terrain, self.content.stature(), &mut self.obstacles);
-        let mut scene = Scene { terrain, catalog, seed: self.seed, tick: self.clock.ticks, player_eye, obstacles };
+        let mut context =
+            TickContext { terrain, catalog, seed: self.seed, tick: self.clock.ticks, player_eye, obstacles };
         let mut fallen = false;
         for (state, mob) in self.population.edit_all().filter(|(state, _)| Some(state.id) != player) {
             let start = state.position;
             if !is_alive(state) {
-                let build = mob.traits.build(state, catalog);
-                physics::travel(terrain, &build, state, &mut mob.footing, scene.obstacles);
-                physics::coast(state, &build);
+                let collider = mob.traits.collider(state, catalog);
+                physics::travel(terrain, &collider, state, &mut mob.footing, context.obstacles);
+                physics::coast(state, &collider);
             } else if mob.traits.known {
-                mob.mind.wandering |= self.wandering && !mob.traits.has_tick;
-                mob.mind.live(&mut scene, &mob.traits, state, &mut mob.footing);
+                mob.steering.wandering |= self.wandering && !mob.traits.has_tick;
+                mob.steering.live(&mut context, &mob.traits, state, &mut mob.footing);
             } else {
                 continue;
             }

@@ -1,64 +1,110 @@
-//! The source keeps to the table of rows in docs/architecture.md.
+//! The source keeps to the tables of rows and layers in docs/architecture.md.
 
-use std::path::{Path, PathBuf};
+use super::imports::{Imports, Path};
+use std::collections::{BTreeMap, BTreeSet};
 
-tests![modules_import_only_from_before_them, libraries_stay_in_their_modules];
+tests![
+    modules_import_only_from_before_them,
+    the_layers_of_script_import_only_from_before_them,
+    no_files_import_each_other_in_a_circle,
+    libraries_stay_in_their_modules,
+    every_form_of_import_is_seen,
+];
 
-fn root() -> &'static Path {
+fn root() -> &'static std::path::Path {
     env!("CARGO_MANIFEST_DIR").as_ref()
 }
 
-/// The modules in the page's order, each with the text of its files.
-fn modules() -> Vec<(String, Vec<(PathBuf, String)>)> {
-    fn read(path: PathBuf, files: &mut Vec<(PathBuf, String)>) {
-        match path.read_dir() {
-            Ok(entries) => entries.for_each(|entry| read(entry.unwrap().path(), files)),
-            Err(_) => files.push((path.clone(), std::fs::read_to_string(path).unwrap())),
+/// The text of each module of the library.
+fn sources() -> BTreeMap<Path, String> {
+    fn read(file: &std::path::Path, mut path: Path, sources: &mut BTreeMap<Path, String>) {
+        let name = file.file_stem().unwrap().to_string_lossy();
+        path.extend((!matches!(&*name, "runtime" | "lib" | "mod")).then(|| name.to_string()));
+        match file.read_dir() {
+            Ok(entries) => entries.for_each(|entry| read(&entry.unwrap().path(), path.clone(), sources)),
+            Err(_) if name == "main" => {}
+            Err(_) => drop(sources.insert(path, std::fs::read_to_string(file).unwrap())),
         }
     }
-    let page = std::fs::read_to_string(root().join("docs/architecture.md")).unwrap();
-    let rows = page
-        .lines()
-        .filter_map(|line| line.strip_prefix("| ")?.split_once(" | "))
-        .filter(|(row, _)| row.parse::<u8>().is_ok());
-    let names =
-        rows.flat_map(|(_, rest)| rest.split(" | ").next().unwrap().split(", ")).map(|name| name.trim_matches('`'));
-    let module = |name: &str| {
-        let (folder, mut files) = (root().join("runtime").join(name), Vec::new());
-        read(if folder.is_dir() { folder } else { folder.with_extension("rs") }, &mut files);
-        (name.to_owned(), files)
-    };
-    let modules: Vec<_> = names.map(module).collect();
-    assert_eq!(modules.len() + ["lib.rs", "main.rs"].len(), root().join("runtime").read_dir().unwrap().count());
-    modules
+    let mut sources = BTreeMap::new();
+    read(&root().join("runtime"), Vec::new(), &mut sources);
+    sources
 }
 
-fn names(text: &str, path: &str) -> bool {
-    text.lines().any(|line| !line.trim_start().starts_with("//") && line.contains(path))
+/// The names in the second column of the page's table whose first column has this heading.
+fn table(heading: &str) -> Vec<String> {
+    let page = std::fs::read_to_string(root().join("docs/architecture.md")).unwrap();
+    let rows = page.lines().skip_while(|line| !line.starts_with(&format!("| {heading} |"))).skip(2);
+    let cells = rows.map_while(|line| line.split(" | ").nth(1));
+    cells.flat_map(|cell| cell.split(", ")).map(|name| name.trim_matches('`').into()).collect()
+}
+
+/// Each child of `parent` is in `order`, and imports none that comes after it.
+#[track_caller]
+fn assert_ordered(parent: &[&str], order: &[String]) {
+    let child = |path: &Path| path.get(parent.len()).filter(|_| path[..parent.len()] == *parent).cloned();
+    let sources = sources();
+    assert_eq!(BTreeSet::from_iter(order.iter().cloned()), sources.keys().filter_map(child).collect());
+    let rank = |path: &Path| order.iter().position(|name| Some(name) == child(path).as_ref());
+    for (from, used) in Imports::new(&sources).graph().into_iter().filter(|(from, _)| rank(from).is_some()) {
+        let later: Vec<_> = used.iter().filter(|to| rank(to) > rank(from)).collect();
+        assert!(later.is_empty(), "{from:?} imports {later:?}");
+    }
 }
 
 fn modules_import_only_from_before_them() {
-    let modules = modules();
-    for (index, (_, files)) in modules.iter().enumerate() {
-        for ((file, text), (later, _)) in
-            files.iter().flat_map(|file| modules[index + 1..].iter().map(move |later| (file, later)))
-        {
-            assert!(!names(text, &format!("crate::{later}::")), "{} imports {later}", file.display());
-        }
-    }
+    assert_ordered(&[], &table("Row"));
+}
+
+fn the_layers_of_script_import_only_from_before_them() {
+    assert_ordered(&["script"], &table("Layer"));
+}
+
+fn no_files_import_each_other_in_a_circle() {
+    let imports = Imports::new(&sources());
+    assert_eq!(imports.with_globs(), Vec::<&Path>::new(), "a `*` could hide a circle");
+    assert_eq!(imports.cycles(), BTreeSet::new());
 }
 
 fn libraries_stay_in_their_modules() {
     let homes: [(&str, &[&str]); 5] = [
-        ("mlua::", &["script"]),
-        ("wgpu::", &["render", "app"]),
-        ("winit::", &["app"]),
-        ("egui::", &["app"]),
-        ("anyhow::", &["app", "cli"]),
+        ("mlua", &["script"]),
+        ("wgpu", &["render", "app"]),
+        ("winit", &["app"]),
+        ("egui", &["app"]),
+        ("anyhow", &["cli"]),
     ];
-    for (module, files) in modules() {
-        for (library, _) in homes.iter().filter(|(_, homes)| !homes.contains(&&*module)) {
-            files.iter().for_each(|(file, text)| assert!(!names(text, library), "{} names {library}", file.display()));
-        }
+    let sources = sources();
+    let imports = Imports::new(&sources);
+    for (library, homes) in homes {
+        let users = sources.keys().filter(|path| imports.outside_names(path).any(|name| name == library));
+        let modules: BTreeSet<_> = users.filter_map(|path| path.first()).map(String::as_str).collect();
+        assert!(modules.contains(homes[0]) && modules.iter().all(|own| homes.contains(own)), "{library}: {modules:?}");
     }
+}
+
+fn every_form_of_import_is_seen() {
+    let has_circle = |form: &str| {
+        let files = [
+            ("", "mod a; pub use a::Top;"),
+            ("a", "mod low; mod top; pub use top::Top;"),
+            ("a::top", "use super::low::Low; pub struct Top(Low);"),
+            ("a::low", form),
+        ];
+        let path = |name: &str| name.split_terminator("::").map(String::from).collect();
+        let sources: BTreeMap<_, _> = files.into_iter().map(|(name, text)| (path(name), text.into())).collect();
+        !Imports::new(&sources).cycles().is_empty()
+    };
+    let forms = [
+        "use crate::Top;",
+        "use crate::{a::{top::{self}}};",
+        "use super::Top as Other;",
+        "use super::{\n    top::Top,\n};",
+        "fn f() { use crate::{Top}; }",
+        "fn f(_: crate::Top) {}",
+        "fn f() { vec![S { ..super::Top::new() }]; }",
+        "use crate::a as outer; type T = outer::Top;",
+    ];
+    forms.into_iter().for_each(|form| assert!(has_circle(form), "{form}"));
+    assert!(!has_circle("/// Not [`crate::Top`].\npub(super) struct Low; const NAME: &str = \"crate::Top\";"));
 }

@@ -4,6 +4,7 @@ mod allocation;
 mod diagnostics;
 mod fixture;
 mod hosting;
+mod imports;
 mod layering;
 mod modelpart;
 mod posing;

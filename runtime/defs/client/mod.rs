@@ -3,6 +3,7 @@
 mod animator;
 mod bound_clip;
 mod entity;
+mod evaluate;
 mod inputs;
 mod look;
 mod render;

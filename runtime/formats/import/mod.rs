@@ -7,6 +7,7 @@ mod animation;
 mod controller;
 mod entity;
 mod geometry;
+mod imported;
 mod link;
 mod material;
 mod project;
@@ -14,34 +15,15 @@ mod reader;
 mod render_controller;
 mod script;
 
-pub(crate) use link::{Geometry, Imports, PackImports, link};
+pub(crate) use imported::{Imported, PackImports};
+pub(crate) use link::{Geometry, Imports, link};
 
-use crate::anim::{Clip, Controller};
 use crate::diagnostic::{Diagnostic, SourceFile};
 use crate::id::Id;
 use crate::json::Json;
 use crate::limits::Limits;
 use reader::Reader;
 use std::sync::Arc;
-
-/// What one file holds.
-#[derive(Default)]
-pub(crate) struct Imported {
-    /// The id of the pack that it serves.
-    namespace: Arc<str>,
-    /// `<namespace>:<stem>`.
-    alias: Option<Id>,
-    /// Decides between two files of one pack that define the same id.
-    format: [u32; 3],
-    geometries: Vec<Arc<geometry::Source>>,
-    project: Option<project::Project>,
-    textures: Vec<project::Embedded>,
-    clips: Vec<Arc<Clip>>,
-    controllers: Vec<Controller>,
-    render_controllers: Vec<render_controller::RenderController>,
-    materials: Vec<material::Definition>,
-    entity: Option<entity::Description>,
-}
 
 #[derive(Clone, Copy)]
 enum Kind {
@@ -94,7 +76,11 @@ pub(crate) fn read(
         Imported { namespace: namespace.into(), alias: Some(alias), format: reader.format, ..Imported::default() };
     match kind_of(key).filter(|_| reader.object(&json, "this file")) {
         Some(Kind::Geometry) => found.geometries = geometry::read(&json, &mut reader),
-        Some(Kind::Project) => project::read(&json, &mut reader, &mut found),
+        Some(Kind::Project) => {
+            if let Some(project::Contents { project, textures, clips }) = project::read(&json, &mut reader) {
+                (found.project, found.textures, found.clips) = (Some(project), textures, clips);
+            }
+        }
         // Packs mix the two kinds up, so the file's own keys decide, and its folder only when it has neither.
         Some(kind @ (Kind::Animations | Kind::Controllers)) => {
             let [has_clips, has_controllers] =

@@ -6,8 +6,8 @@ mod places;
 mod select;
 
 use super::World;
-use super::population::is_alive;
-use super::tick::Deferred;
+use super::clock::Deferred;
+use super::traits::is_alive;
 use crate::id::did_you_mean;
 use crate::stature::{self, Stature};
 use crate::{HostError, Runtime};

@@ -2,7 +2,7 @@
 
 use crate::id::resolve_id;
 use crate::world::World;
-use crate::world::population::is_alive;
+use crate::world::traits::is_alive;
 use crate::{HostError, Id};
 
 impl World {

@@ -154,7 +154,7 @@ impl Saved {
             )?;
             let errand = entity.moving_to.map(Vec3::from);
             world.population.add(entity.restore(), &world.content);
-            world.population.edit(world.population.states.len() - 1).1.mind.errand = errand;
+            world.population.edit(world.population.states.len() - 1).1.steering.errand = errand;
         }
         world.population.last_id = self.last_id;
         if let Some(saved) = self.player {
@@ -187,7 +187,7 @@ impl SavedEntity {
             last_hit: state.last_hit().map(Into::into),
             stature: state.stature().cloned().map(Box::new),
             variables: state.variables().iter().cloned().collect(),
-            moving_to: mob.mind.errand.map(Into::into),
+            moving_to: mob.steering.errand.map(Into::into),
         }
     }
 

@@ -1,42 +1,21 @@
 //! When a world is loaded and saved.
 
 mod disk;
+mod error;
 mod format;
+
+pub use error::SaveError;
 
 use super::World;
 use crate::Content;
 use disk::{Lock, read, write};
-use format::{Saved, VERSION};
-use std::io;
+use format::Saved;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 const AUTOSAVE_INTERVAL: Duration = Duration::from_secs(60);
-
-/// Why a world could not be loaded or saved. Its file is as it was.
-#[derive(Debug, thiserror::Error)]
-pub enum SaveError {
-    /// The file could not be read.
-    #[error("cannot read the world {0}: {1}")]
-    Read(PathBuf, io::Error),
-    /// The file could not be written.
-    #[error("cannot save the world to {0}: {1}")]
-    Write(PathBuf, io::Error),
-    /// The file is damaged, or is not a world.
-    #[error("{0} is damaged or is not a world, so it has been left as it is: {1}")]
-    Damaged(PathBuf, String),
-    /// A newer release wrote the file.
-    #[error("{0} is a version {1} world and this mobsmith reads up to version {VERSION}, so it has been left as it is")]
-    Newer(PathBuf, u32),
-    /// Another program has claimed the file.
-    #[error("the world {0} is open in another mobsmith; close that one, or play a copy")]
-    InUse(PathBuf),
-    /// The last save failed, and went to this file instead.
-    #[error("{0}\nThe world as you left it is in {1}. Move that somewhere safe, and open it with --world")]
-    Rescued(Box<SaveError>, PathBuf),
-}
 
 /// The file that a world is kept in.
 pub struct SaveFile {

@@ -97,7 +97,7 @@ impl Skeleton {
             },
             // Some files state one turn under both keys, and mean it once.
             bind_rotation: radians(bone.bind_pose.filter(|_| bone.bind_pose != bone.rotation).unwrap_or_default()),
-            cubes: bone.cubes.iter().map(|cube| cube.build(bone, pivot)).collect(),
+            cubes: bone.cubes.iter().map(|cube| cube.build(pivot, bone.inflate, bone.mirror)).collect(),
             polygons: bone.polygons.iter().map(polygon).collect(),
             locators: bone
                 .locators

@@ -1,7 +1,7 @@
 //! A geometry's cubes.
 
 use super::super::reader::{Reader, field};
-use super::{Bone, radians, to_model};
+use super::space::{radians, to_model};
 use crate::diagnostic::Span;
 use crate::json::Json;
 use crate::model::{CubeDef, CubeUv, Face, FaceUv};
@@ -64,14 +64,14 @@ impl Cube {
         })
     }
 
-    /// `pivot` is the bone's, in model space.
-    pub fn build(&self, bone: &Bone, pivot: Vec3) -> CubeDef {
+    /// The arguments are its bone's. `pivot` is in model space.
+    pub fn build(&self, pivot: Vec3, inflate: Option<f32>, mirror: Option<bool>) -> CubeDef {
         CubeDef {
             name: None,
             corner: to_model(self.origin + Vec3::Y * self.size.y) - pivot,
             size: self.size,
-            grow: Vec3::splat(self.inflate.or(bone.inflate).unwrap_or(0.0)),
-            mirror: self.mirror.or(bone.mirror).unwrap_or(false) && matches!(self.uv, CubeUv::Box { .. }),
+            grow: Vec3::splat(self.inflate.or(inflate).unwrap_or(0.0)),
+            mirror: self.mirror.or(mirror).unwrap_or(false) && matches!(self.uv, CubeUv::Box { .. }),
             mask: CubeDef::ALL_FACES,
             rotation: radians(self.rotation),
             pivot: self.pivot.map(|own| to_model(own) - pivot),

@@ -4,9 +4,11 @@ mod build;
 mod cube;
 mod poly_mesh;
 mod repair;
+mod space;
 
 pub(super) use build::Skeleton;
 pub(super) use cube::{SIDES, face_uv, quarter_turns};
+pub(super) use space::radians;
 
 use super::reader::{Reader, as_numbers, field};
 use crate::diagnostic::Span;
@@ -15,6 +17,7 @@ use crate::json::{Json, Member};
 use crate::model::{LocatorDef, PolygonDef};
 use cube::Cube;
 use glam::Vec3;
+use space::to_model;
 use std::sync::Arc;
 
 /// One geometry as its file states it, before inheritance.
@@ -76,15 +79,6 @@ const BONE_KEYS: [&str; 17] = [
     "render_group_id",
     "material",
 ];
-
-/// A point of the file's space, where y is up from the feet, in model space.
-fn to_model(point: Vec3) -> Vec3 {
-    Vec3::new(point.x, crate::model::GROUND.y - point.y, point.z)
-}
-
-pub(super) fn radians(degrees: Vec3) -> Vec3 {
-    degrees.map(f32::to_radians)
-}
 
 pub(super) fn read(json: &Json, reader: &mut Reader) -> Vec<Arc<Source>> {
     let mut found: Vec<_> =

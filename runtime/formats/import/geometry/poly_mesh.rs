@@ -1,7 +1,7 @@
 //! A bone's `poly_mesh`.
 
 use super::super::reader::{Reader, as_numbers};
-use super::to_model;
+use super::space::to_model;
 use crate::json::Json;
 use crate::model::PolygonDef;
 use glam::{Vec2, Vec3};

@@ -1,10 +1,11 @@
 //! Joins each client entity to its geometries, clips, controllers and materials, and compiles it.
 
+use super::super::PackImports;
 use super::super::entity::{Description, Reference, References};
 use super::super::material::{self, Definition};
 use super::super::render_controller::RenderController;
 use super::table::{Suggester, Table};
-use super::{Geometry, PackImports, vanilla};
+use super::{Geometry, vanilla};
 use crate::anim::{Clip, Controller, Graph, Play, Playable};
 use crate::defs::client::{ClientEntity, Figure, RenderPass, Resource, Surface, TexturePath};
 use crate::diagnostic::Diagnostic;

@@ -1,8 +1,8 @@
 //! Resolves inheritance, bakes each geometry, and gives it its ids.
 
+use super::super::Imported;
 use super::super::geometry::{Skeleton, Source};
 use super::table::Table;
-use super::{Geometry, Imported};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::id::Id;
 use crate::limits::Limits;
@@ -11,6 +11,17 @@ use crate::texture::{Image, Texture, Textures};
 use foldhash::HashMap;
 use std::collections::BTreeMap;
 use std::sync::Arc;
+
+/// One geometry, under any of its ids.
+#[derive(Clone, Debug)]
+pub(crate) struct Geometry {
+    /// The same for every id of this geometry.
+    pub id: Id,
+    /// The same `Arc` from link to link, while its file and its ancestors' files are unchanged.
+    pub model: Arc<Model>,
+    /// What to wear on a slot that came with no texture: one named after its file, or one that an entity gives it.
+    pub texture: Option<Id>,
+}
 
 const LONGEST_LINEAGE: usize = 32;
 /// All the geometries of a pack may hold this many times the cubes of one model.

@@ -5,28 +5,18 @@ mod geometries;
 mod table;
 mod vanilla;
 
-use super::Imported;
+pub(crate) use geometries::Geometry;
+
+use super::{Imported, PackImports};
 use crate::anim::Clip;
 use crate::defs::client::ClientEntity;
 use crate::diagnostic::Diagnostic;
 use crate::id::Id;
 use crate::limits::{Limits, show_bytes};
-use crate::model::Model;
 use crate::texture::Textures;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use table::Table;
-
-/// One geometry, under any of its ids.
-#[derive(Clone, Debug)]
-pub(crate) struct Geometry {
-    /// The same for every id of this geometry.
-    pub id: Id,
-    /// The same `Arc` from link to link, while its file and its ancestors' files are unchanged.
-    pub model: Arc<Model>,
-    /// What to wear on a slot that came with no texture: one named after its file, or one that an entity gives it.
-    pub texture: Option<Id>,
-}
 
 /// All the Bedrock and Blockbench content of a set of packs.
 #[derive(Default)]
@@ -36,12 +26,6 @@ pub(crate) struct Imports {
     pub clips: BTreeMap<Id, Arc<Clip>>,
     pub entities: BTreeMap<Id, Arc<ClientEntity>>,
     baked: geometries::Baked,
-}
-
-/// The files of one pack, in path order.
-pub(crate) struct PackImports<'a> {
-    pub engine_version: Option<[u32; 3]>,
-    pub files: Vec<&'a Imported>,
 }
 
 /// Links `packs`, lowest rank first. `textures` must already hold their image files, and gains the embedded ones.

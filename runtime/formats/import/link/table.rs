@@ -1,6 +1,6 @@
 //! Decides which definition of an id counts.
 
-use super::Imported;
+use super::super::Imported;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::id::{Id, did_you_mean};
 use std::cell::Cell;

@@ -3,17 +3,17 @@
 mod clips;
 mod outline;
 mod shapes;
+mod space;
 mod textures;
 
 pub(super) use textures::Embedded;
 
-use super::Imported;
 use super::reader::{Reader, version};
+use crate::anim::Clip;
 use crate::id::Id;
 use crate::json::Json;
-use crate::model::{GROUND, Model, ModelDef};
+use crate::model::{Model, ModelDef};
 use foldhash::HashMap;
-use glam::Vec3;
 use std::sync::Arc;
 
 pub(super) struct Project {
@@ -22,22 +22,17 @@ pub(super) struct Project {
     pub model: Arc<Model>,
 }
 
-/// A direction or a rotation of Blockbench's space, in model space. The two differ by a half turn about z.
-fn turned(vector: Vec3) -> Vec3 {
-    vector * Vec3::new(-1.0, -1.0, 1.0)
+/// All that a project's file holds.
+pub(super) struct Contents {
+    pub project: Project,
+    pub textures: Vec<Embedded>,
+    pub clips: Vec<Arc<Clip>>,
 }
 
-fn point(json: &Json, key: &str, reader: &mut Reader) -> Vec3 {
-    turned(reader.numbers(json, key).unwrap_or_default()) + GROUND
-}
-
-fn rotation(json: &Json, reader: &mut Reader) -> Vec3 {
-    super::geometry::radians(turned(reader.numbers(json, "rotation").unwrap_or_default()))
-}
-
-pub(super) fn read(json: &Json, reader: &mut Reader, found: &mut Imported) {
+pub(super) fn read(json: &Json, reader: &mut Reader) -> Option<Contents> {
     let Some(meta) = json.get("meta") else {
-        return reader.report(json.error("this is not a Blockbench project: it has no `meta`"));
+        reader.report(json.error("this is not a Blockbench project: it has no `meta`"));
+        return None;
     };
     reader.format = meta.get("format_version").or(meta.get("format")).and_then(version).unwrap_or([4, 0, 0]);
     if reader.format[0] > 5 {
@@ -52,17 +47,13 @@ pub(super) fn read(json: &Json, reader: &mut Reader, found: &mut Imported) {
     let def =
         ModelDef { name: reader.alias.to_string(), slots, parts, span: Some(meta.span.clone()), ..ModelDef::default() };
     let baked = def.baked_order(reader.limits).and_then(|order| Ok((order, def.bake(reader.limits)?)));
-    let (order, model) = match baked {
-        Ok(baked) => baked,
-        Err(error) => return reader.report(error),
-    };
+    let (order, model) = baked.map_err(|error| reader.report(error)).ok()?;
     let paths: HashMap<usize, _> = order.into_iter().zip(model.parts.iter().map(|part| &part.path)).collect();
     let path_of = |uuid: &str| Some(paths[by_uuid.get(uuid)?].clone());
-    found.clips =
-        reader.list(json, "animations").iter().filter_map(|json| clips::read(json, &path_of, reader)).collect();
+    let clips = reader.list(json, "animations").iter().filter_map(|json| clips::read(json, &path_of, reader)).collect();
     let name = ["model_identifier", "geometry_name"]
         .iter()
         .find_map(|key| json.get(key)?.as_str().filter(|name| !name.is_empty()));
     let id = name.map(|name| Id::new(format!("geometry.{}", name.strip_prefix("geometry.").unwrap_or(name))));
-    (found.textures, found.project) = (textures, Some(Project { id, model: Arc::new(model) }));
+    Some(Contents { project: Project { id, model: Arc::new(model) }, textures, clips })
 }

@@ -1,8 +1,9 @@
 //! A project's outliner: each group becomes a part that holds its elements.
 
 use super::super::reader::Reader;
+use super::shapes;
+use super::space::{point, rotation};
 use super::textures::Sheets;
-use super::{point, rotation, shapes};
 use crate::json::Json;
 use crate::model::{GROUND, LocatorDef, PartDef, PartPose};
 use foldhash::{HashMap, HashSet};

@@ -2,8 +2,8 @@
 
 use super::super::geometry::{SIDES, face_uv, quarter_turns};
 use super::super::reader::{Reader, as_numbers, field};
+use super::space::{point, rotation, turned};
 use super::textures::Sheets;
-use super::{point, rotation, turned};
 use crate::json::Json;
 use crate::model::{CubeDef, CubeUv, Face, FaceUv, PolygonDef, rotation_matrix};
 use foldhash::HashMap;

@@ -1,9 +1,9 @@
 //! What a mob does by itself: strolling, walking to a point, keeping off cliffs, and looking about.
 
-use super::physics::{self, Build, Footing, JUMP_SPEED};
-use super::population::{Traits, channel_of};
+use super::physics::{self, Collider, Footing, JUMP_SPEED};
 use super::random::Random;
 use super::terrain::Terrain;
+use super::traits::{Traits, channel_of};
 use crate::EntityState;
 use crate::block::Bounds;
 use crate::stature::{Catalog, channel};
@@ -20,7 +20,7 @@ const STROLL_DROP: f32 = 1.2;
 const ERRAND_DROP: f32 = 3.2;
 
 /// What every mob shares in one tick.
-pub(super) struct Scene<'a> {
+pub(super) struct TickContext<'a> {
     pub terrain: &'a Terrain,
     pub catalog: &'a Catalog,
     pub seed: u64,
@@ -30,7 +30,7 @@ pub(super) struct Scene<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Mind {
+pub(super) struct Steering {
     /// Set anew for each tick in which it may stroll.
     pub wandering: bool,
     /// From `moveTo`. It outranks strolling.
@@ -68,50 +68,56 @@ pub(super) fn wrapped(degrees: f32) -> f32 {
     if degrees.abs() <= 180.0 { degrees } else { (degrees + 180.0).rem_euclid(360.0) - 180.0 }
 }
 
-impl Mind {
+impl Steering {
     /// Steers and moves a living mob for one tick.
     #[inline]
-    pub fn live(&mut self, scene: &mut Scene, traits: &Traits, state: &mut EntityState, footing: &mut Footing) {
-        let build = traits.build(state, scene.catalog);
-        let speed = traits.speed * channel_of(state, scene.catalog, channel::MOTION);
-        let course = self.choose_course(scene, &build, state, speed);
+    pub fn live(&mut self, context: &mut TickContext, traits: &Traits, state: &mut EntityState, footing: &mut Footing) {
+        let collider = traits.collider(state, context.catalog);
+        let speed = traits.speed * channel_of(state, context.catalog, channel::MOTION);
+        let course = self.choose_course(context, &collider, state, speed);
         if let Some(course) = course {
-            steer(state, course, if footing.swimming { speed * 0.6 } else { speed }, &build);
+            steer(state, course, if footing.swimming { speed * 0.6 } else { speed }, &collider);
         }
-        if !footing.glide(scene.terrain, &build, state) {
-            self.cross_rough_ground(scene, &build, state, footing, course);
+        if !footing.glide(context.terrain, &collider, state) {
+            self.cross_rough_ground(context, &collider, state, footing, course);
         }
         if course.is_none() {
-            physics::coast(state, &build);
+            physics::coast(state, &collider);
         }
-        self.look(scene, traits, state, course.is_some());
+        self.look(context, traits, state, course.is_some());
         self.wandering = false;
     }
 
-    fn choose_course(&mut self, scene: &Scene, build: &Build, state: &mut EntityState, speed: f32) -> Option<Course> {
+    fn choose_course(
+        &mut self,
+        context: &TickContext,
+        collider: &Collider,
+        state: &mut EntityState,
+        speed: f32,
+    ) -> Option<Course> {
         if let Some(target) = self.errand {
             let offset = target - state.position;
-            let offset = if build.gravity == 0.0 { offset } else { offset.with_y(0.0) };
+            let offset = if collider.gravity == 0.0 { offset } else { offset.with_y(0.0) };
             if offset.length() > 0.05 {
                 let yaw = if offset.with_y(0.0).length() > 0.05 { yaw_of(offset) } else { state.yaw };
                 return Some(Course { heading: offset / offset.length().max(2.0 * speed), yaw });
             }
             self.halt(state);
-            state.velocity.y *= f32::from(build.gravity != 0.0);
+            state.velocity.y *= f32::from(collider.gravity != 0.0);
         }
         if !self.wandering {
             return None;
         }
         if self.ticks_left == 0 {
-            self.change_pastime(scene, build, state);
+            self.change_pastime(context, collider, state);
         }
         self.ticks_left -= 1;
         self.stroll.filter(|_| speed > 0.0)
     }
 
     #[cold]
-    fn change_pastime(&mut self, scene: &Scene, build: &Build, state: &EntityState) {
-        let mut random = Random::keyed(scene.seed, [state.id, scene.tick]);
+    fn change_pastime(&mut self, context: &TickContext, collider: &Collider, state: &EntityState) {
+        let mut random = Random::keyed(context.seed, [state.id, context.tick]);
         self.ticks_left = 25 + random.below(60) as u16;
         if self.stroll.take().is_some() || random.chance(0.25) {
             self.glance = Vec2::new(random.between(-40.0, 40.0), random.between(-8.0, 14.0));
@@ -119,9 +125,9 @@ impl Mind {
         }
         let yaw = random.between(-180.0, 180.0);
         let mut heading = heading_of(yaw);
-        if build.gravity == 0.0 {
+        if collider.gravity == 0.0 {
             // What floats drifts toward a height of a few blocks.
-            let ground = scene.terrain.ground_below(state.position, 16.0).unwrap_or(state.position.y - 16.0);
+            let ground = context.terrain.ground_below(state.position, 16.0).unwrap_or(state.position.y - 16.0);
             heading.y = ((ground + random.between(0.5, 3.0) - state.position.y) * 0.25).clamp(-0.6, 0.6);
         }
         self.stroll = Some(Course { heading: heading.normalize(), yaw });
@@ -134,37 +140,43 @@ impl Mind {
 
     fn cross_rough_ground(
         &mut self,
-        scene: &mut Scene,
-        build: &Build,
+        context: &mut TickContext,
+        collider: &Collider,
         state: &mut EntityState,
         footing: &mut Footing,
         course: Option<Course>,
     ) {
-        if course.is_some() && build.gravity > 0.0 && !footing.swimming && self.nears_danger(scene, build, state) {
+        if course.is_some()
+            && collider.gravity > 0.0
+            && !footing.swimming
+            && self.nears_danger(context, collider, state)
+        {
             self.halt(state);
         }
         let start = state.position;
-        let blocked = physics::travel(scene.terrain, build, state, footing, scene.obstacles);
+        let blocked = physics::travel(context.terrain, collider, state, footing, context.obstacles);
         let Some(course) = course.filter(|_| blocked) else { return };
         let footed = state.on_ground || footing.swimming;
-        let jump = channel_of(state, scene.catalog, channel::JUMP);
+        let jump = channel_of(state, context.catalog, channel::JUMP);
         let ledge = state.position + course.heading * 0.1 + Vec3::Y * (jump * jump).min(16.0) * 1.1;
-        let inside = ledge.x.abs().max(ledge.z.abs()) + build.half_width < scene.terrain.radius as f32;
-        if footed && inside && physics::fits(scene.terrain, build, ledge + Vec3::Y * 0.1, scene.obstacles) {
+        let inside = ledge.x.abs().max(ledge.z.abs()) + collider.half_width < context.terrain.radius as f32;
+        if footed && inside && physics::fits(context.terrain, collider, ledge + Vec3::Y * 0.1, context.obstacles) {
             state.velocity.y = JUMP_SPEED * jump;
-        } else if (footed || build.gravity == 0.0) && (self.errand.is_none() || state.position.distance(start) < 1e-3) {
+        } else if (footed || collider.gravity == 0.0)
+            && (self.errand.is_none() || state.position.distance(start) < 1e-3)
+        {
             self.halt(state);
         }
     }
 
     /// Whether its next step would take it from safe ground over a drop, or on a stroll into water.
-    fn nears_danger(&self, scene: &Scene, build: &Build, state: &EntityState) -> bool {
+    fn nears_danger(&self, context: &TickContext, collider: &Collider, state: &EntityState) -> bool {
         let drop = if self.errand.is_some() { ERRAND_DROP } else { STROLL_DROP };
         // A wide mob's middle is well out over a slope before its back leaves the step above.
-        let drop = drop.max(build.step) + (build.half_width - 0.5).max(0.0);
+        let drop = drop.max(collider.step) + (collider.half_width - 0.5).max(0.0);
         let is_safe = |feet: Vec3| {
-            let ground = scene.terrain.ground_below(feet + Vec3::Y * 0.01, drop);
-            ground.is_some_and(|y| self.errand.is_some() || !scene.terrain.is_fluid(feet.with_y(y + 0.01)))
+            let ground = context.terrain.ground_below(feet + Vec3::Y * 0.01, drop);
+            ground.is_some_and(|y| self.errand.is_some() || !context.terrain.is_fluid(feet.with_y(y + 0.01)))
         };
         !is_safe(state.position + state.velocity.with_y(0.0) * 2.0) && is_safe(state.position)
     }
@@ -175,14 +187,14 @@ impl Mind {
     }
 
     #[inline]
-    fn look(&mut self, scene: &Scene, traits: &Traits, state: &mut EntityState, walking: bool) {
+    fn look(&mut self, context: &TickContext, traits: &Traits, state: &mut EntityState, walking: bool) {
         // Once a script has turned the head, it is the script's.
         if self.head != Vec2::new(state.head_yaw, state.head_pitch) {
             self.head = Vec2::NAN;
             return;
         }
         let mut wanted = if self.wandering && !walking { self.glance } else { Vec2::ZERO };
-        if let Some(eye) = scene.player_eye.filter(|eye| eye.distance_squared(state.position) < NOTICE * NOTICE) {
+        if let Some(eye) = context.player_eye.filter(|eye| eye.distance_squared(state.position) < NOTICE * NOTICE) {
             let offset = eye - state.position - Vec3::Y * traits.eye_height(state);
             let yaw = wrapped(yaw_of(offset) - state.yaw);
             let turns_round = self.wandering && !walking;
@@ -200,11 +212,11 @@ impl Mind {
 }
 
 #[inline]
-fn steer(state: &mut EntityState, course: Course, speed: f32, build: &Build) {
+fn steer(state: &mut EntityState, course: Course, speed: f32, collider: &Collider) {
     let turn = wrapped(course.yaw - state.yaw);
     state.yaw = wrapped(state.yaw + turn.clamp(-TURN_SPEED, TURN_SPEED));
     // It turns on the spot first, rather than set off backwards.
     let wanted = if turn.abs() < 3.0 * TURN_SPEED { course.heading * speed } else { Vec3::ZERO };
     let steered = state.velocity.lerp(wanted, if state.on_ground { 0.5 } else { 0.3 });
-    state.velocity = if build.gravity == 0.0 { steered } else { steered.with_y(state.velocity.y) };
+    state.velocity = if collider.gravity == 0.0 { steered } else { steered.with_y(state.velocity.y) };
 }

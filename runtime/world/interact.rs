@@ -1,7 +1,7 @@
 //! What the player does to the world: breaking, placing, hitting and shooting.
 
 use super::combat::blow;
-use super::population::{channel_of, is_alive};
+use super::traits::{channel_of, is_alive};
 use super::{BlockHit, World};
 use crate::block::Bounds;
 use crate::stature::channel;
@@ -92,7 +92,7 @@ impl World {
         let facing = player.held_facing().unwrap_or(block.facing());
         let gives_way = |at| self.terrain.get(at).is_none_or(|placed| placed.shape().boxes().is_empty());
         let at = [aimed.at, aimed.at + aimed.side.normal()].into_iter().find(|&at| gives_way(at))?;
-        let Bounds { min, max } = self.player_build()?.bounds(self.origin() - at.as_vec3());
+        let Bounds { min, max } = self.player_collider()?.bounds(self.origin() - at.as_vec3());
         let body = Bounds { min: min + 0.01, max: max - 0.01 };
         if block.shape(facing).boxes().iter().any(|bounds| bounds.overlaps(body)) {
             return None;

@@ -1,0 +1,61 @@
+//! The entities as they are drawn, between two ticks.
+
+use super::World;
+use super::previous::{Interpolated, Previous};
+use crate::EntityState;
+use crate::stature::Stature;
+
+/// Makes `shown` equal to `now`. Cloning costs reference counts and perhaps an allocation, so it is the last resort.
+#[inline]
+fn copy(now: &EntityState, previous: &Previous, shown: &mut EntityState) {
+    previous.blend(now, 0.0, shown);
+    (shown.id, shown.velocity, shown.health, shown.attack_time) = (now.id, now.velocity, now.health, now.attack_time);
+    (shown.young, shown.riding, shown.on_ground) = (now.young, now.riding, now.on_ground);
+    if shown.data != now.data {
+        shown.data = now.data.clone();
+    }
+    if shown != now {
+        *shown = now.clone();
+    }
+}
+
+impl World {
+    /// Every entity as the last tick left it, with nothing copied.
+    pub fn settled(&mut self) -> &[EntityState] {
+        self.population.sweep();
+        &self.population.states
+    }
+
+    /// Every entity, `partial` of the way through the last tick: 1 gives them as they are. The player is the first.
+    pub fn interpolated(&mut self, partial: f32) -> &[EntityState] {
+        self.population.sweep();
+        let (Interpolated { states: shown, revision, easing }, population) = (&mut self.interpolated, &self.population);
+        let changed = std::mem::replace(revision, population.revision) != population.revision;
+        if changed {
+            easing.clear();
+            shown.truncate(population.states.len());
+            shown.extend_from_slice(&population.states[shown.len()..]);
+        }
+        let back = 1.0 - partial.clamp(0.0, 1.0);
+        for (index, ((now, mob), shown)) in population.states.iter().zip(&population.mobs).zip(&mut *shown).enumerate()
+        {
+            if changed {
+                copy(now, &mob.previous, shown);
+                if now.stature().is_some_and(Stature::is_easing) {
+                    easing.push(index);
+                }
+            }
+            mob.previous.blend(now, back, shown);
+        }
+        for &index in &*easing {
+            if let Some(now) = population.states[index].stature() {
+                shown[index].stature_mut().clone_from(now);
+                shown[index].stature_mut().advance(-back);
+            }
+        }
+        if let Some((player, state)) = self.player.as_ref().zip(shown.first_mut()) {
+            player.turn_head(state);
+        }
+        shown
+    }
+}
