@@ -1,6 +1,6 @@
 //! From the states of a crowd to the bytes ready for the GPU.
 
-use crate::measure::{Table, alternate, assert_sound, birds, resident_bytes, time};
+use crate::measure::{Table, alternate, assert_no_errors, birds, resident_bytes, time};
 use crate::native::{self, PARTS};
 use crate::userdata::Bound;
 use mobsmith::glam::Vec3;
@@ -62,7 +62,7 @@ impl Crowd {
             self.runtime.advance(1.0 / 60.0, entities);
             self.runtime.draw(entities, &View::all(), black_box(&mut self.list));
         });
-        assert_sound(&self.runtime);
+        assert_no_errors(&self.runtime);
         took
     }
 

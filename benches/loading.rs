@@ -1,6 +1,6 @@
 //! Reloading, testing and starting up. These have limits of their own, and nothing to stand beside.
 
-use crate::measure::{BIRDS, Table, assert_sound, birds, percentile, resident_bytes, time};
+use crate::measure::{BIRDS, Table, assert_no_errors, birds, percentile, resident_bytes, time};
 use mobsmith::block::ChunkMesh;
 use mobsmith::pack::PackSource;
 use mobsmith::world::World;
@@ -68,7 +68,7 @@ fn saves(table: &mut Table, work: &str, builder: RuntimeBuilder, pack: &Path, co
             runtime.advance(0.016, &crowd);
             runtime.draw(&crowd, &View::all(), &mut list);
         }));
-        assert_sound(&runtime);
+        assert_no_errors(&runtime);
         if save == count / 10 {
             settled = resident_bytes();
         }
@@ -121,7 +121,7 @@ pub fn reloading(table: &mut Table) {
 fn loads(builder: impl Fn() -> RuntimeBuilder) -> (f64, Runtime) {
     let mut loaded = Vec::new();
     let times = (0..5).map(|_| time(|| loaded.push(builder().build().expect("the pack is there")))).collect();
-    loaded.iter().for_each(assert_sound);
+    loaded.iter().for_each(assert_no_errors);
     (percentile(times, 0.5), loaded.pop().expect("five were made"))
 }
 
@@ -158,7 +158,7 @@ pub fn testing(table: &mut Table) {
     let mut world = World::flat(runtime.content().clone());
     world.command(&mut runtime, "spawn birds:ticking 1000").expect("the world has room");
     let tick = percentile((0..600).map(|_| time(|| world.tick(&mut runtime))).collect(), 0.5);
-    assert_sound(&runtime);
+    assert_no_errors(&runtime);
     table.row(
         "A world of 1,000 Lua-ticked mobs",
         "Real time",

@@ -55,7 +55,7 @@ pub fn birds() -> RuntimeBuilder {
 }
 
 /// A stopped script costs nothing, so a figure only counts when there was no error.
-pub fn assert_sound(runtime: &Runtime) {
+pub fn assert_no_errors(runtime: &Runtime) {
     if let Some(error) = runtime.diagnostics().find(|diagnostic| diagnostic.is_error()) {
         panic!("{error}");
     }

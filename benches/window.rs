@@ -1,7 +1,7 @@
 //! The CPU's share of a frame in a world: ticks, interpolation, culling, posing, uploading and encoding.
 
 use crate::crowds::Crowd;
-use crate::measure::{Table, alternate, assert_sound, birds, time};
+use crate::measure::{Table, alternate, assert_no_errors, birds, time};
 use mobsmith::glam::Vec3;
 use mobsmith::glam::camera::rh::{proj::directx::perspective, view::look_at_mat4};
 use mobsmith::render::{Renderer, Scene, Target};
@@ -79,7 +79,7 @@ impl<'a> Game<'a> {
         // Only the uploads are submitted: on a software rasteriser the drawing would take the benchmark's own cores.
         queue.submit([]);
         device.poll(wgpu::PollType::wait_indefinitely()).expect("the device lives");
-        assert_sound(&self.runtime);
+        assert_no_errors(&self.runtime);
         assert_eq!(self.list.batches().map(|batch| batch.instances().len()).sum::<usize>(), self.world.entity_count());
         took
     }

@@ -1,4 +1,4 @@
-//! What the fuzz targets share: a small sound pack with one file of every format, and a workout for whatever loads.
+//! What the fuzz targets share: a small valid pack with one file of every format, and a workout for whatever loads.
 
 use mobsmith::block::Side;
 use mobsmith::glam::{Affine3A, Vec3};
@@ -35,7 +35,7 @@ pub fn load(source: PackSource) -> Option<Runtime> {
     Runtime::builder().pack(source).limits(limits).threads(1).build().ok()
 }
 
-/// The sound pack. Only a block needs a script, and starting Lua would take most of every other run.
+/// The valid pack. Only a block needs a script, and starting Lua would take most of every other run.
 pub fn pack(with_script: bool) -> MemoryFiles {
     let files = MemoryFiles::new();
     for (path, bytes) in FILES.iter().filter(|(path, _)| with_script || !path.ends_with(".lua")) {
@@ -44,7 +44,7 @@ pub fn pack(with_script: bool) -> MemoryFiles {
     files
 }
 
-/// Loads the sound pack with one file replaced or added, and uses everything in it.
+/// Loads the valid pack with one file replaced or added, and uses everything in it.
 pub fn try_file(path: &str, bytes: &[u8]) {
     let files = pack(path.starts_with("models/block/"));
     files.write(path, bytes);

@@ -123,8 +123,8 @@ pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item 
 
 /// "did you mean `x`?" for the candidate nearest to `name`, when one is near enough to be a typo.
 pub(crate) fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    const LONGEST_COMPARED: usize = 200;
-    if name.len() > LONGEST_COMPARED {
+    const MAX_COMPARED_BYTES: usize = 200;
+    if name.len() > MAX_COMPARED_BYTES {
         return None;
     }
     let wanted = name.to_lowercase();

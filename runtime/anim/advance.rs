@@ -1,12 +1,12 @@
 //! Moves one entity's clocks on: transitions, fades, delays and events. Nothing else writes to them.
 
-use super::graph::{Chart, Node, NodeKind, StateNode, TimedClip};
+use super::graph::{Chart, GraphNode, NodeKind, StateNode, TimedClip};
 use super::{AnimationEvent, Clock, Cue, Graph};
 use crate::id::Id;
-use crate::molang::{Code, Context, Run};
+use crate::molang::{Code, Run, Scoped};
 
 /// From one entity in one step.
-const MOST_EVENTS: usize = 256;
+const MAX_EVENTS: usize = 256;
 
 /// One step of time for one entity.
 pub(crate) struct Step<'a, 'r> {
@@ -29,7 +29,7 @@ impl Graph {
     }
 
     /// Whether it has played through. `None` while its weight is 0, which also pauses it.
-    fn advance_node(&self, node: &Node, step: &mut Step) -> Option<bool> {
+    fn advance_node(&self, node: &GraphNode, step: &mut Step) -> Option<bool> {
         if node.weight.is_some_and(|weight| step.run.number(weight) == 0.0) {
             return None;
         }
@@ -96,7 +96,7 @@ impl Step<'_, '_> {
     }
 
     fn send(&mut self, cue: &Cue, source: &Id) {
-        if self.events.len() < MOST_EVENTS {
+        if self.events.len() < MAX_EVENTS {
             self.events.push(cue.event(self.entity, source));
         }
     }
@@ -135,7 +135,7 @@ impl TimedClip {
             }
             (seconds, clock.amount, clock.time, is_first) = (-clock.amount, 0.0, 0.0, true);
         }
-        step.run.set(Context::AnimTime, clock.time);
+        step.run.set(Scoped::AnimTime, clock.time);
         let mut to = self.time_update.map_or(clock.time + seconds, |update| step.run.number(update));
         let from = if is_first && self.follows_entity { to } else { clock.time };
         clock.flags |= Clock::PLAYING | if to >= clip.length { Clock::FINISHED } else { 0 };

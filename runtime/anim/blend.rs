@@ -1,7 +1,7 @@
 //! Adds all that one entity is playing to its pose. It only reads the entity's clocks.
 
 use super::binding::cancel_ancestors;
-use super::graph::{Chart, Node, NodeKind, StateNode};
+use super::graph::{Chart, GraphNode, NodeKind, StateNode};
 use super::{Binding, Clock, Graph};
 use crate::model::{Model, PartPose};
 use crate::molang::{Run, min_angle};
@@ -15,7 +15,7 @@ pub(crate) struct BlendMemory {
 }
 
 /// One entity being posed on one model.
-pub(crate) struct Blend<'a, 'r> {
+pub(crate) struct Blender<'a, 'r> {
     pub graph: &'a Graph,
     pub model: &'a Model,
     /// One for each of the graph's clips.
@@ -25,7 +25,7 @@ pub(crate) struct Blend<'a, 'r> {
     pub memory: &'a mut BlendMemory,
 }
 
-impl Blend<'_, '_> {
+impl Blender<'_, '_> {
     #[inline]
     pub fn apply(&mut self, poses: &mut [PartPose]) {
         for node in &self.graph.roots {
@@ -40,7 +40,7 @@ impl Blend<'_, '_> {
 
     /// Weights are worked out here, so that they follow the very state that is drawn.
     #[inline]
-    fn node(&mut self, node: &Node, weight: f32, poses: &mut [PartPose]) {
+    fn node(&mut self, node: &GraphNode, weight: f32, poses: &mut [PartPose]) {
         let weight = node.weight.map_or(weight, |own| weight * self.run.number(own));
         match &node.kind {
             _ if weight == 0.0 => {}

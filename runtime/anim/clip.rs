@@ -137,11 +137,11 @@ impl Clip {
     /// The lap and index of each cue after `from` and up to `to`, in order. `first` includes `from` itself.
     pub fn cues_between(&self, from: f32, to: f32, first: bool) -> impl Iterator<Item = (u32, usize)> {
         /// A pause of the host must not become a burst of sounds.
-        const MOST_LAPS: u32 = 8;
+        const MAX_LAPS: u32 = 8;
         let length = if self.wraps() { self.length } else { 0.0 };
         let start = if self.wraps() { (from / length).floor() * length } else { 0.0 };
         let (from, to) = (from - start, to - start);
-        let laps = if self.wraps() { ((to / length) as u32).min(MOST_LAPS) } else { 0 };
+        let laps = if self.wraps() { ((to / length) as u32).min(MAX_LAPS) } else { 0 };
         (0..=laps).flat_map(move |lap| {
             let passed = move |cue: &Cue| lap > 0 || cue.time > from || first && cue.time == from;
             let reached = move |cue: &Cue| cue.time <= to - lap as f32 * length;

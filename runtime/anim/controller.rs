@@ -17,7 +17,7 @@ pub(crate) struct Controller {
 #[derive(Debug, Default)]
 pub(crate) struct State {
     pub name: String,
-    pub plays: Vec<Play>,
+    pub plays: Vec<Playing>,
     /// Each state that it may go to, and when. The first that holds is taken.
     pub transitions: Vec<(usize, Expression)>,
     pub on_entry: Actions,
@@ -29,7 +29,7 @@ pub(crate) struct State {
 
 /// A clip or controller to play, by the entity's short name for it.
 #[derive(Clone, Debug)]
-pub(crate) struct Play {
+pub(crate) struct Playing {
     /// In lower case.
     pub name: String,
     pub weight: Option<Expression>,

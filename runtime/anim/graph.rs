@@ -1,18 +1,18 @@
 //! All that one kind of entity plays, as a tree whose every node has its own [`Clock`] in each entity's row.
 
-use super::{Actions, Channel, Clip, ClipCode, Controller, Cue, Fade, Play, Scalar, State};
+use super::{Actions, Channel, Clip, ClipCode, Controller, Cue, Fade, Playing, Scalar, State};
 use crate::diagnostic::Diagnostic;
 use crate::id::Id;
-use crate::molang::{Code, Compiler, Context};
+use crate::molang::{Code, Compiler, Scoped};
 use bytemuck::{Pod, Zeroable};
 use foldhash::HashMap;
 use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::Arc;
 
-const DEEPEST: usize = 16;
+const MAX_DEPTH: usize = 16;
 /// Controllers that play controllers multiply, and every entity pays for each node.
-const MOST_PIECES: usize = 16_384;
+const MAX_PIECES: usize = 16_384;
 
 /// What one entity remembers about one node. All zero is a node that has not started.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -51,7 +51,7 @@ pub(crate) enum Playable<'a> {
 
 #[derive(Debug, Default)]
 pub(crate) struct Graph {
-    pub(super) roots: Vec<Node>,
+    pub(super) roots: Vec<GraphNode>,
     pub(super) clips: Vec<TimedClip>,
     /// For each clock, a hash of the names that lead to its node.
     labels: Vec<u64>,
@@ -60,7 +60,7 @@ pub(crate) struct Graph {
 }
 
 #[derive(Debug)]
-pub(super) struct Node {
+pub(super) struct GraphNode {
     pub weight: Option<Code>,
     pub clock: usize,
     pub kind: NodeKind,
@@ -85,7 +85,7 @@ pub(super) struct Chart {
 pub(super) struct StateNode {
     /// Its own clock, then those of all below it.
     pub clocks: Range<usize>,
-    pub plays: Vec<Node>,
+    pub plays: Vec<GraphNode>,
     pub transitions: Vec<(usize, Code)>,
     pub on_entry: (Vec<Code>, Vec<Cue>),
     pub on_exit: (Vec<Code>, Vec<Cue>),
@@ -116,8 +116,8 @@ impl TimedClip {
         let [time_update, start_delay, loop_delay] = [&clip.time_update, &clip.start_delay, &clip.loop_delay]
             .map(|expression| Some(compiler.add(expression.as_ref()?)));
         let follows_entity = time_update.is_some_and(|update| {
-            !(update.reads(Context::AnimTime)
-                || update.reads(Context::DeltaTime)
+            !(update.reads(Scoped::AnimTime)
+                || update.reads(Scoped::DeltaTime)
                 || update.assigns()
                 || update.is_random())
         });
@@ -131,21 +131,21 @@ impl TimedClip {
             used.iter().map(|&index| code.values[index as usize]).filter(|code| code.assigns()).collect();
         let codes = || code.values.iter().chain(&code.blend_weight);
         let is_timeless =
-            clip.length == 0.0 && time_update.is_none() && !codes().any(|code| code.reads(Context::AnimTime));
+            clip.length == 0.0 && time_update.is_none() && !codes().any(|code| code.reads(Scoped::AnimTime));
         let is_passive = (follows_entity || is_timeless)
             && start_delay.or(loop_delay).is_none()
             && clip.cues.is_empty()
             && assignments.is_empty()
-            && !codes().any(|code| code.reads(Context::DeltaTime));
+            && !codes().any(|code| code.reads(Scoped::DeltaTime));
         let cue_scripts = clip.cues.iter().map(|cue| Some(compiler.add(cue.script.as_ref()?))).collect();
         Self { code, time_update, follows_entity, start_delay, loop_delay, cue_scripts, assignments, is_passive }
     }
 }
 
-/// Finds what a [`Play`] names, or says why there is nothing.
-pub(crate) type Resolve<'r, 'a> = dyn FnMut(&Play, &mut Vec<Diagnostic>) -> Option<Playable<'a>> + 'r;
+/// Finds what a [`Playing`] names, or says why there is nothing.
+pub(crate) type Resolve<'r, 'a> = dyn FnMut(&Playing, &mut Vec<Diagnostic>) -> Option<Playable<'a>> + 'r;
 
-struct Builder<'b, 'a> {
+struct GraphBuilder<'b, 'a> {
     graph: Graph,
     compiler: &'b mut Compiler,
     resolve: &'b mut Resolve<'b, 'a>,
@@ -158,11 +158,11 @@ struct Builder<'b, 'a> {
 impl Graph {
     /// `roots` come with what they play when that is already known. Warnings go to the compiler's.
     pub fn new<'b, 'a>(
-        roots: &[(Play, Option<Playable<'a>>)],
+        roots: &[(Playing, Option<Playable<'a>>)],
         resolve: &'b mut Resolve<'b, 'a>,
         compiler: &'b mut Compiler,
     ) -> Self {
-        let mut builder = Builder {
+        let mut builder = GraphBuilder {
             graph: Self::default(),
             compiler,
             resolve,
@@ -186,7 +186,7 @@ impl Graph {
     /// Whether posing needs no clocks, so that there is nothing to advance.
     pub fn is_passive(&self) -> bool {
         let sets_nothing =
-            |node: &Node| !node.weight.is_some_and(|weight| weight.assigns() || weight.reads(Context::DeltaTime));
+            |node: &GraphNode| !node.weight.is_some_and(|weight| weight.assigns() || weight.reads(Scoped::DeltaTime));
         self.roots
             .iter()
             .all(|node| sets_nothing(node) && matches!(node.kind, NodeKind::Clip(clip) if self.clips[clip].is_passive))
@@ -217,22 +217,22 @@ impl Graph {
     }
 }
 
-impl<'a> Builder<'_, 'a> {
+impl<'a> GraphBuilder<'_, 'a> {
     fn clock(&mut self, above: u64, name: (&str, &str)) -> (usize, u64) {
         let label = foldhash::quality::FixedState::default().hash_one((above, name));
         self.graph.labels.push(label);
         (self.graph.labels.len() - 1, label)
     }
 
-    fn refuse(&mut self, play: &Play, reason: &str) -> Option<Node> {
+    fn refuse(&mut self, play: &Playing, reason: &str) -> Option<GraphNode> {
         self.compiler
             .warnings
             .push(Diagnostic::warning(format!("`{}` is not played: {reason}", play.name)).at(&play.span));
         None
     }
 
-    fn node(&mut self, play: &Play, known: Option<Playable<'a>>, above: u64) -> Option<Node> {
-        if self.pieces > MOST_PIECES {
+    fn node(&mut self, play: &Playing, known: Option<Playable<'a>>, above: u64) -> Option<GraphNode> {
+        if self.pieces > MAX_PIECES {
             return None;
         }
         let playable = known.or_else(|| (self.resolve)(play, &mut self.compiler.warnings));
@@ -242,9 +242,9 @@ impl<'a> Builder<'_, 'a> {
         };
         self.pieces +=
             1 + if let Some(Playable::Controller(own)) = playable { own.states.iter().map(size).sum() } else { 0 };
-        if self.pieces > MOST_PIECES {
+        if self.pieces > MAX_PIECES {
             return self
-                .refuse(play, &format!("its entity is past the limit of {MOST_PIECES} clips, states and transitions"));
+                .refuse(play, &format!("its entity is past the limit of {MAX_PIECES} clips, states and transitions"));
         }
         let (clock, kind) = match playable? {
             Playable::Clip(clip) => {
@@ -257,8 +257,8 @@ impl<'a> Builder<'_, 'a> {
             Playable::Controller(own) if self.open.contains(&&own.id) => {
                 return self.refuse(play, "it is played from inside itself");
             }
-            Playable::Controller(_) if self.open.len() == DEEPEST => {
-                return self.refuse(play, &format!("it is nested past the limit of {DEEPEST} controllers"));
+            Playable::Controller(_) if self.open.len() == MAX_DEPTH => {
+                return self.refuse(play, &format!("it is nested past the limit of {MAX_DEPTH} controllers"));
             }
             Playable::Controller(controller) => {
                 let (clock, label) = self.clock(above, ("controller", &play.name));
@@ -276,7 +276,7 @@ impl<'a> Builder<'_, 'a> {
                 )
             }
         };
-        Some(Node { weight: play.weight.as_ref().map(|weight| self.compiler.add(weight)), clock, kind })
+        Some(GraphNode { weight: play.weight.as_ref().map(|weight| self.compiler.add(weight)), clock, kind })
     }
 
     fn state(&mut self, state: &State, above: u64) -> StateNode {
@@ -317,9 +317,9 @@ impl StateNode {
     #[inline]
     pub fn enter_scope(&self, clocks: &[Clock], run: &mut crate::molang::Run) {
         let clock = &clocks[self.clocks.start];
-        run.set(Context::StateTime, clock.time);
-        run.set(Context::AnimTime, clock.time);
-        run.set(Context::AllAnimationsFinished, f32::from(clock.has(Clock::FINISHED)));
-        run.set(Context::AnyAnimationFinished, f32::from(clock.has(Clock::ANY_FINISHED)));
+        run.set(Scoped::StateTime, clock.time);
+        run.set(Scoped::AnimTime, clock.time);
+        run.set(Scoped::AllAnimationsFinished, f32::from(clock.has(Clock::FINISHED)));
+        run.set(Scoped::AnyAnimationFinished, f32::from(clock.has(Clock::ANY_FINISHED)));
     }
 }

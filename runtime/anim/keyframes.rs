@@ -18,13 +18,13 @@ pub(crate) struct Key {
     pub pre: [Scalar; 3],
     /// The value that it leaves from.
     pub post: [Scalar; 3],
-    pub shape: Shape,
-    /// Blockbench keeps these on every key, and uses them when either end of a segment is [`Shape::Bezier`].
+    pub shape: Interpolation,
+    /// Blockbench keeps these on every key, and uses them when either end of a segment is [`Interpolation::Bezier`].
     pub handles: Option<Box<Handles>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Shape {
+pub(crate) enum Interpolation {
     Linear,
     /// Smooths the segments on both sides.
     CatmullRom,
@@ -62,11 +62,11 @@ pub(super) fn sample(
     let t = (time - a.time) / (b.time - a.time);
     let (from, to) = (evaluate(&a.post, t), evaluate(&b.pre, t));
     let fraction = match (a.shape, b.shape) {
-        (Shape::Linear, Shape::Linear) => t,
-        (Shape::Step, _) => 0.0,
-        (_, Shape::Eased(ease, amount)) => ease.tuned(t, amount),
-        (_, Shape::Stairs(count)) => (t * count).floor() / count,
-        (Shape::CatmullRom, _) | (_, Shape::CatmullRom) => {
+        (Interpolation::Linear, Interpolation::Linear) => t,
+        (Interpolation::Step, _) => 0.0,
+        (_, Interpolation::Eased(ease, amount)) => ease.tuned(t, amount),
+        (_, Interpolation::Stairs(count)) => (t * count).floor() / count,
+        (Interpolation::CatmullRom, _) | (_, Interpolation::CatmullRom) => {
             let wraps = wraps && keys.len() >= 3;
             let before = if next >= 2 { keys.get(next - 2) } else { wraps.then(|| &keys[keys.len() - 2]) };
             let after = keys.get(next + 1).or_else(|| wraps.then(|| &keys[1]));
@@ -75,7 +75,7 @@ pub(super) fn sample(
             let after = after.filter(|_| b.pre == b.post).map_or(to, |key| evaluate(&key.pre, t));
             return catmull_rom([before, from, to, after], t);
         }
-        (Shape::Bezier, _) | (_, Shape::Bezier) => return bezier(a, b, from, to, t),
+        (Interpolation::Bezier, _) | (_, Interpolation::Bezier) => return bezier(a, b, from, to, t),
         _ => t,
     };
     from + (to - from) * fraction

@@ -14,9 +14,9 @@ mod keyframes;
 
 pub(crate) use advance::Step;
 pub(crate) use binding::{Binding, ClipCode, Driven};
-pub(crate) use blend::{Blend, BlendMemory};
+pub(crate) use blend::{BlendMemory, Blender};
 pub(crate) use clip::{Bone, Channel, Clip, Cue, Looping};
-pub(crate) use controller::{Actions, Controller, Fade, Play, State};
+pub(crate) use controller::{Actions, Controller, Fade, Playing, State};
 pub use event::{AnimationEvent, EventKind};
 pub(crate) use graph::{Clock, Graph, Playable};
-pub(crate) use keyframes::{Handles, Key, Scalar, Shape};
+pub(crate) use keyframes::{Handles, Interpolation, Key, Scalar};

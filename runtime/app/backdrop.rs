@@ -8,7 +8,7 @@ pub(super) const HORIZON: [f32; 3] = [0.78, 0.88, 0.98];
 const STUDIO: [f32; 3] = [0.25, 0.27, 0.31];
 
 #[derive(Clone, Copy)]
-pub(super) enum Look {
+pub(super) enum BackdropStyle {
     /// The clouds drift with `seconds`.
     Sky {
         seconds: f32,
@@ -61,10 +61,10 @@ impl Backdrop {
         Self { uniforms, sky, floor }
     }
 
-    pub fn draw(&self, queue: &wgpu::Queue, pass: &mut wgpu::RenderPass, scene: &Scene, look: Look) {
+    pub fn draw(&self, queue: &wgpu::Queue, pass: &mut wgpu::RenderPass, scene: &Scene, look: BackdropStyle) {
         let ((pipeline, group), seconds, [r, g, b]) = match look {
-            Look::Sky { seconds } => (&self.sky, seconds, HORIZON),
-            Look::Floor => (&self.floor, 0.0, STUDIO),
+            BackdropStyle::Sky { seconds } => (&self.sky, seconds, HORIZON),
+            BackdropStyle::Floor => (&self.floor, 0.0, STUDIO),
         };
         let turned = Mat4 { w_axis: glam::Vec4::W, ..scene.view };
         let [x, y, z, w] = (scene.projection * turned).inverse().to_cols_array_2d();

@@ -8,9 +8,9 @@ use std::io::{IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 const TOAST_TIME: Duration = Duration::from_secs(5);
-const MOST_TOASTS: usize = 4;
+const MAX_TOASTS: usize = 4;
 /// More than this would only slow the frame. The terminal has them all.
-const MOST_PROBLEMS: usize = 40;
+const MAX_PROBLEMS: usize = 40;
 
 #[derive(Default)]
 pub(super) struct Notices {
@@ -63,7 +63,7 @@ impl Notices {
     pub fn say(&mut self, text: String, color: Color32) {
         let text = printable(&text);
         log(&text);
-        self.toasts.drain(..self.toasts.len().saturating_sub(MOST_TOASTS - 1));
+        self.toasts.drain(..self.toasts.len().saturating_sub(MAX_TOASTS - 1));
         self.toasts.push((Instant::now(), text, color));
     }
 
@@ -89,10 +89,10 @@ impl Notices {
     fn show_problems(&self, ui: &mut egui::Ui, height: f32) {
         let of_kind = |errors| self.problems.iter().filter(move |(problem, _)| problem.is_error() == errors);
         let listed = of_kind(true).chain(of_kind(false).filter(|_| self.shows_warnings));
-        let hidden = listed.clone().count().saturating_sub(MOST_PROBLEMS);
+        let hidden = listed.clone().count().saturating_sub(MAX_PROBLEMS);
         if listed.clone().next().is_some() {
             egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-                for (problem, text) in listed.take(MOST_PROBLEMS) {
+                for (problem, text) in listed.take(MAX_PROBLEMS) {
                     let (title, snippet) = text.split_once('\n').unwrap_or((text, ""));
                     ui.label(RichText::new(title).monospace().color(if problem.is_error() { BAD } else { ACCENT }));
                     ui.label(RichText::new(snippet).monospace().color(TEXT));

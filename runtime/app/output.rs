@@ -11,7 +11,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
 /// All that is made afresh after a lost surface or device. That includes egui, whose fonts were on the device.
-pub(super) struct Output {
+pub(super) struct WindowSurface {
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     is_stale: bool,
@@ -20,7 +20,7 @@ pub(super) struct Output {
     lost: Arc<AtomicBool>,
 }
 
-impl Output {
+impl WindowSurface {
     pub fn open(event_loop: &ActiveEventLoop, window: &Arc<Window>) -> Result<Self, AppError> {
         let display = Box::new(event_loop.owned_display_handle());
         let instance = Gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle(display));

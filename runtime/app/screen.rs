@@ -19,7 +19,7 @@ pub trait Screen {
 }
 
 /// The side of a screen that needs a device.
-pub(super) trait Drawn: Screen {
+pub(super) trait GpuScreen: Screen {
     fn title(&self) -> String;
 
     /// Sends the device what lasts longer than a frame. A new canvas has none of it yet.
@@ -36,7 +36,7 @@ pub(super) trait Drawn: Screen {
 
 /// Runs one frame of `screen`, however many times egui lays it out.
 pub(super) fn run_frame(
-    screen: &mut dyn Drawn,
+    screen: &mut dyn GpuScreen,
     context: &egui::Context,
     input: egui::RawInput,
     mut seconds: f32,
@@ -44,7 +44,11 @@ pub(super) fn run_frame(
     context.run_ui(input, |ui| screen.frame(ui, std::mem::take(&mut seconds)))
 }
 
-pub(super) fn run_off_screen(screen: &mut dyn Drawn, seconds: f32, screenshot: Option<&Path>) -> Result<(), AppError> {
+pub(super) fn run_off_screen(
+    screen: &mut dyn GpuScreen,
+    seconds: f32,
+    screenshot: Option<&Path>,
+) -> Result<(), AppError> {
     const FRAME_SECONDS: f32 = 0.05;
     let gpu = Gpu::open(&Gpu::instance(wgpu::InstanceDescriptor::new_without_display_handle()), None)?;
     let mut canvas = Canvas::new(gpu, wgpu::TextureFormat::Rgba8Unorm, true);

@@ -1,8 +1,8 @@
 //! The event loop. Reloads are taken up between events, so they go on while nothing is drawn.
 
 use super::notices::log;
-use super::output::Output;
-use super::screen::{Drawn, SIZE, run_frame};
+use super::output::WindowSurface;
+use super::screen::{GpuScreen, SIZE, run_frame};
 use super::{AppError, GpuError};
 use crate::render::gpu::Gpu;
 use std::panic::AssertUnwindSafe;
@@ -21,7 +21,7 @@ const POLL: Duration = Duration::from_millis(15);
 /// Devices that may be lost one after another, with no frame shown between them.
 const ATTEMPTS: u32 = 5;
 
-pub(super) fn run(screen: &mut dyn Drawn, frames: Option<u32>, screenshot: Option<&Path>) -> Result<(), AppError> {
+pub(super) fn run(screen: &mut dyn GpuScreen, frames: Option<u32>, screenshot: Option<&Path>) -> Result<(), AppError> {
     if !has_display() {
         return Err(AppError::Display("neither DISPLAY nor WAYLAND_DISPLAY is set".into()));
     }
@@ -76,12 +76,12 @@ fn display_error(error: impl ToString) -> AppError {
 }
 
 struct Shell<'a> {
-    screen: &'a mut dyn Drawn,
+    screen: &'a mut dyn GpuScreen,
     frames: Option<u32>,
     frames_run: u32,
     screenshot: Option<&'a Path>,
     window: Option<Arc<Window>>,
-    output: Option<Output>,
+    output: Option<WindowSurface>,
     losses: u32,
     last_frame: Instant,
     /// `None` while nothing on screen is changing.
@@ -96,7 +96,7 @@ impl Shell<'_> {
     /// wgpu and egui can panic when the device goes in the middle of a frame. Only that is forgiven.
     fn redraw_through_loss(&mut self, event_loop: &ActiveEventLoop) -> Result<(), AppError> {
         std::panic::catch_unwind(AssertUnwindSafe(|| self.redraw(event_loop))).unwrap_or_else(|panic| {
-            if !self.output.as_ref().is_some_and(Output::is_lost) {
+            if !self.output.as_ref().is_some_and(WindowSurface::is_lost) {
                 std::panic::resume_unwind(panic);
             }
             self.next_frame = Some(Instant::now());
@@ -115,7 +115,7 @@ impl Shell<'_> {
         }
         let output = match &mut self.output {
             Some(output) => output,
-            absent => match Output::open(event_loop, &window) {
+            absent => match WindowSurface::open(event_loop, &window) {
                 Ok(output) => absent.insert(output),
                 // A driver that is being reset takes a moment to come back.
                 Err(_) if (1..ATTEMPTS).contains(&self.losses) => {

@@ -1,6 +1,6 @@
 //! A model, its textures and a facing, to quads and boxes.
 
-use super::model::{BlockModel, Cuboid, Face, HAIR};
+use super::model::{BlockModel, Cuboid, CuboidFace, HAIR};
 use super::{Bounds, Side};
 use crate::id::Id;
 use crate::texture::TextureId;
@@ -118,7 +118,7 @@ fn fills(bounds: Bounds, side: Side) -> bool {
 }
 
 /// `None` for a face of no area.
-fn quad(cuboid: &Cuboid, side: Side, face: &Face, dress: &Dress, facing: Side) -> Option<BlockQuad> {
+fn quad(cuboid: &Cuboid, side: Side, face: &CuboidFace, dress: &Dress, facing: Side) -> Option<BlockQuad> {
     let [right, down] = side.right_and_down();
     let world = Side::toward(facing.turn(side.normal().as_vec3()));
     // A face without `uv` wears what the cuboid has for the side that it ends up on, so grass stays on top.

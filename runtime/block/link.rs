@@ -1,7 +1,7 @@
 //! Joins each `Blocks.define` to its model, textures and tints.
 
 use super::bake::Dress;
-use super::set::Traits;
+use super::set::BlockTraits;
 use super::{Block, BlockModel, Blocks, RenderMode, Side};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::id::{Id, did_you_mean};
@@ -114,7 +114,7 @@ impl Blocks {
             let tints = model.tints.iter().map(|(id, _)| colour_of(id)).collect();
             let dress = Dress { textures: def.textures_for(model, textures, out), tints };
             let BlockDef { facing, render, collides, fluid, .. } = *def;
-            let traits = Traits { facing, render, collides: collides && !fluid, fluid };
+            let traits = BlockTraits { facing, render, collides: collides && !fluid, fluid };
             blocks.insert(id.clone(), Arc::new(Block::new(id.clone(), traits, model.clone(), dress)));
         }
         Self(blocks)

@@ -33,7 +33,7 @@ pub struct ChunkMesh {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Cell<'a> {
+struct Voxel<'a> {
     shape: Option<&'a Shape>,
     render: RenderMode,
     covered: u8,
@@ -41,7 +41,7 @@ struct Cell<'a> {
 
 /// A chunk and the shell of blocks around it.
 struct Cells<'a> {
-    cells: Vec<Cell<'a>>,
+    cells: Vec<Voxel<'a>>,
     strides: IVec3,
 }
 
@@ -55,15 +55,15 @@ impl ChunkMesh {
         let strides = IVec3::new(1, padded.x * padded.z, padded.x);
         let mut cells = Cells { cells: Vec::with_capacity(padded.element_product() as usize), strides };
         each_place(IVec3::NEG_ONE, size + 1, |at| {
-            cells.cells.push(block_at(at).map_or_else(Cell::default, |(block, facing)| {
+            cells.cells.push(block_at(at).map_or_else(Voxel::default, |(block, facing)| {
                 let shape = block.shape(facing);
-                Cell { shape: Some(shape), render: block.render(), covered: shape.covered }
+                Voxel { shape: Some(shape), render: block.render(), covered: shape.covered }
             }));
         });
         let steps = Side::ALL.map(|side| side.normal().dot(strides) as isize);
         each_place(IVec3::ZERO, size, |at| {
             let index = cells.index(at);
-            let Cell { shape: Some(shape), render, .. } = cells.cells[index] else { return };
+            let Voxel { shape: Some(shape), render, .. } = cells.cells[index] else { return };
             let mut hidden = 0;
             for side in Side::ALL {
                 let neighbour = &cells.cells[index.wrapping_add_signed(steps[side as usize])];

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 const FOLDER: &str = "models/block/";
 /// In sixteenths. Far past any use, and near enough that no sum of them overflows.
-const FARTHEST: f32 = 4096.0;
+const MAX_COORDINATE: f32 = 4096.0;
 /// In blocks: more than a rotation's rounding error, less than anything that an author means.
 pub(super) const HAIR: f32 = 1e-5;
 
@@ -39,11 +39,11 @@ pub(super) struct Cuboid {
     pub rescale: bool,
     pub shade: bool,
     /// By [`Side`].
-    pub faces: [Option<Face>; 6],
+    pub faces: [Option<CuboidFace>; 6],
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Face {
+pub(super) struct CuboidFace {
     /// An index into [`BlockModel::slots`].
     pub slot: usize,
     /// An index into [`BlockModel::tints`].
@@ -83,24 +83,24 @@ impl BlockModel {
         let name = path.strip_prefix(FOLDER).unwrap_or(path);
         let id = format!("{namespace}:{}", name.strip_suffix(".json").unwrap_or(name)).into();
         let model = Self { id, cuboids: Vec::new(), slots: Vec::new(), tints: Vec::new(), fingerprint: 0 };
-        let mut reader = Reader { model, declared: &written.textures, problems: Vec::new() };
+        let mut reader = BlockReader { model, declared: &written.textures, problems: Vec::new() };
         for element in elements.items() {
             match reader.cuboid(element) {
                 Ok(cuboid) => reader.model.cuboids.push(cuboid),
                 Err(error) => reader.problems.push(error),
             }
         }
-        let Reader { mut model, mut problems, .. } = reader;
-        let sound = !problems.iter().any(Diagnostic::is_error);
+        let BlockReader { mut model, mut problems, .. } = reader;
+        let valid = !problems.iter().any(Diagnostic::is_error);
         out.append(&mut problems);
         // Of the values rather than the text, so that reformatting the file remeshes nothing.
         model.fingerprint = foldhash::quality::FixedState::default().hash_one(format!("{:?}", model.cuboids));
-        sound.then(|| Arc::new(model))
+        valid.then(|| Arc::new(model))
     }
 
     /// A full cube with one slot.
     pub(super) fn plain_cube() -> Self {
-        let faces = Side::ALL.map(|_| Some(Face { cull: true, ..Face::default() }));
+        let faces = Side::ALL.map(|_| Some(CuboidFace { cull: true, ..CuboidFace::default() }));
         let placement = Affine3A::IDENTITY;
         let cube = Cuboid { bounds: Bounds::UNIT, placement, rotated: false, rescale: true, shade: true, faces };
         let slots = vec!["default".into()];
@@ -108,13 +108,13 @@ impl BlockModel {
     }
 }
 
-struct Reader<'a> {
+struct BlockReader<'a> {
     model: BlockModel,
     declared: &'a [String],
     problems: Vec<Diagnostic>,
 }
 
-impl Reader<'_> {
+impl BlockReader<'_> {
     fn cuboid(&mut self, json: &Json) -> Result<Cuboid, Diagnostic> {
         let field = |key| json.get(key).unwrap_or(json);
         json.warn_of_unknown_keys(CUBOID_KEYS, &mut self.problems);
@@ -159,7 +159,7 @@ impl Reader<'_> {
         Ok(Cuboid { bounds, placement, rotated, rescale: written.rescale, shade: written.shade, faces })
     }
 
-    fn face(&mut self, side: Side, written: &FaceFile, json: &Json) -> Result<Face, Diagnostic> {
+    fn face(&mut self, side: Side, written: &FaceFile, json: &Json) -> Result<CuboidFace, Diagnostic> {
         let field = |key| json.get(key).unwrap_or(json);
         json.warn_of_unknown_keys(FACE_KEYS, &mut self.problems);
         let FaceFile { texture, uv, uv_rotation, cullface, tint } = written;
@@ -185,7 +185,7 @@ impl Reader<'_> {
             slots.len() - 1
         });
         let tint = tint.as_deref().map(|tint| self.tint(Id::new(tint), field("tint"))).transpose()?;
-        Ok(Face { slot, tint, uv: uv.map(|uv| uv.map(|n| n / 16.0)), quarter_turns, cull: cullface.is_some() })
+        Ok(CuboidFace { slot, tint, uv: uv.map(|uv| uv.map(|n| n / 16.0)), quarter_turns, cull: cullface.is_some() })
     }
 
     fn tint(&mut self, id: Id, json: &Json) -> Result<usize, Diagnostic> {
@@ -211,10 +211,10 @@ fn suggest_side(name: &str) -> String {
 }
 
 fn within_reach(numbers: &[f32], key: &str, json: &Json) -> Result<(), Diagnostic> {
-    if numbers.iter().all(|number| number.abs() <= FARTHEST) {
+    if numbers.iter().all(|number| number.abs() <= MAX_COORDINATE) {
         return Ok(());
     }
-    Err(json.error(format!("`{key}` must lie between -{FARTHEST} and {FARTHEST} sixteenths")))
+    Err(json.error(format!("`{key}` must lie between -{MAX_COORDINATE} and {MAX_COORDINATE} sixteenths")))
 }
 
 /// Maps `bounds` onto the share of them that is inside the block. `None` when there is none.

@@ -38,7 +38,7 @@ impl RenderMode {
 
 /// What `Blocks.define` says of a block, apart from its model and textures.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Traits {
+pub(super) struct BlockTraits {
     pub facing: Side,
     pub render: RenderMode,
     pub collides: bool,
@@ -49,7 +49,7 @@ pub(super) struct Traits {
 #[derive(Debug)]
 pub struct Block {
     id: Id,
-    traits: Traits,
+    traits: BlockTraits,
     model: Arc<BlockModel>,
     dress: Dress,
     fingerprint: u64,
@@ -57,7 +57,7 @@ pub struct Block {
 }
 
 impl Block {
-    pub(super) fn new(id: Id, traits: Traits, model: Arc<BlockModel>, dress: Dress) -> Self {
+    pub(super) fn new(id: Id, traits: BlockTraits, model: Arc<BlockModel>, dress: Dress) -> Self {
         let fingerprint = foldhash::quality::FixedState::default().hash_one((model.fingerprint, &dress, traits.render));
         Self { id, traits, model, dress, fingerprint, shapes: Default::default() }
     }
@@ -67,7 +67,7 @@ impl Block {
         static PLACEHOLDER: LazyLock<Arc<Block>> = LazyLock::new(|| {
             let id = Id::new("std:missing");
             let dress = Dress { textures: vec![(id.clone(), TextureId::MISSING)], tints: Vec::new() };
-            let traits = Traits { collides: true, ..Traits::default() };
+            let traits = BlockTraits { collides: true, ..BlockTraits::default() };
             Arc::new(Block::new(id, traits, Arc::new(BlockModel::plain_cube()), dress))
         });
         &PLACEHOLDER

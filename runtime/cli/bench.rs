@@ -3,7 +3,7 @@
 use super::load::{Loaded, Packs};
 use super::output::{self, Status};
 use super::subject::find;
-use crate::embed::MOST_THREADS;
+use crate::embed::MAX_THREADS;
 use crate::{DrawList, EntityState, Runtime, View};
 use anyhow::{Context, Result};
 use clap::value_parser;
@@ -32,7 +32,7 @@ pub struct Bench {
     #[arg(long, value_name = "N", default_value = "200", value_parser = value_parser!(u32).range(1..))]
     frames: u32,
     /// Threads that pose them
-    #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u16).range(1..=MOST_THREADS as i64))]
+    #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u16).range(1..=MAX_THREADS as i64))]
     threads: u16,
     /// Print one JSON object
     #[arg(long)]

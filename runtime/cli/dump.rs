@@ -3,7 +3,7 @@
 use super::load::Packs;
 use super::output::{self, Status};
 use super::pose::PoseArgs;
-use super::subject::{Subject, SubjectArgs};
+use super::subject::{NamedSubject, SubjectArgs};
 use crate::block::BlockQuad;
 use crate::{DrawList, Id};
 use anyhow::Result;
@@ -26,19 +26,19 @@ pub struct Dump {
 #[derive(Serialize)]
 struct Report<'a> {
     id: &'a Id,
-    parts: Vec<Part>,
-    quads: Vec<Quad<'a>>,
+    parts: Vec<DumpedPart>,
+    quads: Vec<DumpedQuad<'a>>,
 }
 
 #[derive(Serialize)]
-struct Part {
+struct DumpedPart {
     path: String,
     pivot: [f32; 3],
     visible: bool,
 }
 
 #[derive(Serialize)]
-struct Quad<'a> {
+struct DumpedQuad<'a> {
     part: Option<&'a str>,
     layer: u32,
     texture: &'a Id,
@@ -53,18 +53,18 @@ impl Dump {
         let runtime = &mut loaded.runtime;
         let list = staged.draw(runtime, 0.0);
         let posed = staged.state.as_ref().and_then(|state| runtime.pose_with(state, staged.at_rest));
-        let parts = posed.iter().flat_map(|posed| posed.parts()).map(|part| Part {
+        let parts = posed.iter().flat_map(|posed| posed.parts()).map(|part| DumpedPart {
             path: part.path.to_string(),
             pivot: (Vec3::from(part.matrix.translation) + Vec3::ZERO).to_array(), // -0 becomes 0
             visible: part.visible,
         });
         let (id, content) = (staged.subject.id(), runtime.content().clone());
         let quads = match &staged.subject {
-            Subject::Block { facing, .. } => {
+            NamedSubject::Block { facing, .. } => {
                 let quads = content.blocks().get(id).into_iter().flat_map(|block| block.shape(*facing).quads());
                 quads.map(of_block).collect()
             }
-            Subject::Model { .. } => drawn(&list),
+            NamedSubject::Model { .. } => drawn(&list),
         };
         let report = Report { id, parts: parts.collect(), quads };
         loaded.settle(id)?;
@@ -73,8 +73,8 @@ impl Dump {
     }
 }
 
-fn of_block(quad: &BlockQuad) -> Quad<'_> {
-    Quad {
+fn of_block(quad: &BlockQuad) -> DumpedQuad<'_> {
+    DumpedQuad {
         part: None,
         layer: 0,
         texture: &quad.texture_name,
@@ -83,9 +83,9 @@ fn of_block(quad: &BlockQuad) -> Quad<'_> {
     }
 }
 
-fn drawn(list: &DrawList) -> Vec<Quad<'_>> {
+fn drawn(list: &DrawList) -> Vec<DumpedQuad<'_>> {
     let quads = list.batches().flat_map(|batch| {
-        batch.world_quads().map(move |(instance, quad, corners)| Quad {
+        batch.world_quads().map(move |(instance, quad, corners)| DumpedQuad {
             part: batch.model.as_ref().map(|model| &*model.parts[quad.part].path),
             layer: batch.layer(),
             texture: list.textures().get(instance.texture).name(),

@@ -6,7 +6,7 @@ use super::output::{self, Status};
 use super::pose::{PoseArgs, Staged};
 use super::subject::{SubjectArgs, find};
 use crate::anim::Clip;
-use crate::formats::export::{Exported, Motion, Scene, to_geometry, to_glb, to_lua};
+use crate::formats::export::{Exported, GlbSubject, Motion, to_geometry, to_glb, to_lua};
 use crate::model::Model;
 use crate::pack::{id_from_name, stem};
 use crate::texture::uv_template;
@@ -16,7 +16,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 const SAMPLES_PER_SECOND: f32 = 40.0;
-const MOST_SAMPLES: f32 = 2400.0;
+const MAX_SAMPLES: f32 = 2400.0;
 
 /// Write a model as .glb, .geo.json or .lua, or its UV template or a texture as .png
 #[derive(clap::Args)]
@@ -118,7 +118,7 @@ impl Export {
             let image = worn.map_or_else(|| uv_template(model, slot), |worn| list.textures().get(worn).image().clone());
             (image, batch.map_or(Material::default(), |batch| batch.material()))
         };
-        Ok(to_glb(&Scene {
+        Ok(to_glb(&GlbSubject {
             name: &id,
             model,
             pose: &pose,
@@ -157,7 +157,7 @@ fn poses(runtime: &mut Runtime, state: &EntityState, model: &Arc<Model>) -> Vec<
 
 fn sample(runtime: &mut Runtime, name: &str, mut state: EntityState, model: &Arc<Model>) -> Motion {
     let seconds = animate::period(runtime.content(), &state).unwrap_or(1.0);
-    let steps = (seconds * SAMPLES_PER_SECOND).ceil().clamp(1.0, MOST_SAMPLES) as usize;
+    let steps = (seconds * SAMPLES_PER_SECOND).ceil().clamp(1.0, MAX_SAMPLES) as usize;
     // Springs and fades get two strides in which to settle.
     let warm_up = if state.clips().is_empty() { 2 * steps } else { 0 };
     let pose = |index: usize| {

@@ -101,11 +101,11 @@ pub struct Loaded {
 impl Loaded {
     pub fn new(mut runtime: Runtime) -> Self {
         // `check` lists every warning. Elsewhere, those of a large pack would bury the answer.
-        const MOST_WARNINGS: usize = 10;
+        const MAX_WARNINGS: usize = 10;
         output::printed(&mut runtime);
         let (errors, warnings): (Vec<_>, Vec<_>) = runtime.diagnostics().partition(|diagnostic| diagnostic.is_error());
         let shown = errors.len() + warnings.len();
-        if warnings.len() > MOST_WARNINGS {
+        if warnings.len() > MAX_WARNINGS {
             output::warning(&format!("these packs have {} warnings; `mobsmith check` lists them", warnings.len()));
         } else {
             output::diagnostics(warnings);

@@ -9,7 +9,7 @@ use anyhow::Result;
 use std::path::PathBuf;
 
 /// Each has a copy of every VM, which each reload makes again.
-const MOST_POSING_THREADS: usize = 4;
+const MAX_POSING_THREADS: usize = 4;
 const OFF_SCREEN_SECONDS: f32 = 5.0;
 const OFF_SCREEN_PICTURE: &str = "mobsmith.png";
 
@@ -58,7 +58,7 @@ impl Play {
         let own: Vec<_> = own.iter().filter_map(|found| Some(&*found.pack.as_ref()?.manifest.id)).collect();
         let bundled = PackSource::bundled().without(&own);
         let bundled = if self.packs.paths.is_empty() { bundled } else { bundled.as_dependency() };
-        let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_POSING_THREADS);
+        let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_POSING_THREADS);
         self.packs.build(Runtime::builder().pack(bundled).watch(watch(true, self.window.poll)).threads(threads))
     }
 }

@@ -1,7 +1,7 @@
 //! `POSE`: the inputs that a subject is shown with.
 
 use super::load::Loaded;
-use super::subject::{Subject, find};
+use super::subject::{NamedSubject, find};
 use crate::harness::set_input;
 use crate::stature::Transition;
 use crate::{DrawList, EntityState, PlayingClip, Runtime, Value, View};
@@ -47,7 +47,7 @@ fn seconds(text: &str) -> Result<f32, &'static str> {
 
 /// A subject with its inputs.
 pub struct Staged {
-    pub subject: Subject,
+    pub subject: NamedSubject,
     /// `None` for a block.
     pub state: Option<EntityState>,
     pub at_rest: bool,
@@ -58,8 +58,10 @@ impl PoseArgs {
         self.set.iter().any(|(name, _)| name == input)
     }
 
-    pub fn stage(&self, loaded: &Loaded, subject: Subject) -> Result<Staged> {
-        let Subject::Model { kind, .. } = &subject else { return Ok(Staged { subject, state: None, at_rest: true }) };
+    pub fn stage(&self, loaded: &Loaded, subject: NamedSubject) -> Result<Staged> {
+        let NamedSubject::Model { kind, .. } = &subject else {
+            return Ok(Staged { subject, state: None, at_rest: true });
+        };
         let content = loaded.runtime.content();
         let mut state = content.spawn(1, kind).with_context(|| format!("`{}` cannot be spawned", subject.id()))?;
         for (name, value) in &self.set {
@@ -81,9 +83,9 @@ impl Staged {
     pub fn draw(&self, runtime: &mut Runtime, seconds: f32) -> DrawList {
         let (mut list, states) = (DrawList::default(), self.state.as_slice());
         match &self.subject {
-            Subject::Block { id, facing } => drop(runtime.draw_block(id, *facing, Affine3A::IDENTITY, &mut list)),
-            Subject::Model { .. } if self.at_rest => runtime.draw(states, &View::all().at_rest(), &mut list),
-            Subject::Model { .. } => {
+            NamedSubject::Block { id, facing } => drop(runtime.draw_block(id, *facing, Affine3A::IDENTITY, &mut list)),
+            NamedSubject::Model { .. } if self.at_rest => runtime.draw(states, &View::all().at_rest(), &mut list),
+            NamedSubject::Model { .. } => {
                 runtime.advance(seconds, states);
                 runtime.draw(states, &View::all(), &mut list);
             }

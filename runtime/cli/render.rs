@@ -5,7 +5,7 @@ use super::load::{Loaded, Packs};
 use super::output::{self, Status};
 use super::pose::{PoseArgs, Staged};
 use super::sheet::Sheet;
-use super::subject::{self, Subject, SubjectArgs};
+use super::subject::{self, NamedSubject, SubjectArgs};
 use crate::block::Bounds;
 use crate::defs::Appearance;
 use crate::model::Model;
@@ -16,9 +16,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use image::codecs::gif::{GifEncoder, Repeat};
 use std::path::PathBuf;
 
-const LONGEST_SIDE: u32 = 8192;
+const MAX_SIDE: u32 = 8192;
 /// In all the frames of one picture, which are held until they are encoded.
-const MOST_PIXELS: u64 = 1 << 28;
+const MAX_PIXELS: u64 = 1 << 28;
 
 /// Draw a subject to a PNG, an animated PNG or GIF, or a labelled contact sheet
 #[derive(clap::Args)]
@@ -49,9 +49,9 @@ pub struct Render {
 }
 
 fn size(text: &str) -> Result<(u32, u32), String> {
-    let side = |text: &str| text.parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
+    let side = |text: &str| text.parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
     let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
-    side(width).zip(side(height)).ok_or(format!("write a size such as 640x480, each side from 1 to {LONGEST_SIDE}"))
+    side(width).zip(side(height)).ok_or(format!("write a size such as 640x480, each side from 1 to {MAX_SIDE}"))
 }
 
 fn views() -> impl TypedValueParser<Value = ViewName> {
@@ -75,11 +75,11 @@ impl Render {
         }
         let sheet = self.all.then(|| Sheet::new(subjects.len(), self.size)).transpose()?;
         let size = sheet.as_ref().map_or(self.size.unwrap_or((512, 512)), Sheet::size);
-        let moves = subjects.iter().any(|subject| matches!(subject, Subject::Model { .. }));
+        let moves = subjects.iter().any(|subject| matches!(subject, NamedSubject::Model { .. }));
         let frames = usize::from(self.frames.filter(|_| moves).unwrap_or(1));
         let pixels = u64::from(size.0) * u64::from(size.1) * frames as u64;
         ensure!(
-            pixels <= MOST_PIXELS,
+            pixels <= MAX_PIXELS,
             "{frames} frames of {}x{} are too many; lower --frames or --size",
             size.0,
             size.1
@@ -148,18 +148,18 @@ impl Render {
 }
 
 /// Entities, then the geometries that none of them uses. Blocks, for packs that have nothing else.
-fn everything(content: &Content) -> Vec<Subject> {
-    let models = |subject: &Subject| match subject {
-        Subject::Model { kind, .. } => content.entity_type(kind).map_or(Vec::new(), models_of),
-        Subject::Block { .. } => Vec::new(),
+fn everything(content: &Content) -> Vec<NamedSubject> {
+    let models = |subject: &NamedSubject| match subject {
+        NamedSubject::Model { kind, .. } => content.entity_type(kind).map_or(Vec::new(), models_of),
+        NamedSubject::Block { .. } => Vec::new(),
     };
     // A script's model is a copy of its geometry, but its parts still say where in the file they came from.
     let is_copy = |copy: &Model, geometry: &Model| {
         geometry.def.parts.iter().all(|bone| copy.def.parts.iter().any(|part| part.span == bone.span))
     };
     let mut subjects = subject::entities(content);
-    let used: Vec<_> = content.entity_ids().flat_map(|id| models(&Subject::entity(id))).collect();
-    let is_unused = |geometry: &Subject| {
+    let used: Vec<_> = content.entity_ids().flat_map(|id| models(&NamedSubject::entity(id))).collect();
+    let is_unused = |geometry: &NamedSubject| {
         models(geometry)
             .iter()
             .any(|model| model.quads().next().is_some() && !used.iter().any(|used| is_copy(used, model)))

@@ -30,7 +30,7 @@ fn sides() -> impl TypedValueParser<Value = Side> {
 }
 
 #[derive(Clone)]
-pub enum Subject {
+pub enum NamedSubject {
     /// An entity or a geometry: the id that the user knows it by, and the kind that draws it.
     Model {
         id: Id,
@@ -42,7 +42,7 @@ pub enum Subject {
     },
 }
 
-impl Subject {
+impl NamedSubject {
     pub fn id(&self) -> &Id {
         match self {
             Self::Model { id, .. } | Self::Block { id, .. } => id,
@@ -64,20 +64,22 @@ impl Subject {
 
 impl SubjectArgs {
     /// The subject that was asked for by name, if any.
-    pub fn named(&self, loaded: &Loaded) -> Result<Option<Subject>> {
+    pub fn named(&self, loaded: &Loaded) -> Result<Option<NamedSubject>> {
         let content = loaded.runtime.content();
         Ok(match (&self.entity, &self.geometry, &self.block) {
-            (Some(name), ..) => Some(Subject::entity(&find(loaded, "entity", name, content.entity_ids())?)),
-            (_, Some(name), _) => Subject::geometry(content, &find(loaded, "geometry", name, content.geometry_ids())?),
+            (Some(name), ..) => Some(NamedSubject::entity(&find(loaded, "entity", name, content.entity_ids())?)),
+            (_, Some(name), _) => {
+                NamedSubject::geometry(content, &find(loaded, "geometry", name, content.geometry_ids())?)
+            }
             (.., Some(name)) => {
-                Subject::block(content, &find(loaded, "block", name, content.blocks().ids())?, self.facing)
+                NamedSubject::block(content, &find(loaded, "block", name, content.blocks().ids())?, self.facing)
             }
             _ => None,
         })
     }
 
     /// The subject that was named, or else the only one. An entity comes before the geometry and blocks that it uses.
-    pub fn resolve(&self, loaded: &Loaded) -> Result<Subject> {
+    pub fn resolve(&self, loaded: &Loaded) -> Result<NamedSubject> {
         if let Some(subject) = self.named(loaded)? {
             return Ok(subject);
         }
@@ -90,39 +92,39 @@ impl SubjectArgs {
             None => Err(loaded.missing("these packs have no entity, geometry or block".into())),
             Some((_, subjects)) if subjects.len() == 1 => Ok(subjects[0].clone()),
             Some((kind, subjects)) => {
-                anyhow::bail!("choose one with `--{kind} ID`: {}", some_of(subjects.iter().map(Subject::id)))
+                anyhow::bail!("choose one with `--{kind} ID`: {}", some_of(subjects.iter().map(NamedSubject::id)))
             }
         }
     }
 }
 
 /// Hidden types, such as a player or an attachable, count only when there are no others.
-pub fn entities(content: &Content) -> Vec<Subject> {
+pub fn entities(content: &Content) -> Vec<NamedSubject> {
     let is_listed = |id: &Id| content.entity_type(id).is_some_and(EntityType::is_listed);
     let any_listed = content.entity_ids().any(is_listed);
-    content.entity_ids().filter(|id| is_listed(id) || !any_listed).map(Subject::entity).collect()
+    content.entity_ids().filter(|id| is_listed(id) || !any_listed).map(NamedSubject::entity).collect()
 }
 
 /// Each geometry once, however many ids it has.
-pub fn geometries(content: &Content) -> Vec<Subject> {
+pub fn geometries(content: &Content) -> Vec<NamedSubject> {
     let mut seen = foldhash::HashSet::default();
     let mut ids: Vec<_> = content.geometry_ids().collect();
     // The id in the file says more than the file's name.
     ids.sort_by_key(|id| !id.namespace().is_empty());
     ids.retain(|id| seen.insert(content.geometry_kind(id)));
-    ids.into_iter().filter_map(|id| Subject::geometry(content, id)).collect()
+    ids.into_iter().filter_map(|id| NamedSubject::geometry(content, id)).collect()
 }
 
-pub fn blocks(content: &Content, facing: Option<Side>) -> Vec<Subject> {
-    content.blocks().ids().filter_map(|id| Subject::block(content, id, facing)).collect()
+pub fn blocks(content: &Content, facing: Option<Side>) -> Vec<NamedSubject> {
+    content.blocks().ids().filter_map(|id| NamedSubject::block(content, id, facing)).collect()
 }
 
 /// Leaves out what came from `--with`.
-pub fn own_only(content: &Content, mut subjects: Vec<Subject>) -> Vec<Subject> {
+pub fn own_only(content: &Content, mut subjects: Vec<NamedSubject>) -> Vec<NamedSubject> {
     subjects.retain(|subject| {
         let pack = match subject {
-            Subject::Model { id, kind } => content.entity_type(kind).map_or(id.namespace(), |found| found.pack()),
-            Subject::Block { id, .. } => id.namespace(),
+            NamedSubject::Model { id, kind } => content.entity_type(kind).map_or(id.namespace(), |found| found.pack()),
+            NamedSubject::Block { id, .. } => id.namespace(),
         };
         !content.is_dependency(pack)
     });

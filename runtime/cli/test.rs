@@ -5,7 +5,7 @@ use super::load::{Packs, watch};
 use super::output::{self, BOLD, Colours, DIM, GREEN, RED, Status, YELLOW, count};
 use crate::Runtime;
 use crate::diagnostic::printable;
-use crate::harness::{Case, Options, Outcome, Run, to_junit};
+use crate::harness::{Case, Outcome, RunOptions, TestRun, to_junit};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -56,7 +56,7 @@ impl Test {
     fn run_once(&self, runtime: &Runtime) -> Result<(Status, String)> {
         let (start, colours) = (Instant::now(), Colours::stdout());
         let timeout = Duration::from_secs(self.timeout.into());
-        let mut run = Run::new(runtime, Options { filter: self.filter.clone(), update: self.update, timeout });
+        let mut run = TestRun::new(runtime, RunOptions { filter: self.filter.clone(), update: self.update, timeout });
         let progress = output::progress("testing", run.remaining());
         let mut cases: Vec<Case> = Vec::new();
         while let Some(name) = run.next_name() {
@@ -118,11 +118,11 @@ fn line(case: &Case, colours: Colours) -> String {
 }
 
 fn failure(case: &Case, colours: Colours) -> Option<String> {
-    const MOST_PRINTED: usize = 50;
+    const MAX_PRINTED: usize = 50;
     let Outcome::Failed(problems) = &case.outcome else { return None };
     let mut lines = vec![format!("\n{} {}", colours.paint(RED, "FAIL"), colours.paint(BOLD, printable(&case.name)))];
     lines.extend(problems.iter().map(|problem| problem.render(colours.0)));
-    let hidden = case.printed.len().saturating_sub(MOST_PRINTED);
+    let hidden = case.printed.len().saturating_sub(MAX_PRINTED);
     match (case.printed.len(), hidden) {
         (0, _) => {}
         (_, 0) => lines.push(colours.paint(DIM, "it printed:")),

@@ -3,7 +3,7 @@
 use super::load::{Loaded, Packs, watch};
 use super::output::Status;
 use super::play::{Window, finished};
-use super::subject::{Subject, SubjectArgs};
+use super::subject::{NamedSubject, SubjectArgs};
 use crate::Runtime;
 use crate::app::{self, ViewOptions};
 use anyhow::Result;
@@ -32,8 +32,8 @@ impl View {
             }
         };
         let subject = subject.map(|subject| match subject {
-            Subject::Model { kind, .. } => app::Subject::Entity(kind),
-            Subject::Block { id, facing } => app::Subject::Block(id, facing),
+            NamedSubject::Model { kind, .. } => app::Subject::Entity(kind),
+            NamedSubject::Block { id, facing } => app::Subject::Block(id, facing),
         });
         finished(app::view(loaded.runtime, subject, &ViewOptions { frames, screenshot }))
     }

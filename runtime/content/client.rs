@@ -13,7 +13,7 @@ use glam::Vec3;
 use std::sync::Arc;
 
 /// Each suggestion reads every texture's name, and a pack that leans on the game's textures lacks thousands.
-const MOST_SUGGESTIONS: usize = 8;
+const MAX_SUGGESTIONS: usize = 8;
 
 /// From the id of a texture that no pack has to a message that names the nearest image.
 pub(super) type Suggestions = foldhash::HashMap<String, String>;
@@ -28,7 +28,7 @@ pub(super) fn suggestions(imports: &Imports, packs: &[Files], textures: &Texture
     };
     let worn = imports.entities.values().flat_map(|entity| entity.textures.iter().map(|own| (&entity.pack, &own.path)));
     let missing = worn.filter(|(_, path)| find_texture(path, packs.iter(), textures).is_none());
-    missing.take(MOST_SUGGESTIONS).filter_map(|(pack, path)| suggest(format!("{pack}:{path}"))).collect()
+    missing.take(MAX_SUGGESTIONS).filter_map(|(pack, path)| suggest(format!("{pack}:{path}"))).collect()
 }
 
 /// As in the game, a path means the highest pack's file.

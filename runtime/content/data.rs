@@ -1,6 +1,6 @@
 //! A pack's data files, each read once for as long as its bytes stay the same.
 
-use super::Options;
+use super::LoadOptions;
 use crate::block::BlockModel;
 use crate::diagnostic::Diagnostic;
 use crate::formats::import::{self, Imported};
@@ -28,7 +28,7 @@ pub(super) enum Parsed {
 }
 
 impl DataFiles {
-    pub fn read(pack: &Pack, previous: Option<&Self>, options: &Options) -> Self {
+    pub fn read(pack: &Pack, previous: Option<&Self>, options: &LoadOptions) -> Self {
         let context = (pack.manifest.id.clone(), pack.manifest.engine_version);
         let is_data = |key: &str| BlockModel::is_path(key) || StatureFile::is_path(key) || import::reads(key);
         let files = pack.files.iter().filter(|(key, _)| is_data(key)).map(|(key, file)| {
@@ -54,7 +54,7 @@ impl DataFiles {
     }
 }
 
-fn parse(pack: &Pack, key: &str, file: &PackFile, options: &Options, out: &mut Vec<Diagnostic>) -> Option<Parsed> {
+fn parse(pack: &Pack, key: &str, file: &PackFile, options: &LoadOptions, out: &mut Vec<Diagnostic>) -> Option<Parsed> {
     let (limits, namespace) = (&options.settings.limits, &*pack.manifest.id);
     let source = file.text(limits.json_bytes, "JSON file").map_err(|error| out.push(error)).ok()?;
     if import::reads(key) {

@@ -1,6 +1,6 @@
 //! The Bedrock and Blockbench files of all the packs, linked again only when one of them or an image has changed.
 
-use super::Options;
+use super::LoadOptions;
 use super::client::{Suggestions, suggestions};
 use super::data::{DataFiles, Parsed};
 use super::version::Files;
@@ -15,7 +15,7 @@ pub(super) struct LinkedImports {
     pub imports: Arc<Imports>,
     pub diagnostics: Vec<Diagnostic>,
     pub suggestions: Suggestions,
-    inputs: Inputs,
+    inputs: LinkInputs,
     /// Held so that no other file can take the addresses in `inputs`.
     _files: Vec<Arc<DataFiles>>,
     /// The textures that linking adds, such as those inside projects.
@@ -23,7 +23,7 @@ pub(super) struct LinkedImports {
 }
 
 #[derive(Default, PartialEq)]
-struct Inputs {
+struct LinkInputs {
     /// For each pack: its engine version, and the addresses of its files.
     packs: Vec<(Option<[u32; 3]>, Vec<usize>)>,
     /// The revision of each image file, sorted.
@@ -32,10 +32,10 @@ struct Inputs {
 
 impl LinkedImports {
     /// `textures` holds the image files, and gains those that linking adds.
-    pub fn new(packs: &[Files], previous: &Arc<Self>, textures: &mut Textures, options: &Options) -> Arc<Self> {
+    pub fn new(packs: &[Files], previous: &Arc<Self>, textures: &mut Textures, options: &LoadOptions) -> Arc<Self> {
         let sources: Vec<_> = packs.iter().map(imports_of).collect();
         let address = |file: &&Imported| std::ptr::from_ref(*file).addr();
-        let mut inputs = Inputs {
+        let mut inputs = LinkInputs {
             packs: sources.iter().map(|pack| (pack.engine_version, pack.files.iter().map(address).collect())).collect(),
             images: textures.shared().map(|texture| texture.revision()).collect(),
         };

@@ -4,7 +4,7 @@ use super::data::Parsed;
 use super::imports::LinkedImports;
 use super::looks::LookLinker;
 use super::version::{Files, Version};
-use super::{Content, Options, PackInfo, types};
+use super::{Content, LoadOptions, PackInfo, types};
 use crate::block::Blocks;
 use crate::defs::{Assets, Dynamic, LayerShape};
 use crate::diagnostic::Diagnostic;
@@ -17,28 +17,28 @@ pub(super) fn content(
     versions: &[Version],
     LinkedImports { imports, suggestions, .. }: &LinkedImports,
     mut textures: Textures,
-    options: &Options,
+    options: &LoadOptions,
     out: &mut Vec<Diagnostic>,
 ) -> Content {
-    let journals = || versions.iter().map(|version| version.scripts.journal());
+    let registered = || versions.iter().map(|version| version.scripts.registrations());
     let parsed = || versions.iter().flat_map(|version| version.files.data.parsed());
 
     // An image file wins over a painted texture of its name, so that one can be finished in an editor.
-    let painted: Vec<_> = journals()
-        .flat_map(|journal| &journal.textures)
+    let painted: Vec<_> = registered()
+        .flat_map(|registrations| &registrations.textures)
         .filter(|painted| textures.find(painted.name()).is_none())
         .collect();
     painted.into_iter().for_each(|texture| _ = textures.insert(texture.clone()));
     let blocks = Blocks::link(
         parsed().filter_map(|parsed| if let Parsed::BlockModel(model) = parsed { Some(model) } else { None }),
-        journals().flat_map(|journal| &journal.blocks),
-        journals().flat_map(|journal| &journal.tints).map(|(id, colour)| (id, *colour)),
+        registered().flat_map(|registrations| &registrations.blocks),
+        registered().flat_map(|registrations| &registrations.tints).map(|(id, colour)| (id, *colour)),
         &mut textures,
         out,
     );
     let stature = Catalog::link(
         parsed().filter_map(|parsed| if let Parsed::Stature(file) = parsed { Some(file) } else { None }),
-        journals().flat_map(|journal| &journal.channels).map(|(id, exponent)| (id, *exponent)),
+        registered().flat_map(|registrations| &registrations.channels).map(|(id, exponent)| (id, *exponent)),
         out,
     );
 
@@ -53,14 +53,14 @@ pub(super) fn content(
     for kind in &types[..entity_count] {
         out.extend(kind.model().and_then(|model| assets.stature.check_model(kind.id(), kind.tags(), model)));
     }
-    for layer in journals().flat_map(|journal| &journal.renderers).flat_map(|def| &def.layers) {
+    for layer in registered().flat_map(|registrations| &registrations.renderers).flat_map(|def| &def.layers) {
         if let LayerShape::Block(Dynamic::Fixed(id)) = &layer.shape {
             assets.block_index(id, layer.material.span.as_ref(), out);
         }
     }
     let mut commands = BTreeMap::new();
     for (pack, command) in
-        journals().enumerate().flat_map(|(pack, journal)| journal.commands.iter().map(move |c| (pack, c)))
+        registered().enumerate().flat_map(|(pack, registrations)| registrations.commands.iter().map(move |c| (pack, c)))
     {
         if commands.insert(command.name.clone(), (pack, command.clone())).is_some() {
             out.push(

@@ -6,7 +6,7 @@ use super::data::DataFiles;
 use super::imports::LinkedImports;
 use super::textures::PackTextures;
 use super::version::{Files, Problem, Version, environment};
-use super::{Content, Options, link};
+use super::{Content, LoadOptions, link};
 use crate::diagnostic::Diagnostic;
 use crate::pack::{Found, Pack, arrange, with_overrides};
 use crate::script::{LuaFiles, Printer, Scripts};
@@ -33,7 +33,7 @@ pub(crate) struct Load {
 }
 
 struct Transaction<'a> {
-    options: &'a Options,
+    options: &'a LoadOptions,
     previous: Option<&'a Load>,
     found: &'a [Found],
     /// By location: the packs that keep running as they were, and why.
@@ -46,7 +46,7 @@ struct Transaction<'a> {
 }
 
 impl Load {
-    pub fn new(previous: Option<&Self>, found: Vec<Found>, options: &Options) -> Self {
+    pub fn new(previous: Option<&Self>, found: Vec<Found>, options: &LoadOptions) -> Self {
         let found = Arc::new(found);
         let mut transaction = Transaction {
             options,
@@ -202,7 +202,7 @@ impl<'a> Transaction<'a> {
     }
 
     fn run_scripts(&mut self, files: Files, below: &[Version]) -> Version {
-        let Options { settings, threads, printer, .. } = self.options;
+        let LoadOptions { settings, threads, printer, .. } = self.options;
         let env = environment(&files, below, &self.linked.imports, settings);
         let reused = self.built.iter().find_map(|version| version.scripts.reused_in(&env));
         let scripts = reused.unwrap_or_else(|| Scripts::load(env, *threads, printer));

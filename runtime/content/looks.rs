@@ -20,12 +20,12 @@ pub(super) struct LookLinker<'a> {
 
 /// A material as the steps so far have left it.
 #[derive(Clone)]
-struct Coat {
+struct MaterialState {
     material: Material,
     paint: Paint,
 }
 
-impl Coat {
+impl MaterialState {
     fn plain() -> Self {
         let (tint, overlay, uv_offset) = (Dynamic::Fixed([1.0; 4]), Dynamic::Fixed([0.0; 4]), Dynamic::Fixed([0.0; 2]));
         Self {
@@ -66,7 +66,7 @@ impl LookLinker<'_> {
         let textures = self.own_textures(name, model, guesses);
         let passes = (0..)
             .zip(textures)
-            .map(|(slot, texture)| Coat::plain().pass(0, PassShape::Base { slot }, None, Some(texture)));
+            .map(|(slot, texture)| MaterialState::plain().pass(0, PassShape::Base { slot }, None, Some(texture)));
         Look { model: model.clone(), passes: passes.collect(), programs: Vec::new(), neutral_columns: Vec::new() }
     }
 
@@ -82,7 +82,7 @@ impl LookLinker<'_> {
         self.program_count += programs.len();
         let mut neutral_columns = vec![0.0; column_count];
 
-        let (mut base, mut span) = (Coat::plain(), defs[0].1.span.as_ref());
+        let (mut base, mut span) = (MaterialState::plain(), defs[0].1.span.as_ref());
         for ((_, def), program) in defs.iter().zip(&programs) {
             let mut columns = Columns { first: program.first_column, neutral: &mut neutral_columns };
             for material in &def.materials {
@@ -103,7 +103,7 @@ impl LookLinker<'_> {
                 } else {
                     Paint { texture: None, texture_columns: Vec::new(), ..base.paint.clone() }
                 };
-                Coat { paint, ..base.clone() }.pass(0, PassShape::Base { slot }, None, Some(*texture))
+                MaterialState { paint, ..base.clone() }.pass(0, PassShape::Base { slot }, None, Some(*texture))
             })
             .collect();
         self.check_shape(model, passes[0].paint.texture, span);
@@ -139,8 +139,8 @@ impl LookLinker<'_> {
         model.def.slots.iter().enumerate().map(for_slot).collect()
     }
 
-    fn apply(&mut self, coat: &mut Coat, def: &MaterialDef, columns: &mut Columns) {
-        let Coat { material, paint } = coat;
+    fn apply(&mut self, state: &mut MaterialState, def: &MaterialDef, columns: &mut Columns) {
+        let MaterialState { material, paint } = state;
         match &def.texture {
             Some(Dynamic::Column(column)) => paint.texture_columns.insert(0, columns.place(*column, &[NO_NAME])),
             Some(Dynamic::Fixed(id)) => {
@@ -167,8 +167,8 @@ impl LookLinker<'_> {
     ) -> Result<Vec<Pass>, Diagnostic> {
         let mount = def.mount.as_ref().map(|mount| Ok::<_, Diagnostic>((mount.part_of(base)?, mount))).transpose()?;
         let when = def.when.map(|column| columns.place(column, &[]));
-        let mut coat = Coat::plain();
-        self.apply(&mut coat, &def.material, columns);
+        let mut state = MaterialState::plain();
+        self.apply(&mut state, &def.material, columns);
         let model = match (&def.shape, mount) {
             (LayerShape::Block(block), Some((part, mount))) => {
                 // A block's bottom centre is its origin, and y is up in it.
@@ -177,12 +177,12 @@ impl LookLinker<'_> {
                 let anchor =
                     Anchor { part, local: Some(on_part(base, part) * mount.transform * to_pixels), never_drawn: false };
                 let shape = PassShape::Block { block: columns.dynamic(block, &[NO_NAME]), anchor, held: mount.held };
-                return Ok(vec![coat.pass(number, shape, when, None)]);
+                return Ok(vec![state.pass(number, shape, when, None)]);
             }
             (LayerShape::Model(model), _) => model,
             _ => base,
         };
-        self.check_shape(model, coat.paint.texture, def.material.span.as_ref());
+        self.check_shape(model, state.paint.texture, def.material.span.as_ref());
         let anchors = match mount {
             Some((part, mount)) => Some(riding(model, part, on_part(base, part) * mount.transform)),
             None => (!Arc::ptr_eq(model, base)).then(|| following(model, base)),
@@ -199,7 +199,7 @@ impl LookLinker<'_> {
                 .filter(|_| anchors.is_some())
                 .and_then(|id| self.textures.find(id));
             let worn = &passes[if anchors.is_some() { 0 } else { slot }].paint;
-            let mut pass = coat.pass(number, shape, when, own.or(worn.texture).filter(|_| def.armor.is_none()));
+            let mut pass = state.pass(number, shape, when, own.or(worn.texture).filter(|_| def.armor.is_none()));
             if def.material.texture.is_none() && own.is_none() {
                 pass.paint.texture_columns.clone_from(&worn.texture_columns);
             }

@@ -14,4 +14,4 @@ mod version;
 
 pub(crate) use load::Load;
 pub use loaded::{Content, PackInfo};
-pub(crate) use options::Options;
+pub(crate) use options::LoadOptions;

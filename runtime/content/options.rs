@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 /// What stays the same for every load of one runtime.
 #[derive(Clone)]
-pub(crate) struct Options {
+pub(crate) struct LoadOptions {
     pub settings: Arc<Settings>,
     pub repair: bool,
     /// Copies of each VM.

@@ -9,16 +9,16 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// A game's whole resource pack has thousands of images and draws few, so past this many they are decoded on first use.
-const MOST_DECODED_AT_ONCE: usize = 1000;
+const MAX_DECODED_AT_ONCE: usize = 1000;
 
 pub(super) struct PackTextures {
     pub pack: Arc<Pack>,
     /// By path under `textures/`, without the extension.
-    entries: BTreeMap<String, Entry>,
+    entries: BTreeMap<String, ImageFile>,
 }
 
 #[derive(Clone)]
-struct Entry {
+struct ImageFile {
     file: PackFile,
     /// The last pixels that could be read, and how many bytes they take.
     pixels: Option<(Arc<Texture>, usize)>,
@@ -38,13 +38,13 @@ impl PackTextures {
         let (mut entries, mut bytes_left) = (BTreeMap::new(), limits.texture_bytes);
         for (&name, &file) in &files {
             let old = previous.and_then(|previous| previous.entries.get(name));
-            let fits = |entry: &Entry| entry.pixels.as_ref().is_none_or(|(_, bytes)| *bytes <= bytes_left);
+            let fits = |entry: &ImageFile| entry.pixels.as_ref().is_none_or(|(_, bytes)| *bytes <= bytes_left);
             let entry = match old.filter(|old| old.file == *file && !old.is_crowded_out && fits(old)) {
                 Some(old) => old.clone(),
                 None => {
                     let id = Id::new(format!("{}:{name}", pack.manifest.id));
-                    let at_once = old.is_some() || files.len() <= MOST_DECODED_AT_ONCE;
-                    Entry::read(id, file, old, bytes_left, at_once, limits)
+                    let at_once = old.is_some() || files.len() <= MAX_DECODED_AT_ONCE;
+                    ImageFile::read(id, file, old, bytes_left, at_once, limits)
                 }
             };
             bytes_left = bytes_left.saturating_sub(entry.pixels.as_ref().map_or(0, |(_, bytes)| *bytes));
@@ -68,7 +68,7 @@ pub(super) fn name_of(key: &str) -> Option<&str> {
     path.strip_suffix(".png").or_else(|| path.strip_suffix(".tga"))
 }
 
-impl Entry {
+impl ImageFile {
     fn read(id: Id, file: &PackFile, old: Option<&Self>, bytes_left: usize, at_once: bool, limits: &Limits) -> Self {
         let fault = |message: String| Diagnostic::error(message).in_file(&file.pack, &file.path);
         let mut is_crowded_out = false;

@@ -17,19 +17,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, LazyLock};
 
 /// Blocks. A box thinner than this could not be hit.
-const THINNEST: f32 = 0.1;
+const MIN_THICKNESS: f32 = 0.1;
 
 /// What the packs said of one id. Each entry has the index of its pack.
 #[derive(Default)]
-struct Said<'a> {
+struct Declarations<'a> {
     renderer: Option<(usize, &'a RendererDef)>,
     additions: Vec<(usize, &'a RendererDef)>,
     def: Option<(usize, &'a EntityDef)>,
 }
 
-fn gather<'a>(versions: &'a [Version], out: &mut Vec<Diagnostic>) -> BTreeMap<&'a Id, Said<'a>> {
-    let mut said: BTreeMap<&Id, Said> = BTreeMap::new();
-    for (pack, journal) in versions.iter().map(|version| version.scripts.journal()).enumerate() {
+fn gather<'a>(versions: &'a [Version], out: &mut Vec<Diagnostic>) -> BTreeMap<&'a Id, Declarations<'a>> {
+    let mut declared: BTreeMap<&Id, Declarations> = BTreeMap::new();
+    for (pack, registrations) in versions.iter().map(|version| version.scripts.registrations()).enumerate() {
         let mut warn_if_twice = |earlier: Option<usize>, what: &str, id: &Id, span| {
             if earlier == Some(pack) {
                 out.push(
@@ -37,8 +37,8 @@ fn gather<'a>(versions: &'a [Version], out: &mut Vec<Diagnostic>) -> BTreeMap<&'
                 );
             }
         };
-        for def in &journal.renderers {
-            let entry = said.entry(&def.entity).or_default();
+        for def in &registrations.renderers {
+            let entry = declared.entry(&def.entity).or_default();
             match def.model {
                 Some(_) => warn_if_twice(
                     entry.renderer.replace((pack, def)).map(|old| old.0),
@@ -49,16 +49,16 @@ fn gather<'a>(versions: &'a [Version], out: &mut Vec<Diagnostic>) -> BTreeMap<&'
                 None => entry.additions.push((pack, def)),
             }
         }
-        for def in &journal.entities {
+        for def in &registrations.entities {
             warn_if_twice(
-                said.entry(&def.id).or_default().def.replace((pack, def)).map(|old| old.0),
+                declared.entry(&def.id).or_default().def.replace((pack, def)).map(|old| old.0),
                 "definition",
                 &def.id,
                 &def.span,
             );
         }
     }
-    said
+    declared
 }
 
 /// In id order.
@@ -68,16 +68,16 @@ pub(super) fn entities(
     suggestions: &Suggestions,
     linker: &mut LookLinker,
 ) -> Vec<EntityType> {
-    let (mut said, mut clients) = (gather(versions, linker.out), ClientLinker::new(versions, suggestions));
-    imports.entities.keys().for_each(|id| _ = said.entry(id).or_default());
-    let drawn: BTreeSet<&Id> = said
+    let (mut declared, mut clients) = (gather(versions, linker.out), ClientLinker::new(versions, suggestions));
+    imports.entities.keys().for_each(|id| _ = declared.entry(id).or_default());
+    let drawn: BTreeSet<&Id> = declared
         .iter()
-        .filter(|(_, said)| said.renderer.is_some())
+        .filter(|(_, declared)| declared.renderer.is_some())
         .map(|(id, _)| *id)
         .chain(imports.entities.keys())
         .collect();
     let mut types = Vec::new();
-    for (&id, Said { renderer, additions, def }) in &said {
+    for (&id, Declarations { renderer, additions, def }) in &declared {
         let (pack, appearance, shadow) = match (renderer, def) {
             (Some((pack, renderer @ RendererDef { model: Some(model), .. })), _) => {
                 let defs: Vec<_> = std::iter::once((*pack, *renderer)).chain(additions.iter().copied()).collect();
@@ -136,7 +136,7 @@ fn assemble(def: EntityDef, pack: Arc<str>, appearance: Appearance, shadow: Opti
     let (low, high) = bounds.unwrap_or((Vec3::splat(-0.25), Vec3::splat(0.25)));
     let extent = low.abs().max(high.abs());
     let (width, depth) = kind.def.width.map_or((2.0 * extent.x, 2.0 * extent.z), |width| (width, width));
-    kind.size = Vec3::new(width, kind.def.height.unwrap_or(high.y), depth).max(Vec3::splat(THINNEST));
+    kind.size = Vec3::new(width, kind.def.height.unwrap_or(high.y), depth).max(Vec3::splat(MIN_THICKNESS));
     kind.shadow = shadow.unwrap_or((kind.size.x + kind.size.z) / 4.0);
     // Limbs swing out, and layers and attachments stand off, so the rest pose is only a start.
     kind.reach = extent.length().max(kind.size.length()) * 1.5 + 1.0;
@@ -175,7 +175,7 @@ pub(super) fn placeholder(linker: &mut LookLinker) -> EntityType {
             parts,
             ..ModelDef::default()
         };
-        Arc::new(def.bake(&Limits::default()).expect("one cube is a sound model"))
+        Arc::new(def.bake(&Limits::default()).expect("one cube is a valid model"))
     });
     let id = Id::new("std:placeholder");
     let look = linker.bare(&id, &MODEL, &[]);

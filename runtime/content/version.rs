@@ -57,7 +57,7 @@ impl Version {
             self.files.lua.library_errors(&settings.limits).for_each(|(key, error)| add(Some(key), error));
         }
         self.scripts.errors().iter().for_each(|(key, error)| add(Some(key), error.clone()));
-        self.scripts.journal().warnings.iter().for_each(|warning| add(None, warning.clone()));
+        self.scripts.registrations().warnings.iter().for_each(|warning| add(None, warning.clone()));
     }
 }
 
@@ -92,7 +92,7 @@ pub(super) fn environment(
     let manifest = &files.pack.manifest;
     let dependencies = below.iter().filter(|lower| manifest.uses(&lower.files.pack.manifest.id));
     let registered =
-        dependencies.flat_map(|lower| &lower.scripts.journal().renderers).filter(|def| def.model.is_some());
+        dependencies.flat_map(|lower| &lower.scripts.registrations().renderers).filter(|def| def.model.is_some());
     let clients = imports.entities.values().filter(|own| own.pack == manifest.id || manifest.uses(&own.pack));
     Arc::new(Environment {
         pack: manifest.id.clone(),

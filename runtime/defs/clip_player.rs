@@ -5,7 +5,7 @@ use super::client::BoundClip;
 use crate::diagnostic::Diagnostic;
 use crate::host::EntityState;
 use crate::id::{Id, did_you_mean};
-use crate::model::{Model, PartPose, PoseBlock};
+use crate::model::{Model, PartPose, PosePacket};
 use crate::molang::Machine;
 use foldhash::HashMap;
 use std::sync::Arc;
@@ -83,25 +83,25 @@ impl ClipPlayer {
         }
     }
 
-    /// Adds the clips that the host plays on an entity to its lane of a block.
+    /// Adds the clips that the host plays on an entity to its lane of a packet.
     pub fn play_all(
         &mut self,
         model: &Arc<Model>,
         entity: &EntityState,
         assets: &Assets,
         lane: usize,
-        block: &mut PoseBlock,
+        packet: &mut PosePacket,
     ) {
         for playing in entity.clips() {
             let Some(handle) = self.bind_for_host(model, &playing.clip, assets) else { continue };
             self.play(
                 handle,
                 (entity, playing.seconds, playing.weight),
-                block,
-                |block, _, (part, field)| {
-                    block.column(part, field).map_or(model.rest[part].fields()[field], |column| column[lane])
+                packet,
+                |packet, _, (part, field)| {
+                    packet.column(part, field).map_or(model.rest[part].fields()[field], |column| column[lane])
                 },
-                |block, _, (part, field), value| block.column_mut(model, part, field)[lane] = value,
+                |packet, _, (part, field), value| packet.column_mut(model, part, field)[lane] = value,
             );
         }
     }

@@ -1,6 +1,6 @@
 //! A renderer with every name resolved: the draws that one entity type makes.
 
-use super::{Dynamic, Material, ProgramDef};
+use super::{Dynamic, Material, PoseProgramDef};
 use crate::id::Id;
 use crate::model::Model;
 use crate::texture::TextureId;
@@ -20,7 +20,7 @@ pub(crate) struct Look {
 pub(crate) struct LookProgram {
     /// The index of its pack, in rank order.
     pub pack: usize,
-    pub def: ProgramDef,
+    pub def: PoseProgramDef,
     pub first_column: usize,
     /// True for the one that runs the model's callbacks.
     pub poses: bool,

@@ -16,4 +16,6 @@ pub(crate) use entity_type::Appearance;
 pub use entity_type::EntityType;
 pub(crate) use look::{Anchor, Look, LookProgram, Paint, Pass, PassShape};
 pub use material::{AlphaUse, Blend, Material};
-pub(crate) use renderer::{ARMOR_LAYERS, Dynamic, LayerDef, LayerShape, MaterialDef, Mount, ProgramDef, RendererDef};
+pub(crate) use renderer::{
+    ARMOR_LAYERS, Dynamic, LayerDef, LayerShape, MaterialDef, Mount, PoseProgramDef, RendererDef,
+};

@@ -31,13 +31,13 @@ pub(crate) struct RendererDef {
     /// The column of an overridden `getTexture`, which wins over the materials unless it gives nil.
     pub get_texture: Option<usize>,
     pub layers: Vec<LayerDef>,
-    pub program: ProgramDef,
+    pub program: PoseProgramDef,
     pub span: Option<Span>,
 }
 
-/// The loop in its pack's VM that runs a renderer's callbacks for a block of entities.
+/// The loop in its pack's VM that runs a renderer's callbacks for a packet of entities.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct ProgramDef {
+pub(crate) struct PoseProgramDef {
     pub index: usize,
     /// How many columns its material functions and conditions write.
     pub columns: usize,

@@ -1,11 +1,11 @@
 //! Keeps a pack's text from steering a terminal.
 
-const LONGEST_MESSAGE: usize = 8000;
+const MAX_MESSAGE_BYTES: usize = 8000;
 
 /// Text from a pack, made safe for a terminal: control characters other than newlines and tabs become visible
 /// symbols, and a very long text is cut.
 pub(crate) fn printable(text: &str) -> String {
-    let kept = &text[..text.floor_char_boundary(LONGEST_MESSAGE)];
+    let kept = &text[..text.floor_char_boundary(MAX_MESSAGE_BYTES)];
     let symbol = |c: char| match c {
         '\n' | '\t' => c,
         '\0'..='\x1f' => char::from_u32(0x2400 + c as u32).unwrap_or(char::REPLACEMENT_CHARACTER),

@@ -1,4 +1,4 @@
-//! Advances and draws Bedrock's client entities, a block at a time.
+//! Advances and draws Bedrock's client entities, a packet at a time.
 
 use super::list::Draw;
 use super::output::Output;
@@ -11,7 +11,7 @@ use crate::defs::client::{Animator, ClientDraw, ClientLook, ClientStates, Draws}
 use crate::defs::{ARMOR_LAYERS, AlphaUse, Appearance, Blend, Material};
 use crate::diagnostic::Diagnostic;
 use crate::host::{Crowd, EntityState};
-use crate::model::{BLOCK, Baby, Column, FIELD_COUNT, PartPose, Placement};
+use crate::model::{Baby, Column, FIELD_COUNT, PACKET, PartPose, Placement};
 use std::ops::Range;
 
 /// Above the number of every pass that a render controller makes, so that scripts' layers are drawn after them.
@@ -23,7 +23,7 @@ pub(super) struct Clients {
     /// By type.
     states: Vec<Option<ClientStates>>,
     animator: Animator,
-    /// What a block's entities draw, when that is not the same for all, and each entity's range of it.
+    /// What a packet's entities draw, when that is not the same for all, and each entity's range of it.
     draws: Draws,
     ranges: Vec<Range<usize>>,
     poses: Vec<PartPose>,
@@ -32,14 +32,14 @@ pub(super) struct Clients {
     columns: Vec<Column>,
 }
 
-/// The entities of a block that show one geometry.
+/// The entities of a packet that show one geometry.
 #[derive(Clone, Copy)]
 pub(super) struct Group<'a> {
     pub kind: usize,
     pub look: &'a ClientLook,
     pub figure: usize,
     pub crowd: Crowd<'a>,
-    /// Each one's lane in the whole block.
+    /// Each one's lane in the whole packet.
     pub lanes: &'a [u16],
 }
 
@@ -78,7 +78,7 @@ impl Clients {
         out.extend(self.animator.machine.take_warnings());
     }
 
-    /// Runs the render controllers of a block's entities.
+    /// Runs the render controllers of a packet's entities.
     pub fn choose(&mut self, kind: usize, look: &ClientLook, crowd: Crowd) {
         let (Some(states), None) = (&self.states[kind], &look.fixed) else { return };
         self.draws.clear();
@@ -96,7 +96,7 @@ impl Clients {
         look.fixed.as_ref().map_or_else(|| &self.draws.list[self.ranges[lane].clone()], |fixed| &fixed.list)
     }
 
-    /// The first geometry from `from` on that any entity of the block shows.
+    /// The first geometry from `from` on that any entity of the packet shows.
     pub fn next_figure(&self, look: &ClientLook, from: usize) -> Option<usize> {
         look.fixed
             .as_ref()
@@ -108,21 +108,21 @@ impl Clients {
             .min()
     }
 
-    /// Leaves the group's clips and controllers in the poser's block.
+    /// Leaves the group's clips and controllers in the poser's packet.
     pub fn pose(&mut self, Group { kind, look, figure, crowd, .. }: Group, at_rest: bool, poser: &mut Poser) {
         let Some(states) = &self.states[kind] else { return };
         let (model, driven) = (&*look.entity.figures[figure].model, look.entity.driven(figure));
-        poser.block.begin(model, crowd.len());
+        poser.packet.begin(model, crowd.len());
         self.poses.clone_from(&model.rest);
         self.fields.clear();
         self.fields
             .extend(driven.iter().map(|&(part, field)| (part * FIELD_COUNT + field, model.rest[part].fields()[field])));
-        self.columns.resize(self.columns.len().max(driven.len()), [0.0; BLOCK]);
-        for (lane, entity) in crowd.iter().enumerate().take(BLOCK) {
+        self.columns.resize(self.columns.len().max(driven.len()), [0.0; PACKET]);
+        for (lane, entity) in crowd.iter().enumerate().take(PACKET) {
             // The game halves a baby as a whole, and the entity's own clips and scale see to its proportions.
             let placed = placement(entity);
             let scale = placed.scale * if entity.young { Baby::BODY_SCALE } else { 1.0 };
-            poser.block.place(lane, &Placement { scale, young: false, ..placed });
+            poser.packet.place(lane, &Placement { scale, young: false, ..placed });
             if driven.is_empty() {
                 continue;
             }
@@ -138,7 +138,7 @@ impl Clients {
         }
         for (&(part, field), column) in driven.iter().zip(&self.columns) {
             // Most of what an entity can play is idle, and a field with no column costs the matrices nothing.
-            poser.block.set_unless_at_rest(model, part, field, &column[..crowd.len()]);
+            poser.packet.set_unless_at_rest(model, part, field, &column[..crowd.len()]);
         }
     }
 

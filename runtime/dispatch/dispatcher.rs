@@ -2,7 +2,7 @@
 
 use super::list::Draw;
 use super::output::Output;
-use super::worker::{Scene, Worker, owner};
+use super::worker::{SharedFrame, Worker, owner};
 use super::{DrawList, Instance, Posed, View};
 use crate::anim::AnimationEvent;
 use crate::block::Side;
@@ -17,7 +17,7 @@ use rayon::iter::{IntoParallelRefMutIterator, ParallelIterator};
 use std::sync::atomic::AtomicBool;
 
 /// Below this many entities, waking other threads costs more than it saves.
-const FEWEST_FOR_THREADS: usize = 2048;
+const MIN_FOR_THREADS: usize = 2048;
 
 /// The loaded content, and each pack's scripts.
 pub(crate) type Loaded<'a> = (&'a Content, &'a [Scripts]);
@@ -69,11 +69,16 @@ impl Dispatcher {
         self.workers.iter_mut().flat_map(|worker| worker.problems.drain(..))
     }
 
-    fn on_workers(&mut self, (content, scripts): Loaded, entities: usize, work: impl Fn(&mut Worker, &Scene) + Sync) {
-        let scene = Scene { content, scripts, stopped: &self.stopped, workers: self.workers.len() };
-        match self.pool.as_ref().filter(|_| entities >= FEWEST_FOR_THREADS) {
-            Some(pool) => pool.install(|| self.workers.par_iter_mut().for_each(|worker| work(worker, &scene))),
-            None => self.workers.iter_mut().for_each(|worker| work(worker, &scene)),
+    fn on_workers(
+        &mut self,
+        (content, scripts): Loaded,
+        entities: usize,
+        work: impl Fn(&mut Worker, &SharedFrame) + Sync,
+    ) {
+        let frame = SharedFrame { content, scripts, stopped: &self.stopped, workers: self.workers.len() };
+        match self.pool.as_ref().filter(|_| entities >= MIN_FOR_THREADS) {
+            Some(pool) => pool.install(|| self.workers.par_iter_mut().for_each(|worker| work(worker, &frame))),
+            None => self.workers.iter_mut().for_each(|worker| work(worker, &frame)),
         }
         if entities > self.expected_entities {
             self.expected_entities = entities.next_power_of_two();
@@ -86,7 +91,7 @@ impl Dispatcher {
         self.turn = self.turn.wrapping_add(1);
         if self.advances {
             let turn = self.turn;
-            self.on_workers(loaded, entities.len(), |worker, scene| worker.advance(scene, entities, seconds, turn));
+            self.on_workers(loaded, entities.len(), |worker, frame| worker.advance(frame, entities, seconds, turn));
             self.workers.iter_mut().for_each(|worker| self.events.append(&mut worker.events));
         }
     }
@@ -100,7 +105,7 @@ impl Dispatcher {
         }
         // The first thread fills the list's own memory, so one thread copies nothing.
         std::mem::swap(&mut self.workers[0].out.shadows, &mut list.shadows);
-        self.on_workers(loaded, entities.len(), |worker, scene| worker.draw(scene, entities, view));
+        self.on_workers(loaded, entities.len(), |worker, frame| worker.draw(frame, entities, view));
         std::mem::swap(&mut self.workers[0].out.shadows, &mut list.shadows);
         for Worker { out, .. } in &mut self.workers {
             list.batches.append(&mut out.batches);
@@ -111,10 +116,10 @@ impl Dispatcher {
     }
 
     pub fn pose(&mut self, (content, scripts): Loaded, entity: &EntityState, at_rest: bool) -> Option<Posed> {
-        let scene = Scene { content, scripts, stopped: &self.stopped, workers: self.workers.len() };
-        let worker = &mut self.workers[owner(entity, scene.workers)];
-        let model = worker.pose_only(&scene, Crowd::of_one(entity), content.entity_type(&entity.kind)?, at_rest)?;
-        Some(Posed::new(model.clone(), &worker.poser.block))
+        let frame = SharedFrame { content, scripts, stopped: &self.stopped, workers: self.workers.len() };
+        let worker = &mut self.workers[owner(entity, frame.workers)];
+        let model = worker.pose_only(&frame, Crowd::of_one(entity), content.entity_type(&entity.kind)?, at_rest)?;
+        Some(Posed::new(model.clone(), &worker.poser.packet))
     }
 }
 

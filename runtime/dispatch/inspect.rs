@@ -1,6 +1,6 @@
 //! One entity's pose, for a host or a test to read.
 
-use crate::model::{Model, PartPose, PoseBlock, rotation_matrix};
+use crate::model::{Model, PartPose, PosePacket, rotation_matrix};
 use glam::{Affine3A, Mat3};
 use std::sync::Arc;
 
@@ -29,9 +29,9 @@ pub struct PosedPart<'a> {
 }
 
 impl Posed {
-    /// The first entity of `block`.
-    pub(super) fn new(model: Arc<Model>, block: &PoseBlock) -> Self {
-        let (poses, placement) = (block.poses(&model, 0), block.placement(0));
+    /// The first entity of `packet`.
+    pub(super) fn new(model: Arc<Model>, packet: &PosePacket) -> Self {
+        let (poses, placement) = (packet.poses(&model, 0), packet.placement(0));
         Self { placed: model.matrices(&poses, &placement), poses, model, pixel: placement.scale / 16.0 }
     }
 

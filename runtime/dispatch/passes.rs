@@ -1,4 +1,4 @@
-//! Turns a posed block into instances: the base model, armour, layers and attachments.
+//! Turns a posed packet into instances: the base model, armour, layers and attachments.
 
 use super::list::Draw;
 use super::output::Output;
@@ -6,7 +6,7 @@ use super::poser::Poser;
 use super::{Instance, PartMatrix};
 use crate::defs::{Anchor, Assets, Blend, Dynamic, Look, Material, NO_NAME, Paint, Pass, PassShape};
 use crate::host::{Crowd, EntityState};
-use crate::model::{BLOCK, Column};
+use crate::model::{Column, PACKET};
 use crate::texture::TextureId;
 use glam::{Affine3A, Vec3, Vec4};
 
@@ -34,7 +34,7 @@ fn read<const N: usize>(columns: &[Column], first: usize, lane: usize) -> [f32; 
     std::array::from_fn(|offset| columns[first + offset][lane])
 }
 
-/// A posed block, and what its material functions gave.
+/// A posed packet, and what its material functions gave.
 pub(super) struct Passes<'a> {
     pub kind: usize,
     /// The number of its first pass among its type's draws.
@@ -74,7 +74,7 @@ impl Passes<'_> {
 
     fn draw_from(&self, first: usize, poser: &Poser, out: &mut Output) {
         for (index, pass) in self.look.passes.iter().enumerate().skip(first) {
-            let (mut picked, mut count) = ([0; BLOCK], 0);
+            let (mut picked, mut count) = ([0; PACKET], 0);
             for lane in 0..self.crowd.len() {
                 picked[count] = lane as u16;
                 count += usize::from(self.shows(pass, lane));

@@ -1,22 +1,22 @@
-//! The steps that every kind of model shares, from a block of poses to matrices.
+//! The steps that every kind of model shares, from a packet of poses to matrices.
 
 use super::PartMatrix;
 use crate::diagnostic::Diagnostic;
 use crate::host::{Crowd, EntityState};
-use crate::model::{BLOCK, Kernel, Lanes, Model, PartPose, Placement, PoseBlock, Shown};
+use crate::model::{Kernel, Lanes, Model, PACKET, PartPose, Placement, PosePacket, Visibility};
 use foldhash::HashMap;
 use std::f32::consts::FRAC_PI_2;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// Working memory for one block of entities.
+/// Working memory for one packet of entities.
 #[derive(Default)]
 pub(super) struct Poser {
-    pub block: PoseBlock,
+    pub packet: PosePacket,
     kernel: Kernel,
     /// After [`Poser::solve`]: for each part, then the root.
-    pub shown: Vec<Shown>,
-    /// The block's are `parts` for each entity, from `first` on.
+    pub shown: Vec<Visibility>,
+    /// The packet's are `parts` for each entity, from `first` on.
     matrices: Vec<PartMatrix>,
     first: usize,
     parts: usize,
@@ -46,9 +46,9 @@ impl Poser {
 
     /// Stands the crowd where its states say, in the model's rest pose.
     pub fn begin(&mut self, model: &Model, crowd: Crowd) {
-        self.block.begin(model, crowd.len());
+        self.packet.begin(model, crowd.len());
         for (lane, entity) in crowd.iter().enumerate() {
-            self.block.place(lane, &placement(entity));
+            self.packet.place(lane, &placement(entity));
         }
     }
 
@@ -73,7 +73,7 @@ impl Poser {
                 });
                 let Some(part) = part else { continue };
                 for axis in 0..3 {
-                    self.block.column_mut(model, part, PartPose::SCALE + axis)[lane] *= factor[axis];
+                    self.packet.column_mut(model, part, PartPose::SCALE + axis)[lane] *= factor[axis];
                 }
             }
         }
@@ -81,9 +81,9 @@ impl Poser {
 
     /// For a model that is drawn once: writes its matrices straight to their batch, hidden parts as zero.
     pub fn solve_into(&mut self, model: &Model, out: &mut [PartMatrix]) {
-        self.block.visibility(model, &mut self.shown);
-        self.kernel.run(model, &self.block, bytemuck::cast_slice_mut(out), &mut []);
-        self.hide(model, out, 0..self.block.count());
+        self.packet.visibility(model, &mut self.shown);
+        self.kernel.run(model, &self.packet, bytemuck::cast_slice_mut(out), &mut []);
+        self.hide(model, out, 0..self.packet.count());
     }
 
     /// Keeps the matrices, for [`Poser::matrices`].
@@ -92,15 +92,15 @@ impl Poser {
     }
 
     fn solve_from(&mut self, model: &Model, first: usize, with_roots: bool) {
-        let count = self.block.count();
+        let count = self.packet.count();
         (self.first, self.parts) = (first, model.parts.len());
-        self.block.visibility(model, &mut self.shown);
+        self.packet.visibility(model, &mut self.shown);
         self.matrices.resize(self.matrices.len().max(first + self.parts * count), PartMatrix::default());
-        self.roots.resize(2 * BLOCK, PartMatrix::default());
+        self.roots.resize(2 * PACKET, PartMatrix::default());
         let roots = &mut self.roots[..if with_roots { 2 * count } else { 0 }];
         self.kernel.run(
             model,
-            &self.block,
+            &self.packet,
             bytemuck::cast_slice_mut(&mut self.matrices[first..]),
             bytemuck::cast_slice_mut(roots),
         );
@@ -119,7 +119,7 @@ impl Poser {
         self.solve_from(model, first, with_roots);
         layers(self);
         std::mem::swap(&mut self.matrices, &mut memory);
-        self.hide(model, &mut memory[first..], 0..self.block.count());
+        self.hide(model, &mut memory[first..], 0..self.packet.count());
         memory
     }
 

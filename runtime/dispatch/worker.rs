@@ -1,4 +1,4 @@
-//! One posing thread's work: sort its entities into blocks by type, then advance or draw each block.
+//! One posing thread's work: sort its entities into packets by type, then advance or draw each packet.
 
 use super::client::{Clients, FIRST_ADDED_PASS, Group};
 use super::output::Output;
@@ -11,7 +11,7 @@ use crate::defs::client::ClientLook;
 use crate::defs::{Appearance, ClipPlayer, EntityType, Look, LookProgram};
 use crate::diagnostic::Diagnostic;
 use crate::host::{Crowd, EntityState};
-use crate::model::{BLOCK, Column, Model};
+use crate::model::{Column, Model, PACKET};
 use crate::script::{Scripts, Vm};
 use glam::Vec3;
 use std::sync::Arc;
@@ -29,7 +29,7 @@ pub(super) fn owner(entity: &EntityState, workers: usize) -> usize {
 }
 
 /// What all threads read during a frame.
-pub(super) struct Scene<'a> {
+pub(super) struct SharedFrame<'a> {
     pub content: &'a Content,
     /// By pack.
     pub scripts: &'a [Scripts],
@@ -40,7 +40,7 @@ pub(super) struct Scene<'a> {
 
 #[derive(Default)]
 pub(super) struct Worker {
-    /// By type: the entities that wait for their block to fill.
+    /// By type: the entities that wait for their packet to fill.
     waiting: Vec<Vec<u32>>,
     pub poser: Poser,
     columns: Vec<Column>,
@@ -63,25 +63,25 @@ impl Worker {
         self.clients.reload(content);
     }
 
-    /// Calls `each` with blocks of this thread's entities, as soon as each fills and while its states are in cache.
+    /// Calls `each` with packets of this thread's entities, as soon as each fills and while its states are in cache.
     #[inline]
-    fn in_blocks(
+    fn in_packets(
         &mut self,
-        scene: &Scene,
+        frame: &SharedFrame,
         entities: &[EntityState],
         wanted: impl Fn(&EntityType, &EntityState) -> bool,
         mut each: impl FnMut(&mut Self, usize, Crowd),
     ) {
-        let (mut waiting, types, mut kind) = (std::mem::take(&mut self.waiting), &scene.content.types, 0);
+        let (mut waiting, types, mut kind) = (std::mem::take(&mut self.waiting), &frame.content.types, 0);
         for (index, entity) in (0..).zip(entities) {
-            if owner(entity, scene.workers) != self.out.worker {
+            if owner(entity, frame.workers) != self.out.worker {
                 continue;
             }
-            kind = scene.content.index_after(kind, &entity.kind);
+            kind = frame.content.index_after(kind, &entity.kind);
             if wanted(&types[kind], entity) {
                 let picks = &mut waiting[kind];
                 picks.push(index);
-                if picks.len() == BLOCK {
+                if picks.len() == PACKET {
                     each(self, kind, Crowd { entities, picks });
                     picks.clear();
                 }
@@ -96,15 +96,15 @@ impl Worker {
 
     /// Runs a program unless it has been stopped. An error stops it until the next reload, and is reported once.
     fn run(
-        (scene, copy, problems): (&Scene, usize, &mut Vec<Diagnostic>),
+        (frame, copy, problems): (&SharedFrame, usize, &mut Vec<Diagnostic>),
         program: &LookProgram,
         work: impl FnOnce(&mut Vm, &mut Vec<Diagnostic>) -> Result<(), Diagnostic>,
     ) -> bool {
-        let stopped = &scene.stopped[program.serial];
+        let stopped = &frame.stopped[program.serial];
         if stopped.load(Ordering::Relaxed) {
             return false;
         }
-        let Err(error) = scene.scripts[program.pack].enter(copy).and_then(|mut vm| work(&mut vm, problems)) else {
+        let Err(error) = frame.scripts[program.pack].enter(copy).and_then(|mut vm| work(&mut vm, problems)) else {
             return true;
         };
         if !stopped.swap(true, Ordering::Relaxed) {
@@ -113,16 +113,16 @@ impl Worker {
         false
     }
 
-    pub fn advance(&mut self, scene: &Scene, entities: &[EntityState], seconds: f32, turn: u32) {
-        self.in_blocks(
-            scene,
+    pub fn advance(&mut self, frame: &SharedFrame, entities: &[EntityState], seconds: f32, turn: u32) {
+        self.in_packets(
+            frame,
             entities,
             |kind, _| kind.advances(),
-            |worker, kind, crowd| match &scene.content.types[kind].appearance {
+            |worker, kind, crowd| match &frame.content.types[kind].appearance {
                 Appearance::Passes(look) => {
                     for program in look.programs.iter().filter(|program| program.def.advances) {
-                        Self::run((scene, worker.out.worker, &mut worker.problems), program, |vm, _| {
-                            vm.advance(program.def.index, (crowd, &scene.content.assets), seconds, turn)
+                        Self::run((frame, worker.out.worker, &mut worker.problems), program, |vm, _| {
+                            vm.advance(program.def.index, (crowd, &frame.content.assets), seconds, turn)
                         });
                     }
                 }
@@ -135,33 +135,33 @@ impl Worker {
         self.clients.take_warnings(&mut self.problems);
     }
 
-    pub fn draw(&mut self, scene: &Scene, entities: &[EntityState], view: &View) {
+    pub fn draw(&mut self, frame: &SharedFrame, entities: &[EntityState], view: &View) {
         let in_view = |kind: &EntityType, entity: &EntityState| {
             !view.culls() || view.sees(entity.position, kind.reach * growth(entity))
         };
-        self.in_blocks(scene, entities, in_view, |worker, kind, crowd| {
-            let entity_type = &scene.content.types[kind];
+        self.in_packets(frame, entities, in_view, |worker, kind, crowd| {
+            let entity_type = &frame.content.types[kind];
             match &entity_type.appearance {
                 Appearance::Passes(look) => {
-                    worker.pose(scene, entity_type, look, crowd, view.at_rest);
-                    worker.draw_passes(scene, (kind, 0), look, crowd);
+                    worker.pose(frame, entity_type, look, crowd, view.at_rest);
+                    worker.draw_passes(frame, (kind, 0), look, crowd);
                 }
-                Appearance::Client(look) => worker.draw_client(scene, kind, look, crowd, view.at_rest),
+                Appearance::Client(look) => worker.draw_client(frame, kind, look, crowd, view.at_rest),
             }
             worker.add_shadows_and_names(entity_type, crowd);
         });
         self.out.share_matrices();
     }
 
-    fn draw_passes(&mut self, scene: &Scene, (kind, first_pass): (usize, usize), look: &Look, crowd: Crowd) {
-        let passes = Passes { kind, first_pass, look, crowd, columns: &self.columns, assets: &scene.content.assets };
+    fn draw_passes(&mut self, frame: &SharedFrame, (kind, first_pass): (usize, usize), look: &Look, crowd: Crowd) {
+        let passes = Passes { kind, first_pass, look, crowd, columns: &self.columns, assets: &frame.content.assets };
         passes.draw(&mut self.poser, &mut self.out);
     }
 
-    /// Each entity chooses its own geometries, so the block is posed once for each that any of them shows.
-    fn draw_client(&mut self, scene: &Scene, kind: usize, look: &ClientLook, crowd: Crowd, at_rest: bool) {
+    /// Each entity chooses its own geometries, so the packet is posed once for each that any of them shows.
+    fn draw_client(&mut self, frame: &SharedFrame, kind: usize, look: &ClientLook, crowd: Crowd, at_rest: bool) {
         self.clients.choose(kind, look, crowd);
-        let (mut picks, mut lanes, mut next) = ([0; BLOCK], [0; BLOCK], 0);
+        let (mut picks, mut lanes, mut next) = ([0; PACKET], [0; PACKET], 0);
         while let Some(figure) = self.clients.next_figure(look, next) {
             let mut count = 0;
             for (lane, &pick) in crowd.picks.iter().enumerate() {
@@ -170,27 +170,27 @@ impl Worker {
             }
             let group =
                 Group { kind, look, figure, crowd: Crowd { picks: &picks[..count], ..crowd }, lanes: &lanes[..count] };
-            self.pose_client(scene, group, at_rest);
+            self.pose_client(frame, group, at_rest);
             self.clients.emit(group, &mut self.poser, &mut self.out);
             // A second geometry, such as a slime's shell, must not repeat the first one's layers.
             let leads = |&lane: &u16| self.clients.chosen(look, lane.into())[0].figure == figure;
             if let Some(added) =
                 look.additions.get(figure).filter(|added| !added.passes.is_empty() && group.lanes.iter().any(leads))
             {
-                self.run_programs(scene, added, group.crowd, true);
-                self.draw_passes(scene, (kind, FIRST_ADDED_PASS), added, group.crowd);
+                self.run_programs(frame, added, group.crowd, true);
+                self.draw_passes(frame, (kind, FIRST_ADDED_PASS), added, group.crowd);
             }
             next = figure + 1;
         }
     }
 
-    fn pose_client(&mut self, scene: &Scene, group: Group, at_rest: bool) {
+    fn pose_client(&mut self, frame: &SharedFrame, group: Group, at_rest: bool) {
         self.clients.pose(group, at_rest, &mut self.poser);
         self.clients.take_warnings(&mut self.problems);
         if group.crowd.iter().any(EntityState::has_extras) {
             let model = &group.look.entity.figures[group.figure].model;
             if !at_rest {
-                self.play_clips(scene, model, group.crowd);
+                self.play_clips(frame, model, group.crowd);
             }
             self.poser.apply_factors(model, group.crowd, &group.look.entity.pack, &mut self.problems);
         }
@@ -199,52 +199,52 @@ impl Worker {
     /// Leaves the crowd's final pose in the poser, and gives the model that it is a pose of.
     pub fn pose_only<'a>(
         &mut self,
-        scene: &'a Scene,
+        frame: &'a SharedFrame,
         crowd: Crowd,
         kind: &'a EntityType,
         at_rest: bool,
     ) -> Option<&'a Arc<Model>> {
         match &kind.appearance {
             Appearance::Passes(look) => {
-                self.pose(scene, kind, look, crowd, at_rest);
+                self.pose(frame, kind, look, crowd, at_rest);
                 Some(&look.model)
             }
             Appearance::Client(look) => {
-                let kind = scene.content.index_of(kind.id());
+                let kind = frame.content.index_of(kind.id());
                 self.clients.choose(kind, look, crowd);
                 let figure = self.clients.chosen(look, 0).first().map_or(look.usual, |draw| draw.figure);
                 let model = &look.entity.figures.get(figure)?.model;
-                self.pose_client(scene, Group { kind, look, figure, crowd, lanes: &[0] }, at_rest);
+                self.pose_client(frame, Group { kind, look, figure, crowd, lanes: &[0] }, at_rest);
                 Some(model)
             }
         }
     }
 
-    fn pose(&mut self, scene: &Scene, kind: &EntityType, look: &Look, crowd: Crowd, at_rest: bool) {
+    fn pose(&mut self, frame: &SharedFrame, kind: &EntityType, look: &Look, crowd: Crowd, at_rest: bool) {
         let model = &look.model;
         self.poser.begin(model, crowd);
-        self.run_programs(scene, look, crowd, at_rest);
+        self.run_programs(frame, look, crowd, at_rest);
         if crowd.iter().any(EntityState::has_extras) {
             // A model with a script gets its clips in Lua, where its callbacks can read the result.
             if look.programs.is_empty() && !at_rest {
-                self.play_clips(scene, model, crowd);
+                self.play_clips(frame, model, crowd);
             }
             self.poser.apply_factors(model, crowd, &kind.pack, &mut self.problems);
         }
     }
 
     /// Runs a look's callbacks: the model's, unless it is at rest, and its materials'.
-    fn run_programs(&mut self, scene: &Scene, look: &Look, crowd: Crowd, at_rest: bool) {
-        let (model, assets) = (&look.model, &*scene.content.assets);
-        self.columns.resize(self.columns.len().max(look.neutral_columns.len()), [0.0; BLOCK]);
+    fn run_programs(&mut self, frame: &SharedFrame, look: &Look, crowd: Crowd, at_rest: bool) {
+        let (model, assets) = (&look.model, &*frame.content.assets);
+        self.columns.resize(self.columns.len().max(look.neutral_columns.len()), [0.0; PACKET]);
         for program in look.programs.iter().filter(|program| !at_rest || program.def.columns > 0) {
             let range = program.first_column..program.first_column + program.def.columns;
             let (columns, poses) = (&mut self.columns[range.clone()], program.poses && !at_rest);
-            let ran = Self::run((scene, self.out.worker, &mut self.problems), program, |vm, warnings| {
+            let ran = Self::run((frame, self.out.worker, &mut self.problems), program, |vm, warnings| {
                 vm.pose(
                     program.def.index,
                     (crowd, assets),
-                    poses.then_some((model, &mut self.poser.block)),
+                    poses.then_some((model, &mut self.poser.packet)),
                     columns,
                     warnings,
                 )
@@ -255,16 +255,16 @@ impl Worker {
                     .zip(&look.neutral_columns[range])
                     .for_each(|(column, neutral)| column.fill(*neutral));
                 if poses {
-                    self.poser.block.begin(model, crowd.len());
+                    self.poser.packet.begin(model, crowd.len());
                 }
             }
         }
     }
 
-    fn play_clips(&mut self, scene: &Scene, model: &Arc<Model>, crowd: Crowd) {
-        let assets = &scene.content.assets;
+    fn play_clips(&mut self, frame: &SharedFrame, model: &Arc<Model>, crowd: Crowd) {
+        let assets = &frame.content.assets;
         for (lane, entity) in crowd.iter().enumerate().filter(|(_, entity)| !entity.clips().is_empty()) {
-            self.clips.play_all(model, entity, assets, lane, &mut self.poser.block);
+            self.clips.play_all(model, entity, assets, lane, &mut self.poser.packet);
         }
         self.clips.take_warnings(&mut self.problems);
     }

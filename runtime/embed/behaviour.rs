@@ -10,7 +10,7 @@ use foldhash::HashSet;
 /// Entities ticked under one deadline.
 const TICK_BATCH: usize = 1024;
 /// Events kept for a host that advances and never ticks.
-const MOST_QUEUED_EVENTS: usize = 4096;
+const MAX_QUEUED_EVENTS: usize = 4096;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Callback {
@@ -20,7 +20,7 @@ enum Callback {
 }
 
 #[derive(Default)]
-pub(super) struct State {
+pub(super) struct BehaviourState {
     /// By the index of a type: the callbacks that an error has stopped until the next reload.
     stopped: HashSet<(usize, Callback)>,
     /// By the index of a type: the ids to tick.
@@ -30,13 +30,13 @@ pub(super) struct State {
     calls: u64,
 }
 
-impl State {
+impl BehaviourState {
     pub fn reload(&mut self) {
         self.stopped.clear();
     }
 
     pub fn queue_events(&mut self, events: &[AnimationEvent]) {
-        self.events.extend(events.iter().take(MOST_QUEUED_EVENTS - self.events.len()).cloned());
+        self.events.extend(events.iter().take(MAX_QUEUED_EVENTS - self.events.len()).cloned());
     }
 
     fn next_seed(&mut self) -> u64 {

@@ -2,7 +2,7 @@
 
 use super::Runtime;
 use super::reloader::{Reloader, Watch};
-use crate::content::Options;
+use crate::content::LoadOptions;
 use crate::host::HostModule;
 use crate::limits::Limits;
 use crate::pack::PackSource;
@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 /// Each posing thread holds a copy of every pack's VM, so more would only cost memory.
-pub(crate) const MOST_THREADS: usize = 64;
+pub(crate) const MAX_THREADS: usize = 64;
 
 /// Why a runtime could not start. Faults in a pack's content are never this: they are [`Runtime::diagnostics`].
 #[derive(Debug, thiserror::Error)]
@@ -84,7 +84,7 @@ impl RuntimeBuilder {
     /// Poses large crowds on this many threads, from 1 to 64, each with its own copy of every pack's VM. The poses are
     /// the same.
     pub fn threads(mut self, threads: usize) -> Self {
-        self.threads = threads.clamp(1, MOST_THREADS);
+        self.threads = threads.clamp(1, MAX_THREADS);
         self
     }
 
@@ -100,7 +100,7 @@ impl RuntimeBuilder {
             return Err(LoadError::NotFound(path.into()));
         }
         let Self { sources, settings, repair, threads, watch } = self;
-        let options = Options { settings: Arc::new(settings), repair, threads, printer: Printer::default() };
+        let options = LoadOptions { settings: Arc::new(settings), repair, threads, printer: Printer::default() };
         let (reloader, load) = Reloader::start(sources, options.clone(), watch).map_err(LoadError::Thread)?;
         Ok(Runtime::new(load, options, Some(reloader)))
     }

@@ -15,7 +15,7 @@ impl Runtime {
         self.fork_into(Printer::default())
     }
 
-    /// What a [`Stage`](crate::script::Stage) lends to a test.
+    /// What a [`HostScope`](crate::script::HostScope) lends to a test.
     pub(crate) fn assets(&self) -> Arc<Assets> {
         self.load.content.assets.clone()
     }

@@ -9,7 +9,7 @@ mod reloader;
 mod runtime;
 
 #[cfg(feature = "cli")]
-pub(crate) use builder::MOST_THREADS;
+pub(crate) use builder::MAX_THREADS;
 pub use builder::{LoadError, RuntimeBuilder};
 pub use reloader::{Reload, Watch};
 pub use runtime::{PackUsage, Runtime};

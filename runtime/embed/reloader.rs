@@ -1,6 +1,6 @@
 //! The thread that scans and builds packs, so that the frame thread only ever swaps a pointer.
 
-use crate::content::{Load, Options};
+use crate::content::{Load, LoadOptions};
 use crate::defs::Appearance;
 use crate::host::{Crowd, EntityState};
 use crate::limits::STACK_BYTES;
@@ -59,7 +59,7 @@ pub(super) struct Reloader {
 
 impl Reloader {
     /// Gives the first load too.
-    pub fn start(sources: Vec<PackSource>, options: Options, watch: Watch) -> std::io::Result<(Self, Arc<Load>)> {
+    pub fn start(sources: Vec<PackSource>, options: LoadOptions, watch: Watch) -> std::io::Result<(Self, Arc<Load>)> {
         let ((orders, to_do), (finished, built)) = (channel(), channel());
         // Before the first scan, so that a save during it is not missed.
         let watcher = (watch != Watch::Off).then(|| {
@@ -109,7 +109,7 @@ impl Drop for Reloader {
     }
 }
 
-fn serve(sources: &[PackSource], options: &Options, to_do: &Receiver<Order>, finished: &Sender<Built>) {
+fn serve(sources: &[PackSource], options: &LoadOptions, to_do: &Receiver<Order>, finished: &Sender<Built>) {
     let mut scanner = Scanner::default();
     let mut scan = |changes: Changes| scanner.scan(sources, &changes, &options.settings.limits);
     let mut latest = Arc::new(Load::new(None, scan(Changes::Anything), options));
@@ -153,7 +153,7 @@ fn next_order(to_do: &Receiver<Order>, retired: &mut Vec<Arc<Load>>) -> Option<O
 }
 
 /// `None` when the scan found nothing new.
-pub(super) fn rebuild(previous: &Load, found: Vec<Found>, options: &Options) -> Option<Built> {
+pub(super) fn rebuild(previous: &Load, found: Vec<Found>, options: &LoadOptions) -> Option<Built> {
     let same = |(old, new): (&Found, &Found)| {
         let same_pack =
             old.pack.as_ref().map(Arc::as_ptr) == new.pack.as_ref().map(Arc::as_ptr) || old.pack == new.pack;
@@ -191,7 +191,7 @@ pub(super) fn rebuild(previous: &Load, found: Vec<Found>, options: &Options) -> 
 
 /// Does now what the first frame would otherwise wait for: makes the other threads' copies of new VMs and, after a
 /// reload, compiles their posing loops and paints their textures.
-fn warm_up(load: &Load, previous: Option<&Load>, options: &Options) {
+fn warm_up(load: &Load, previous: Option<&Load>, options: &LoadOptions) {
     let is_new = |pack: usize| {
         previous.is_none_or(|old| !old.scripts.iter().any(|old| old.shares_vms_with(&load.scripts[pack])))
     };
@@ -210,7 +210,7 @@ fn warm_up(load: &Load, previous: Option<&Load>, options: &Options) {
         }
     };
     let reloaded = (0..load.scripts.len()).filter(|&pack| previous.is_some() && is_new(pack));
-    let painted: Vec<_> = reloaded.flat_map(|pack| &load.scripts[pack].journal().textures).collect();
+    let painted: Vec<_> = reloaded.flat_map(|pack| &load.scripts[pack].registrations().textures).collect();
     let next = AtomicUsize::new(0);
     let paint = || {
         while let Some(texture) = painted.get(next.fetch_add(1, Ordering::Relaxed)) {

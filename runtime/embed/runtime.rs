@@ -4,7 +4,7 @@ use super::Reload;
 use super::reloader::{Built, Reloader};
 use crate::anim::AnimationEvent;
 use crate::block::Side;
-use crate::content::{Content, Load, Options};
+use crate::content::{Content, Load, LoadOptions};
 use crate::diagnostic::Diagnostic;
 use crate::dispatch::{Dispatcher, DrawList, Posed, View};
 use crate::host::EntityState;
@@ -14,7 +14,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// Problems kept from callbacks. A script that makes up names could cause them without end.
-const MOST_PROBLEMS: usize = 1000;
+const MAX_PROBLEMS: usize = 1000;
 
 /// Loaded packs, their VMs, and the animation state of a host's entities.
 ///
@@ -22,13 +22,13 @@ const MOST_PROBLEMS: usize = 1000;
 /// tick, it calls [`tick`](Self::tick).
 pub struct Runtime {
     pub(super) load: Arc<Load>,
-    pub(super) options: Options,
+    pub(super) options: LoadOptions,
     /// A fork has none.
     reloader: Option<Reloader>,
     dispatcher: Dispatcher,
     /// What callbacks have caused since the last reload.
     problems: Vec<Diagnostic>,
-    pub(super) behaviour: super::behaviour::State,
+    pub(super) behaviour: super::behaviour::BehaviourState,
 }
 
 /// What one pack's scripts cost.
@@ -44,7 +44,7 @@ pub struct PackUsage {
 }
 
 impl Runtime {
-    pub(super) fn new(load: Arc<Load>, options: Options, reloader: Option<Reloader>) -> Self {
+    pub(super) fn new(load: Arc<Load>, options: LoadOptions, reloader: Option<Reloader>) -> Self {
         let dispatcher = Dispatcher::new(options.threads, &load.content);
         Self { load, options, reloader, dispatcher, problems: Vec::new(), behaviour: Default::default() }
     }
@@ -52,7 +52,7 @@ impl Runtime {
     /// The same content with fresh VMs and no animation state. It watches nothing, and prints to `printer`.
     pub(super) fn fork_into(&self, printer: Printer) -> Self {
         let load = Arc::new(self.load.fork(&printer));
-        Self::new(load, Options { threads: 1, printer, ..self.options.clone() }, None)
+        Self::new(load, LoadOptions { threads: 1, printer, ..self.options.clone() }, None)
     }
 
     /// What the packs define. After a reload this is a new `Arc`, and the old one stays valid.
@@ -67,7 +67,7 @@ impl Runtime {
 
     pub(super) fn report(&mut self, problem: Diagnostic) {
         let is_known = |identity| self.diagnostics().any(|known| known.identity() == identity);
-        if self.problems.len() < MOST_PROBLEMS && self.load.content.shows(&problem) && !is_known(problem.identity()) {
+        if self.problems.len() < MAX_PROBLEMS && self.load.content.shows(&problem) && !is_known(problem.identity()) {
             self.problems.push(problem);
         }
     }

@@ -8,7 +8,7 @@ use crate::{DrawList, Value};
 use glam::Vec3;
 
 const NAMES: [&str; 4] = ["from", "at", "size", "tolerance"];
-const LONGEST_SIDE: f32 = 4096.0;
+const MAX_SIDE: f32 = 4096.0;
 
 pub(super) struct Framing {
     view: ViewName,
@@ -32,10 +32,9 @@ impl Framing {
                 ("from", _) => framing.from = Some(numbers(value).ok_or_else(|| wrong(&place()))?.into()),
                 ("at", _) => framing.at = Some(numbers(value).ok_or_else(|| wrong("{x, y, z}"))?.into()),
                 ("size", _) => {
-                    let sides =
-                        size(value).filter(|sides| sides.iter().all(|side| (1.0..=LONGEST_SIDE).contains(side)));
+                    let sides = size(value).filter(|sides| sides.iter().all(|side| (1.0..=MAX_SIDE).contains(side)));
                     let [width, height] =
-                        sides.ok_or_else(|| wrong(&format!("a number or two, from 1 to {LONGEST_SIDE}")))?;
+                        sides.ok_or_else(|| wrong(&format!("a number or two, from 1 to {MAX_SIDE}")))?;
                     framing.size = (width as u32, height as u32);
                 }
                 ("tolerance", Value::Number(share @ 0.0..=1.0)) => framing.tolerance = *share as f32,

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// Edits are held outside the Lua heap, whose limit does not see them.
-const MOST_BYTES: usize = 128 << 20;
-const MOST_FILES: usize = 4096;
+const MAX_BYTES: usize = 128 << 20;
+const MAX_FILES: usize = 4096;
 
 pub(super) struct Edits {
     pub pack: Arc<Pack>,
@@ -33,9 +33,9 @@ impl Edits {
         let key = key(path)?;
         let others = self.changed.iter().filter(|(other, _)| **other != key);
         let held: usize = others.clone().map(|(key, text)| key.len() + text.as_ref().map_or(0, String::len)).sum();
-        if held + key.len() + text.len() > MOST_BYTES || others.count() >= MOST_FILES {
-            let bytes = show_bytes(MOST_BYTES as u64);
-            return Err(format!("a test may change at most {MOST_FILES} files, of {bytes} in all"));
+        if held + key.len() + text.len() > MAX_BYTES || others.count() >= MAX_FILES {
+            let bytes = show_bytes(MAX_BYTES as u64);
+            return Err(format!("a test may change at most {MAX_FILES} files, of {bytes} in all"));
         }
         self.changed.insert(key, Some(text.into()));
         Ok(())

@@ -11,12 +11,12 @@ mod inputs;
 mod junit;
 mod poses;
 mod run;
+mod scope;
 mod snapshots;
-mod stage;
 
 pub(crate) use inputs::set_input;
 pub(crate) use junit::to_junit;
-pub(crate) use run::{Options, Run};
+pub(crate) use run::{RunOptions, TestRun};
 
 use crate::Diagnostic;
 use std::sync::Arc;

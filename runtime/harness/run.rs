@@ -1,7 +1,7 @@
 //! Finding the tests, and running them.
 
+use super::scope::TestScope;
 use super::snapshots::Snapshots;
-use super::stage::TestStage;
 use super::{Case, Outcome};
 use crate::pack::{Pack, is_test};
 use crate::render::headless::GpuError;
@@ -18,13 +18,13 @@ static SUPPORT: [Support; 4] = [
     Support::new("compare.lua", include_str!("../../scripts/harness/compare.lua")),
     Support::new("expect.lua", include_str!("../../scripts/harness/expect.lua")),
     Support::new("suite.lua", include_str!("../../scripts/harness/suite.lua")),
-    Support::new("stage.lua", include_str!("../../scripts/harness/stage.lua")),
+    Support::new("scope.lua", include_str!("../../scripts/harness/scope.lua")),
 ];
 
 /// Results are shown after each batch. More would keep the threads busier, and the author waiting longer.
 const TESTS_PER_THREAD: usize = 4;
 
-pub(crate) struct Options {
+pub(crate) struct RunOptions {
     pub filter: Option<String>,
     /// Writes snapshots instead of failing on them.
     pub update: bool,
@@ -33,12 +33,12 @@ pub(crate) struct Options {
 }
 
 /// The tests that are still to run.
-pub(crate) struct Run<'a> {
+pub(crate) struct TestRun<'a> {
     runtime: &'a Runtime,
     filter: Option<String>,
     rules: Rules,
     /// With the test to run for each case that has no outcome yet.
-    pending: VecDeque<(Case, Option<Test>)>,
+    pending: VecDeque<(Case, Option<TestId>)>,
     pub filtered_out: usize,
 }
 
@@ -48,7 +48,7 @@ struct Rules {
     timeout: Duration,
 }
 
-struct Test {
+struct TestId {
     pack: Arc<Pack>,
     /// Its file's key in the pack.
     key: Arc<str>,
@@ -64,8 +64,8 @@ struct Attempt {
     no_gpu: Option<GpuError>,
 }
 
-impl<'a> Run<'a> {
-    pub fn new(runtime: &'a Runtime, Options { filter, update, timeout }: Options) -> Self {
+impl<'a> TestRun<'a> {
+    pub fn new(runtime: &'a Runtime, RunOptions { filter, update, timeout }: RunOptions) -> Self {
         // Tests load files too. This fails only when an earlier run has already made the pool.
         _ = rayon::ThreadPoolBuilder::new().stack_size(crate::limits::STACK_BYTES).build_global();
         let rules = Rules { snapshots: Mutex::new(Snapshots::new(update)), timeout };
@@ -102,7 +102,7 @@ impl<'a> Run<'a> {
                 continue;
             }
             let runs = fields.get("skipped") != Some(&Value::Bool(true));
-            self.pending.push_back((case, runs.then(|| Test { pack: pack.clone(), key: key.clone(), number })));
+            self.pending.push_back((case, runs.then(|| TestId { pack: pack.clone(), key: key.clone(), number })));
         }
     }
 
@@ -122,7 +122,7 @@ impl<'a> Run<'a> {
         let batch: Vec<_> = self.pending.drain(..count).map(with_runtime).collect();
         let rules = &self.rules;
         let run = |(case, test)| {
-            let Some((Test { pack, key, number }, runtime)) = test else { return Ok(case) };
+            let Some((TestId { pack, key, number }, runtime)) = test else { return Ok(case) };
             let start = Instant::now();
             let Attempt { problems, printed, no_gpu, .. } =
                 rules.attempt(runtime, &pack, &key, "runTest", &[Value::Number(number as f64)]);
@@ -145,12 +145,12 @@ impl<'a> Run<'a> {
 impl Rules {
     fn attempt(&self, runtime: Runtime, pack: &Arc<Pack>, key: &str, function: &str, arguments: &[Value]) -> Attempt {
         let vm = runtime.test_vm(&pack.manifest.id, &SUPPORT);
-        let mut stage = TestStage::new(runtime, pack.clone(), &self.snapshots, self.timeout);
+        let mut scope = TestScope::new(runtime, pack.clone(), &self.snapshots, self.timeout);
         let result = vm.and_then(|mut vm| {
-            vm.run_file(&mut stage, key)?;
-            vm.call(&mut stage, function, arguments)
+            vm.run_file(&mut scope, key)?;
+            vm.call(&mut scope, function, arguments)
         });
-        let (mut problems, printed, no_gpu) = stage.finish();
+        let (mut problems, printed, no_gpu) = scope.finish();
         let value = result.map_err(|problem| problems.push(problem)).unwrap_or_default();
         Attempt { value, problems, printed, no_gpu }
     }

@@ -83,11 +83,11 @@ impl Snapshots {
 
 /// A name must be a file's name on every system, and stay in its folder.
 pub(super) fn check_name(name: &str) -> Result<(), String> {
-    let is_sound = |step: &str| {
+    let is_valid = |step: &str| {
         let allowed = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-' | '.' | ' ');
         !step.is_empty() && step.chars().all(allowed) && !step.starts_with(' ') && !is_junk(&format!("{step}.png"))
     };
-    if name.len() <= 200 && name.split('/').all(is_sound) {
+    if name.len() <= 200 && name.split('/').all(is_valid) {
         return Ok(());
     }
     Err(format!(

@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3};
 use std::sync::Arc;
 
 /// A path holds the names of all its ancestors, so long names would multiply.
-const LONGEST_NAME: usize = 256;
+const MAX_NAME_BYTES: usize = 256;
 
 impl ModelDef {
     /// Cubes and polygons.
@@ -75,7 +75,7 @@ impl ModelDef {
 
     fn fault(&self, part: usize, what: impl std::fmt::Display) -> Diagnostic {
         let part = &self.parts[part];
-        let name = &part.name[..part.name.floor_char_boundary(LONGEST_NAME)];
+        let name = &part.name[..part.name.floor_char_boundary(MAX_NAME_BYTES)];
         Diagnostic::error(format!("the part `{name}` of `{}` {what}", self.name)).at(&self.span).at(&part.span)
     }
 
@@ -93,8 +93,8 @@ impl ModelDef {
             return refuse("needs a texture width and height above 0".into());
         }
         for (index, part) in self.parts.iter().enumerate() {
-            if part.name.len() > LONGEST_NAME {
-                return Err(self.fault(index, format!("has a name past the limit of {LONGEST_NAME} bytes")));
+            if part.name.len() > MAX_NAME_BYTES {
+                return Err(self.fault(index, format!("has a name past the limit of {MAX_NAME_BYTES} bytes")));
             }
             if !part.sheet.is_none_or(usable) {
                 return Err(self.fault(index, "needs a texture width and height above 0"));

@@ -1,6 +1,6 @@
 //! Poses to matrices, eight entities at a time. It must agree with [`Model::matrices`].
 
-use super::{Baby, Column, GROUND, Model, PartPose, PoseBlock};
+use super::{Baby, Column, GROUND, Model, PartPose, PosePacket};
 use std::f64::consts::TAU;
 use wide::{f32x4, f32x8, u32x8};
 
@@ -9,21 +9,21 @@ const WIDTH: usize = 8;
 const ACCURATE_BELOW: f32 = 1024.0;
 
 /// The three rows of a matrix.
-type Rows = [[f32; 4]; 3];
+type MatrixRows = [[f32; 4]; 3];
 
 /// Working memory, kept so that a frame allocates nothing.
 #[derive(Default)]
 pub(crate) struct Kernel {
-    steps: Vec<Step>,
+    steps: Vec<PartStep>,
     /// By part, where its steps end; the root's come first.
     ends: Vec<usize>,
     /// By part, then the body's root and the head's.
     placed: Vec<Wide>,
 }
 
-/// One factor of a part's matrix. Factors that are the identity for the whole block get no step.
+/// One factor of a part's matrix. Factors that are the identity for the whole packet get no step.
 #[derive(Clone, Copy)]
-enum Step {
+enum PartStep {
     Move { axis: usize, by: f32 },
     Turn { axis: usize, sin: f32, cos: f32 },
     Scale { axis: usize, by: f32 },
@@ -71,7 +71,7 @@ impl Wide {
 
     /// Writes lane `i` to `out[i * stride]`, for as many lanes as `out` has room for.
     #[inline(always)]
-    fn store(&self, out: &mut [Rows], stride: usize) {
+    fn store(&self, out: &mut [MatrixRows], stride: usize) {
         let halves: &[[[f32x4; 2]; 3]; 4] = bytemuck::cast_ref(&self.0);
         let [x, y, z, translation] = halves;
         for half in 0..2 {
@@ -94,55 +94,55 @@ fn lanes(column: &Column, group: usize) -> f32x8 {
 impl Kernel {
     /// Writes a matrix for each part of each entity to `out`, whatever its visibility. `roots` is empty, or takes the two
     /// of [`Model::root_matrices`] for each entity.
-    pub fn run(&mut self, model: &Model, block: &PoseBlock, out: &mut [Rows], roots: &mut [Rows]) {
+    pub fn run(&mut self, model: &Model, packet: &PosePacket, out: &mut [MatrixRows], roots: &mut [MatrixRows]) {
         let parts = model.parts.len();
-        self.plan(model, block);
+        self.plan(model, packet);
         self.placed.resize(parts + 2, Wide::default());
-        for group in 0..block.count().div_ceil(WIDTH) {
-            self.place_roots(model, block, group);
-            let out = &mut out[group * WIDTH * parts..block.count() * parts];
+        for group in 0..packet.count().div_ceil(WIDTH) {
+            self.place_roots(model, packet, group);
+            let out = &mut out[group * WIDTH * parts..packet.count() * parts];
             for (index, part) in model.parts.iter().enumerate() {
                 let above = part.parent.unwrap_or(parts + usize::from(part.is_head));
                 let [matrix, above] = self.placed.get_disjoint_mut([index, above]).expect("no part is its own parent");
                 matrix.copy_from(above);
-                apply(&self.steps[self.ends[index]..self.ends[index + 1]], matrix, block, index, group);
+                apply(&self.steps[self.ends[index]..self.ends[index + 1]], matrix, packet, index, group);
                 matrix.store(&mut out[index..], parts);
             }
             for root in 0..roots.len().min(2) {
-                self.placed[parts + root].store(&mut roots[group * WIDTH * 2 + root..block.count() * 2], 2);
+                self.placed[parts + root].store(&mut roots[group * WIDTH * 2 + root..packet.count() * 2], 2);
             }
         }
     }
 
-    fn plan(&mut self, model: &Model, block: &PoseBlock) {
+    fn plan(&mut self, model: &Model, packet: &PosePacket) {
         self.steps.clear();
         self.ends.clear();
         for part in std::iter::once(model.root()).chain(0..model.parts.len()) {
             let rest = &model.rest[part];
-            let varies = |field: usize| block.column(part, field).is_some();
+            let varies = |field: usize| packet.column(part, field).is_some();
             for axis in 0..3 {
                 match rest.position[axis] {
-                    _ if varies(PartPose::POSITION + axis) => self.steps.push(Step::MoveByColumn { axis }),
+                    _ if varies(PartPose::POSITION + axis) => self.steps.push(PartStep::MoveByColumn { axis }),
                     0.0 => {}
-                    by => self.steps.push(Step::Move { axis, by }),
+                    by => self.steps.push(PartStep::Move { axis, by }),
                 }
             }
             for axis in (0..3).rev() {
                 match rest.rotation[axis] {
-                    _ if varies(PartPose::ROTATION + axis) => self.steps.push(Step::TurnByColumn { axis }),
+                    _ if varies(PartPose::ROTATION + axis) => self.steps.push(PartStep::TurnByColumn { axis }),
                     0.0 => {}
                     angle => {
                         // By the same routine as a column, so a pose is the same to the bit in any crowd.
                         let (sin, cos) = sin_cos(f32x8::splat(angle));
-                        self.steps.push(Step::Turn { axis, sin: sin.to_array()[0], cos: cos.to_array()[0] });
+                        self.steps.push(PartStep::Turn { axis, sin: sin.to_array()[0], cos: cos.to_array()[0] });
                     }
                 }
             }
             for axis in 0..3 {
                 match rest.scale[axis] {
-                    _ if varies(PartPose::SCALE + axis) => self.steps.push(Step::ScaleByColumn { axis }),
+                    _ if varies(PartPose::SCALE + axis) => self.steps.push(PartStep::ScaleByColumn { axis }),
                     1.0 => {}
-                    by => self.steps.push(Step::Scale { axis, by }),
+                    by => self.steps.push(PartStep::Scale { axis, by }),
                 }
             }
             self.ends.push(self.steps.len());
@@ -150,8 +150,8 @@ impl Kernel {
     }
 
     #[inline(always)]
-    fn place_roots(&mut self, model: &Model, block: &PoseBlock, group: usize) {
-        let (placements, zero) = (&*block.placements, f32x8::ZERO);
+    fn place_roots(&mut self, model: &Model, packet: &PosePacket, group: usize) {
+        let (placements, zero) = (&*packet.placements, f32x8::ZERO);
         let (sin, cos) = sin_cos(lanes(&placements.yaw, group));
         let [x, y, z] = &placements.position;
         let position = [lanes(x, group), lanes(y, group), lanes(z, group)];
@@ -164,7 +164,7 @@ impl Kernel {
         for (axis, by) in [pixel, -pixel, -pixel].into_iter().enumerate() {
             root.scale(axis, by);
         }
-        apply(&self.steps[..self.ends[0]], &mut root, block, model.root(), group);
+        apply(&self.steps[..self.ends[0]], &mut root, packet, model.root(), group);
         root.move_along(1, f32x8::splat(-GROUND.y));
 
         let young = lanes(&placements.young, group);
@@ -182,16 +182,16 @@ impl Kernel {
 }
 
 #[inline(always)]
-fn apply(steps: &[Step], matrix: &mut Wide, block: &PoseBlock, part: usize, group: usize) {
-    let column = |field: usize| block.column(part, field).map_or(f32x8::ZERO, |column| lanes(column, group));
+fn apply(steps: &[PartStep], matrix: &mut Wide, packet: &PosePacket, part: usize, group: usize) {
+    let column = |field: usize| packet.column(part, field).map_or(f32x8::ZERO, |column| lanes(column, group));
     for step in steps {
         match *step {
-            Step::Move { axis, by } => matrix.move_along(axis, f32x8::splat(by)),
-            Step::Turn { axis, sin, cos } => matrix.turn(axis, (f32x8::splat(sin), f32x8::splat(cos))),
-            Step::Scale { axis, by } => matrix.scale(axis, f32x8::splat(by)),
-            Step::MoveByColumn { axis } => matrix.move_along(axis, column(PartPose::POSITION + axis)),
-            Step::TurnByColumn { axis } => matrix.turn(axis, sin_cos(column(PartPose::ROTATION + axis))),
-            Step::ScaleByColumn { axis } => matrix.scale(axis, column(PartPose::SCALE + axis)),
+            PartStep::Move { axis, by } => matrix.move_along(axis, f32x8::splat(by)),
+            PartStep::Turn { axis, sin, cos } => matrix.turn(axis, (f32x8::splat(sin), f32x8::splat(cos))),
+            PartStep::Scale { axis, by } => matrix.scale(axis, f32x8::splat(by)),
+            PartStep::MoveByColumn { axis } => matrix.move_along(axis, column(PartPose::POSITION + axis)),
+            PartStep::TurnByColumn { axis } => matrix.turn(axis, sin_cos(column(PartPose::ROTATION + axis))),
+            PartStep::ScaleByColumn { axis } => matrix.scale(axis, column(PartPose::SCALE + axis)),
         }
     }
 }

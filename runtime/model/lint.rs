@@ -6,14 +6,14 @@ use glam::{Affine3A, Vec2, Vec3};
 use std::collections::BTreeMap;
 
 /// Warnings of one kind for one model. More would only bury the others.
-const MOST_WARNINGS: usize = 10;
+const MAX_WARNINGS: usize = 10;
 /// Pairs of faces compared, so that a model of thousands of stacked cubes still loads at once.
-const MOST_PAIRS: usize = 200_000;
+const MAX_PAIRS: usize = 200_000;
 /// Blocks. A hundredth of a pixel is enough to stop flicker.
 const HAIR: f32 = 0.004 / 16.0;
 
 /// A face in the rest pose, in blocks.
-struct Placed<'a> {
+struct PlacedQuad<'a> {
     quad: &'a Quad,
     corners: [Vec3; 4],
     normal: Vec3,
@@ -35,7 +35,7 @@ impl Model {
         let is_off = |uv: &Vec2| uv.min_element() < -1e-4 || uv.max_element() > 1.0 + 1e-4;
         let mut off: Vec<_> = self.quads().filter(|(_, quad)| authored(quad) && quad.uvs.iter().any(is_off)).collect();
         off.dedup_by_key(|(_, quad)| (quad.part, quad.shape));
-        for (slot, quad) in off.into_iter().take(MOST_WARNINGS) {
+        for (slot, quad) in off.into_iter().take(MAX_WARNINGS) {
             let sheet = self.def.parts[quad.part].sheet.unwrap_or(self.def.slots[slot].sheet);
             let same_box = self.quads().filter(|(_, other)| (other.part, other.shape) == (quad.part, quad.shape));
             let reach = (same_box.flat_map(|(_, other)| other.uvs).fold(Vec2::ONE, Vec2::max) * sheet - 1e-3).ceil();
@@ -56,27 +56,31 @@ impl Model {
     fn warn_of_flicker(&self, authored: impl Fn(&Quad) -> bool, out: &mut Vec<Diagnostic>) {
         let matrices = self.matrices(&self.rest, &Placement::default());
         let drawn = |part: usize| matrices[part].1 && !self.rest[part].skip_draw();
-        let mut planes: BTreeMap<[i64; 4], Vec<Placed>> = BTreeMap::new();
+        let mut planes: BTreeMap<[i64; 4], Vec<PlacedQuad>> = BTreeMap::new();
         for (_, quad) in self.quads().filter(|(_, quad)| drawn(quad.part) && quad.sides != Sides::FrontOnly) {
             let corners = quad.corners.map(|corner| matrices[quad.part].0.transform_point3(corner));
             let normal = (corners[2] - corners[0]).cross(corners[3] - corners[1]).normalize_or_zero();
             let on_the_ground = normal.y < -0.999 && corners[0].y.abs() < HAIR;
             if !on_the_ground {
                 let plane = (normal * 500.0).extend(normal.dot(corners[0]) / HAIR).round();
-                planes.entry(plane.to_array().map(|n| n as i64)).or_default().push(Placed { quad, corners, normal });
+                planes.entry(plane.to_array().map(|n| n as i64)).or_default().push(PlacedQuad {
+                    quad,
+                    corners,
+                    normal,
+                });
             }
         }
         let pairs = planes.values().flat_map(|faces| {
             faces.iter().enumerate().flat_map(|(index, later)| faces[..index].iter().map(move |early| (early, later)))
         });
         let overlapping = pairs
-            .take(MOST_PAIRS)
+            .take(MAX_PAIRS)
             .filter(|(early, later)| authored(early.quad) || authored(later.quad))
             .filter_map(|(early, later)| Some((early, later, overlap(early, later)?)));
         let mut warned = Vec::new();
-        for (early, later, at) in overlapping.take(20 * MOST_WARNINGS) {
+        for (early, later, at) in overlapping.take(20 * MAX_WARNINGS) {
             let boxes = [early.quad.part, early.quad.shape, later.quad.part, later.quad.shape];
-            if warned.len() == MOST_WARNINGS || warned.contains(&boxes) {
+            if warned.len() == MAX_WARNINGS || warned.contains(&boxes) {
                 continue;
             }
             let buried =
@@ -104,8 +108,8 @@ impl Model {
 }
 
 /// A point near the middle of what two coplanar faces share, unless an edge of one separates them.
-fn overlap(a: &Placed, b: &Placed) -> Option<Vec3> {
-    let separates = |face: &Placed, other: &Placed| {
+fn overlap(a: &PlacedQuad, b: &PlacedQuad) -> Option<Vec3> {
+    let separates = |face: &PlacedQuad, other: &PlacedQuad| {
         (0..4).any(|edge| {
             let start = face.corners[edge];
             let inward = face.normal.cross(face.corners[(edge + 1) % 4] - start).try_normalize();

@@ -4,21 +4,21 @@
 
 mod bake;
 mod baked;
-mod block;
 mod cube;
 mod def;
 mod kernel;
 mod lint;
 mod matrices;
 mod mesh;
+mod packet;
 mod pose;
 
 pub(crate) use baked::{Baby, Model, Part, fits_pattern};
-pub(crate) use block::{BLOCK, Column, Lanes, PoseBlock, Shown};
 pub use cube::Sides;
 pub(crate) use cube::{CubeDef, CubeUv, Face, FaceUv};
 pub(crate) use def::{BabyDef, LocatorDef, ModelDef, PartDef, PolygonDef, SlotDef};
 pub(crate) use kernel::Kernel;
 pub use mesh::{Mesh, Quad};
+pub(crate) use packet::{Column, Lanes, PACKET, PosePacket, Visibility};
 pub use pose::PartPose;
 pub(crate) use pose::{FIELD_COUNT, FIELD_NAMES, GROUND, Placement, rotation_matrix};

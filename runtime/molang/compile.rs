@@ -16,9 +16,9 @@ pub(crate) type Arrays = BTreeMap<String, Vec<Expression>>;
 
 static NO_ARRAYS: Arrays = Arrays::new();
 /// Arrays repeat their elements' code at each use, so a small file could ask for a great deal.
-const LARGEST_PROGRAM: usize = 1 << 21;
+const MAX_PROGRAM_SIZE: usize = 1 << 21;
 /// Each suggestion reads every array's name.
-const MOST_WARNINGS: usize = 100;
+const MAX_WARNINGS: usize = 100;
 
 /// Builds one [`Program`].
 pub(crate) struct Compiler {
@@ -58,7 +58,7 @@ impl Compiler {
             return nothing;
         }
         let program = &mut self.symbols.program;
-        if program.ops[start as usize..].iter().any(|op| matches!(op, Op::Lap(..) | Op::Roll(..))) {
+        if program.ops[start as usize..].iter().any(|op| matches!(op, Op::LoopNext(..) | Op::Random(..))) {
             program.spans.extend(span.map(|span| (start, span.clone())));
         }
         Code { start, end: program.ops.len() as u32, result, traits }
@@ -105,7 +105,7 @@ impl Lowering<'_> {
     fn emit(&mut self, op: Op) -> usize {
         let symbols = &mut self.compiler.symbols;
         symbols.program.ops.push(op);
-        symbols.overflowed |= symbols.program.size() > LARGEST_PROGRAM;
+        symbols.overflowed |= symbols.program.size() > MAX_PROGRAM_SIZE;
         symbols.program.ops.len() - 1
     }
 
@@ -117,7 +117,7 @@ impl Lowering<'_> {
         | Op::JumpIfZero(_, to)
         | Op::JumpUnlessZero(_, to)
         | Op::JumpIfSet(_, to)
-        | Op::Lap(.., to) = &mut ops[jump]
+        | Op::LoopNext(.., to) = &mut ops[jump]
         {
             *to = here;
         }
@@ -126,7 +126,7 @@ impl Lowering<'_> {
     fn expression(&mut self, expression: &Expression, depth: usize) -> Register {
         let symbols = &mut self.compiler.symbols;
         symbols.program.compiled += expression.size;
-        symbols.overflowed |= symbols.program.size() > LARGEST_PROGRAM;
+        symbols.overflowed |= symbols.program.size() > MAX_PROGRAM_SIZE;
         for temp in &expression.temps {
             let op = Op::Move(self.compiler.symbols.write(temp), self.constant(UNSET));
             self.emit(op);
@@ -267,7 +267,7 @@ impl Lowering<'_> {
         self.traits |= Code::VARIES;
         let (counter, before_first) = (self.working(depth), self.constant(-1.0));
         self.place(counter, before_first);
-        let head = self.emit(Op::Lap(counter, count, 0));
+        let head = self.emit(Op::LoopNext(counter, count, 0));
         self.loops.push((head as u32, vec![head]));
         if let Some((variable, array)) = each {
             let element = self.working(depth + 1);
@@ -284,7 +284,7 @@ impl Lowering<'_> {
         // An element cannot index an array in turn, which rules out cycles.
         let arrays = std::mem::replace(&mut self.arrays, &NO_ARRAYS);
         let elements = arrays.get(name).map_or(&[][..], Vec::as_slice);
-        if !arrays.contains_key(name) && self.compiler.warnings.len() < MOST_WARNINGS {
+        if !arrays.contains_key(name) && self.compiler.warnings.len() < MAX_WARNINGS {
             let warning = Diagnostic::warning(format!("`{name}` is not defined here, so it gives 0")).at(self.span);
             self.compiler.warnings.push(warning.or_help(did_you_mean(name, arrays.keys().map(String::as_str))));
         }
@@ -314,7 +314,7 @@ impl Lowering<'_> {
         }
         if function.is_random() {
             self.traits |= Code::RANDOM;
-            return Op::Roll(out, function, registers);
+            return Op::Random(out, function, registers);
         }
         Op::Call(out, function, registers)
     }

@@ -5,7 +5,7 @@ pub(super) type Register = u16;
 
 /// What the animation system sets as it goes.
 #[derive(Clone, Copy)]
-pub(crate) enum Context {
+pub(crate) enum Scoped {
     This,
     AnimTime,
     DeltaTime,
@@ -56,14 +56,14 @@ impl Input {
     pub(super) const END: Register = Self::DirectionZ as Register + 1;
 }
 
-const CONTEXT: [(&str, Context); 7] = [
-    ("this", Context::This),
-    ("query.anim_time", Context::AnimTime),
-    ("query.delta_time", Context::DeltaTime),
-    ("query.key_frame_lerp_time", Context::KeyFrameLerpTime),
-    ("query.state_time", Context::StateTime),
-    ("query.all_animations_finished", Context::AllAnimationsFinished),
-    ("query.any_animation_finished", Context::AnyAnimationFinished),
+const CONTEXT: [(&str, Scoped); 7] = [
+    ("this", Scoped::This),
+    ("query.anim_time", Scoped::AnimTime),
+    ("query.delta_time", Scoped::DeltaTime),
+    ("query.key_frame_lerp_time", Scoped::KeyFrameLerpTime),
+    ("query.state_time", Scoped::StateTime),
+    ("query.all_animations_finished", Scoped::AllAnimationsFinished),
+    ("query.any_animation_finished", Scoped::AnyAnimationFinished),
 ];
 
 const INPUTS: [(&str, Input); 32] = [

@@ -2,15 +2,15 @@
 
 use super::inputs::Register;
 use super::math::{self, Function, UNSET, settled};
-use super::program::{Code, LARGEST_NUMBER, Op, Program};
-use super::{Context, Input};
+use super::program::{Code, MAX_NUMBER, Op, Program};
+use super::{Input, Scoped};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::id::Id;
 use crate::value::Value;
 
 /// One for every value of [`Register`], so that no access needs a bounds check.
 const REGISTERS: usize = 1 << Register::BITS;
-const MOST_LAPS: f32 = 1024.0;
+const MAX_ITERATIONS: f32 = 1024.0;
 /// All the expressions of one entity together get this many times the steps of one.
 const EVALUATIONS_AN_ENTITY: i64 = 10;
 
@@ -91,7 +91,7 @@ impl Program {
 
 impl Run<'_> {
     #[inline]
-    pub fn set(&mut self, context: Context, value: f32) {
+    pub fn set(&mut self, context: Scoped, value: f32) {
         self.registers[context as usize] = value;
     }
 
@@ -149,7 +149,7 @@ impl Run<'_> {
     #[inline]
     pub fn number(&mut self, code: Code) -> f32 {
         let value = self.value(code);
-        if value.abs() < LARGEST_NUMBER { value } else { 0.0 }
+        if value.abs() < MAX_NUMBER { value } else { 0.0 }
     }
 
     #[inline]
@@ -169,9 +169,9 @@ impl Run<'_> {
 
     #[cold]
     fn note_runaway(&mut self, code: Code) {
-        const MOST_REPORTED: usize = 64;
+        const MAX_REPORTED: usize = 64;
         let is_new =
-            |span: &&Span| self.runaways.len() < MOST_REPORTED && self.runaways.iter().all(|seen| seen.0 != **span);
+            |span: &&Span| self.runaways.len() < MAX_REPORTED && self.runaways.iter().all(|seen| seen.0 != **span);
         if let Some(span) = self.program.spans.get(&code.start).filter(is_new) {
             self.runaways.push((span.clone(), self.program.steps));
         }
@@ -220,9 +220,9 @@ impl Run<'_> {
                     spent += members.len() as i64;
                     self.steps -= members.len() as i64;
                 }
-                Op::Lap(counter, count, exit) => {
+                Op::LoopNext(counter, count, exit) => {
                     r!(counter) += 1.0;
-                    if r!(counter) < r!(count) && r!(counter) < MOST_LAPS {
+                    if r!(counter) < r!(count) && r!(counter) < MAX_ITERATIONS {
                         if !charge(exit as usize - next, &mut spent, &mut self.steps, program) {
                             return false;
                         }
@@ -230,7 +230,7 @@ impl Run<'_> {
                         next = exit as usize;
                     }
                 }
-                Op::Roll(out, function, [a, b, c]) => {
+                Op::Random(out, function, [a, b, c]) => {
                     let is_dice = matches!(function, Function::DieRoll | Function::DieRollInteger);
                     let (count, low, high) = if is_dice { (r!(a) as u32, r!(b), r!(c)) } else { (1, r!(a), r!(b)) };
                     if is_dice && !charge(count as usize, &mut spent, &mut self.steps, program) {

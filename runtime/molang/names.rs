@@ -9,7 +9,7 @@ use super::tree::{Binary, Node};
 use crate::id::did_you_mean;
 use std::ops::Range;
 
-const LONGEST_NAME: usize = 256;
+const MAX_NAME_BYTES: usize = 256;
 const SCOPES: [&str; 9] = ["query", "variable", "temp", "context", "math", "array", "geometry", "material", "texture"];
 const KEYWORDS: [&str; 8] = ["this", "true", "false", "return", "loop", "for_each", "break", "continue"];
 
@@ -28,8 +28,8 @@ fn canonical(written: &str) -> String {
 impl Parser<'_> {
     /// Parses what starts with the name that was just read from `at`.
     pub(super) fn named(&mut self, written: &str, at: Range<usize>) -> Result<Node, Slip> {
-        if written.len() > LONGEST_NAME {
-            return Err(Slip::new(format!("this name is past the limit of {LONGEST_NAME} bytes"), at));
+        if written.len() > MAX_NAME_BYTES {
+            return Err(Slip::new(format!("this name is past the limit of {MAX_NAME_BYTES} bytes"), at));
         }
         let name = canonical(written);
         match name.split_once('.') {

@@ -7,7 +7,7 @@ use super::tree::{Binary, Expression, Node};
 use std::ops::Range;
 
 /// The parser and the compiler recurse, and must fit in a small thread's stack.
-const DEEPEST: usize = 256;
+const MAX_DEPTH: usize = 256;
 const COALESCE: u8 = 1;
 const CHOOSE: u8 = 2;
 const UNARY: u8 = 9;
@@ -114,8 +114,8 @@ impl Parser<'_> {
 
     fn deepen(&mut self) -> Result<(), Slip> {
         self.deepest += 1;
-        if self.deepest > DEEPEST {
-            return Err(Slip::new(format!("this is nested past the limit of {DEEPEST} levels"), self.at.clone()));
+        if self.deepest > MAX_DEPTH {
+            return Err(Slip::new(format!("this is nested past the limit of {MAX_DEPTH} levels"), self.at.clone()));
         }
         Ok(())
     }

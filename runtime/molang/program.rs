@@ -1,6 +1,6 @@
 //! Compiled expressions: flat operations over numbered registers.
 
-use super::inputs::{Context, Register};
+use super::inputs::{Register, Scoped};
 use super::math::Function;
 use crate::diagnostic::Span;
 use crate::id::Id;
@@ -30,7 +30,7 @@ pub(super) enum Op {
     Sin(Register, Register, Register),
     Cos(Register, Register, Register),
     Call(Register, Function, [Register; 3]),
-    Roll(Register, Function, [Register; 3]),
+    Random(Register, Function, [Register; 3]),
     /// The destination, an index, and a list of [`Program::arrays`].
     Element(Register, Register, u32),
     Jump(u32),
@@ -38,7 +38,7 @@ pub(super) enum Op {
     JumpUnlessZero(Register, u32),
     JumpIfSet(Register, u32),
     /// Adds 1 to a counter and goes on while it is below a count. Otherwise it jumps.
-    Lap(Register, Register, u32),
+    LoopNext(Register, Register, u32),
 }
 
 /// One expression of a [`Program`].
@@ -47,7 +47,7 @@ pub(crate) struct Code {
     pub(super) start: u32,
     pub(super) end: u32,
     pub(super) result: Register,
-    /// A bit for each [`Context`] that it reads, and the bits below.
+    /// A bit for each [`Scoped`] that it reads, and the bits below.
     pub(super) traits: u16,
 }
 
@@ -56,7 +56,7 @@ impl Code {
     pub(super) const RANDOM: u16 = 1 << 14;
     pub(super) const VARIES: u16 = 1 << 15;
 
-    pub fn reads(self, context: Context) -> bool {
+    pub fn reads(self, context: Scoped) -> bool {
         self.traits & 1 << context as u16 != 0
     }
 
@@ -106,7 +106,7 @@ const FIRST_TEXT: u32 = 0xFD80_0000;
 /// Strings that only a host knows are told apart by their hashes.
 const FIRST_FOREIGN_TEXT: u32 = 0xFE00_0000;
 /// Anything larger is a string, or arithmetic gone wrong.
-pub(super) const LARGEST_NUMBER: f32 = 1e30;
+pub(super) const MAX_NUMBER: f32 = 1e30;
 
 pub(super) fn text_value(index: u32) -> f32 {
     f32::from_bits(FIRST_TEXT + index)

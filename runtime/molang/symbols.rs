@@ -12,7 +12,7 @@ pub(super) const ZERO: Register = Input::END;
 /// Stands in for every register past the last.
 const OVERFLOW: Register = Input::END + 1;
 /// Structs that copy into themselves would otherwise have no end of members.
-const DEEPEST_MEMBER: usize = 8;
+const MAX_MEMBER_DEPTH: usize = 8;
 
 #[derive(Default)]
 struct Symbol {
@@ -117,8 +117,8 @@ impl Symbols {
     /// A member matters only if it is named under the destination, so the sources gain those, a level each round.
     fn copy_members(&mut self) {
         let copies = std::mem::take(&mut self.copies);
-        let mut allowance = usize::from(Register::MAX) * DEEPEST_MEMBER;
-        for _ in 0..DEEPEST_MEMBER {
+        let mut allowance = usize::from(Register::MAX) * MAX_MEMBER_DEPTH;
+        for _ in 0..MAX_MEMBER_DEPTH {
             let known = self.names.len();
             self.program.copies.clear();
             for [to, from] in &copies {

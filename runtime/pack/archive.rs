@@ -14,10 +14,10 @@ use std::sync::Arc;
 use zip::ZipArchive;
 
 /// Each pack in a list, after the prefix of its paths.
-pub(super) type Packs = Vec<(String, Arc<Listing>)>;
+pub(super) type Listings = Vec<(String, Arc<Listing>)>;
 
 /// Sorts `paths` into packs. `read` gets the index and key of each file that a loader can use.
-pub(super) fn split(paths: &[impl AsRef<str>], mut read: impl FnMut(usize, &str) -> Contents) -> Packs {
+pub(super) fn split(paths: &[impl AsRef<str>], mut read: impl FnMut(usize, &str) -> Contents) -> Listings {
     let (mut inside, mut outside) = (Vec::new(), Vec::new());
     for (index, path) in paths.iter().map(AsRef::as_ref).enumerate() {
         match tidy(path) {
@@ -29,7 +29,7 @@ pub(super) fn split(paths: &[impl AsRef<str>], mut read: impl FnMut(usize, &str)
     inside.sort();
     let folders = folders_of(inside.iter().map(|(path, _)| path.as_str()));
     let list = |prefix: &str| folders.get(prefix).into_iter().flatten().cloned().collect();
-    let mut packs = Packs::new();
+    let mut packs = Listings::new();
     for prefix in layout::pack_prefixes(&list, "") {
         let mut listing = Listing::default();
         let first = inside.partition_point(|(path, _)| *path < prefix);
@@ -78,7 +78,7 @@ fn folders_of<'a>(paths: impl Iterator<Item = &'a str>) -> BTreeMap<&'a str, BTr
 }
 
 /// Reads a zip archive. Its limits are checked against what it declares before anything is inflated.
-pub(super) fn read_zip(path: &Path, limits: &Limits) -> Result<Packs, Diagnostic> {
+pub(super) fn read_zip(path: &Path, limits: &Limits) -> Result<Listings, Diagnostic> {
     let damaged = |error: &dyn std::fmt::Display| {
         Diagnostic::error(format!("cannot read the archive {}: {error}", path.display()))
             .with_help("it must be a whole zip archive; if it was being copied, it loads when the copy ends")
@@ -131,10 +131,10 @@ fn inflate(zip: &mut ZipArchive<impl Read + Seek>, index: usize, size: u64) -> i
 
 /// The count in the archive's last record. The zip library gives it only after it has read every entry's header.
 fn declared_entries(file: &mut File) -> io::Result<u64> {
-    const LONGEST_TAIL: u64 = 66_000;
+    const MAX_TAIL_BYTES: u64 = 66_000;
     let (length, mut tail) = (file.seek(SeekFrom::End(0))?, Vec::new());
-    file.seek(SeekFrom::Start(length.saturating_sub(LONGEST_TAIL)))?;
-    file.take(LONGEST_TAIL).read_to_end(&mut tail)?;
+    file.seek(SeekFrom::Start(length.saturating_sub(MAX_TAIL_BYTES)))?;
+    file.take(MAX_TAIL_BYTES).read_to_end(&mut tail)?;
     let field = |signature: &[u8], offset: usize, width: usize| {
         let at = tail.windows(4).rposition(|window| window == signature)? + offset;
         Some(tail.get(at..at + width)?.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte)))

@@ -14,18 +14,18 @@ use std::time::{Duration, SystemTime};
 
 /// The coarsest clock of a common file system, FAT's. Two saves this close together may have the same time.
 const CLOCK_TICK: Duration = Duration::from_secs(2);
-const DEEPEST_FOLDER: usize = 64;
+const MAX_FOLDER_DEPTH: usize = 64;
 
 /// What the file system says of a file without opening it.
 #[derive(Clone, Copy, PartialEq)]
-struct Stamp {
+struct FileStamp {
     size: u64,
     modified: Option<SystemTime>,
     /// Unlike `modified`, a tool that copies files cannot set it back.
     changed: Option<SystemTime>,
 }
 
-impl Stamp {
+impl FileStamp {
     fn of(metadata: &Metadata) -> Self {
         #[cfg(unix)]
         let changed = {
@@ -46,8 +46,8 @@ impl Stamp {
 
 /// What was made of each file, kept for as long as the file stays the same and scans keep asking for it.
 pub(super) struct Cache<T> {
-    previous: HashMap<OsString, (Stamp, T)>,
-    current: HashMap<OsString, (Stamp, T)>,
+    previous: HashMap<OsString, (FileStamp, T)>,
+    current: HashMap<OsString, (FileStamp, T)>,
 }
 
 impl<T> Default for Cache<T> {
@@ -63,7 +63,7 @@ impl<T: Clone> Cache<T> {
 
     /// Failures are not kept: a file that another program has locked opens a moment later.
     pub fn get<E>(&mut self, path: &Path, metadata: &Metadata, read: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
-        let stamp = Stamp::of(metadata);
+        let stamp = FileStamp::of(metadata);
         // A file that is named twice is read twice in one scan.
         let known = self.previous.remove(path.as_os_str()).or_else(|| self.current.remove(path.as_os_str()));
         let (value, settled) = match known {
@@ -160,7 +160,7 @@ impl Walk<'_> {
             }
             // Links to folders are followed once along a path, so they cannot loop.
             None if kind.is_symlink() && (behind_link || entry.path().starts_with(&path)) => Ok(()),
-            None if name.matches('/').count() > DEEPEST_FOLDER => Ok(()),
+            None if name.matches('/').count() > MAX_FOLDER_DEPTH => Ok(()),
             None => self.folder(&path, &format!("{name}/"), behind_link || kind.is_symlink()),
         }
     }

@@ -144,9 +144,9 @@ pub(super) struct Child {
 }
 
 /// Lists the folder at a prefix such as `` or `a/b/`, sorted and without junk.
-pub(super) type List<'a> = &'a dyn Fn(&str) -> Vec<Child>;
+pub(super) type ListFolder<'a> = &'a dyn Fn(&str) -> Vec<Child>;
 
-pub(super) fn is_pack(list: List, prefix: &str) -> bool {
+pub(super) fn is_pack(list: ListFolder, prefix: &str) -> bool {
     let has_manifest = |children: &[Child]| children.iter().any(|child| !child.is_folder && is_manifest(&child.name));
     let children = list(prefix);
     // A folder of packs may hold a pack that is called `lib` or `models`.
@@ -157,7 +157,7 @@ pub(super) fn is_pack(list: List, prefix: &str) -> bool {
 }
 
 /// The prefix of each pack at or below `prefix`, in name order.
-pub(super) fn pack_prefixes(list: List, prefix: &str) -> Vec<String> {
+pub(super) fn pack_prefixes(list: ListFolder, prefix: &str) -> Vec<String> {
     if is_pack(list, prefix) {
         return vec![prefix.into()];
     }

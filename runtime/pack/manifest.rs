@@ -187,9 +187,9 @@ impl Manifest {
         }
         [manifest.depends, manifest.optional, manifest.conflicts] =
             ["depends", "optional", "conflicts"].map(|key| requirements(json.get(key), &mut errors));
-        let sound = errors.is_empty();
+        let valid = errors.is_empty();
         out.append(&mut errors);
-        sound.then_some(manifest)
+        valid.then_some(manifest)
     }
 }
 

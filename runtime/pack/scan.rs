@@ -1,6 +1,6 @@
 //! Finds the packs in each source.
 
-use super::archive::{self, Packs};
+use super::archive::{self, Listings};
 use super::disk::{self, Cache};
 use super::file::Contents;
 use super::layout::{self, id_from_name};
@@ -21,11 +21,11 @@ const WHAT_A_PACK_IS: &str = "a pack is a folder with a pack.json or a scripts f
 #[derive(Default)]
 pub(crate) struct Scanner {
     single_files: Cache<Contents>,
-    archives: Cache<Packs>,
+    archives: Cache<Listings>,
     /// By canonical path.
     folders: HashMap<PathBuf, Folder>,
     /// By the address and length of the table.
-    embedded: HashMap<(usize, usize), Packs>,
+    embedded: HashMap<(usize, usize), Listings>,
     last: Vec<(Candidate, Found)>,
 }
 
@@ -105,7 +105,7 @@ impl Scan<'_> {
         self.flat(&format!("<embedded {name}>"), name, packs);
     }
 
-    fn flat(&mut self, location: &str, name: &str, packs: Packs) {
+    fn flat(&mut self, location: &str, name: &str, packs: Listings) {
         let prefixes: Vec<_> = packs.iter().map(|(prefix, _)| prefix.clone()).collect();
         for (prefix, listing) in packs {
             let (location, name) = match prefixes.len() {

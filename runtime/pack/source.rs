@@ -8,11 +8,11 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-type Table = &'static [(&'static str, &'static [u8])];
+type EmbeddedFiles = &'static [(&'static str, &'static [u8])];
 
 /// Everything under `scripts/`.
-pub(crate) static STANDARD_FILES: Table = include!(concat!(env!("OUT_DIR"), "/scripts.rs"));
-static BUNDLED_FILES: Table = include!(concat!(env!("OUT_DIR"), "/packs.rs"));
+pub(crate) static STANDARD_FILES: EmbeddedFiles = include!(concat!(env!("OUT_DIR"), "/scripts.rs"));
+static BUNDLED_FILES: EmbeddedFiles = include!(concat!(env!("OUT_DIR"), "/packs.rs"));
 
 /// Where one pack, or several, come from. A path converts to one.
 #[derive(Clone)]
@@ -27,8 +27,8 @@ pub struct PackSource {
 pub(super) enum Origin {
     Path(PathBuf),
     Memory(String, MemoryFiles),
-    Embedded(String, Table),
-    Standard(Table),
+    Embedded(String, EmbeddedFiles),
+    Standard(EmbeddedFiles),
 }
 
 impl PackSource {

@@ -33,7 +33,7 @@ impl Watcher {
     pub fn start(sources: &[PackSource], poll: bool, on_change: impl Fn(Changes) + Send + 'static) -> Self {
         let (sender, receiver) = mpsc::channel();
         let paths = sources.iter().filter_map(|source| std::path::absolute(source.on_disk()?).ok()).collect();
-        let mut state = State { paths, roots: Vec::new(), events: None, sender: sender.clone(), receiver };
+        let mut state = WatchState { paths, roots: Vec::new(), events: None, sender: sender.clone(), receiver };
         if state.paths.is_empty() {
             return Self { sender, thread: None };
         }
@@ -54,7 +54,7 @@ impl Drop for Watcher {
     }
 }
 
-struct State {
+struct WatchState {
     /// As the host gave them.
     paths: Vec<PathBuf>,
     /// `paths`, and where the links among them lead.
@@ -78,7 +78,7 @@ struct Burst {
     new_folder: bool,
 }
 
-impl State {
+impl WatchState {
     fn run(mut self, on_change: &dyn Fn(Changes)) {
         let (mut burst, mut due) = (Burst::default(), None);
         loop {

@@ -11,14 +11,14 @@ const FINELY_SORTED: usize = 1 << 15;
 
 #[derive(Default)]
 pub(super) struct Blended {
-    instances: Vec<Member>,
+    instances: Vec<BlendedInstance>,
     /// Remoteness, then an index into `loose`, so that quads in one place keep the order of their layers.
     keys: Vec<u64>,
     loose: Vec<Job>,
     sorted: Vec<Job>,
 }
 
-struct Member {
+struct BlendedInstance {
     /// Remoteness, then the order of arrival.
     key: u64,
     batch: u32,
@@ -47,7 +47,7 @@ impl Blended {
                 matrices: first.matrices + 3 * parts as u32 * index,
                 ..first
             };
-            self.instances.push(Member { key, batch: at as u32, index, job });
+            self.instances.push(BlendedInstance { key, batch: at as u32, index, job });
         }
     }
 
@@ -60,7 +60,7 @@ impl Blended {
         let mut instances = std::mem::take(&mut self.instances);
         instances.sort_unstable_by_key(|member| member.key);
         let mut quads = 0;
-        let is_past_budget = |member: &Member| {
+        let is_past_budget = |member: &BlendedInstance| {
             let past = quads > FINELY_SORTED;
             quads += batches[member.batch as usize].mesh.quads().len();
             past
@@ -88,7 +88,7 @@ impl Blended {
     }
 }
 
-impl Member {
+impl BlendedInstance {
     fn quads<'a>(&self, batches: &'a [Batch]) -> impl Iterator<Item = (Job, &'a Quad, &'a PartMatrix)> + use<'a> {
         let (batch, first) = (&batches[self.batch as usize], self.job);
         let matrices = &batch.matrices()[self.index as usize * batch.mesh.part_count()..];

@@ -14,7 +14,7 @@ pub(super) struct Call {
     pub instances: u32,
 }
 
-pub(super) struct Frame {
+pub(super) struct GpuFrame {
     pub heap: Heap,
     pub calls: Vec<Call>,
     /// Small pieces are gathered here, since each write to the device has a fixed cost.
@@ -22,7 +22,7 @@ pub(super) struct Frame {
     gathered_at: u32,
 }
 
-impl Frame {
+impl GpuFrame {
     /// Bytes from which a piece is written where it lies, to save a copy.
     const LARGE: usize = 128 << 10;
 

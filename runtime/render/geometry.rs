@@ -58,13 +58,13 @@ impl PackedQuad {
     }
 }
 
-pub(super) struct Geometry {
+pub(super) struct GpuGeometry {
     pub heap: Heap,
     /// By key. The range is empty for a mesh that did not fit.
     meshes: foldhash::HashMap<u64, (Weak<Mesh>, Range<u32>)>,
 }
 
-impl Geometry {
+impl GpuGeometry {
     pub fn new(device: &wgpu::Device) -> Self {
         Self { heap: Heap::new(device, Layout::DATA), meshes: Default::default() }
     }

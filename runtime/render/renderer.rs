@@ -1,13 +1,13 @@
 //! The renderer's calls, in the order that a host makes them.
 
 use super::blended::Blended;
-use super::frame::Frame;
-use super::geometry::Geometry;
+use super::frame::GpuFrame;
+use super::geometry::GpuGeometry;
 use super::heap::Uploader;
 use super::images::Images;
 use super::job::{Job, SOLID_TEXELS};
 use super::pipelines::{Pipeline, Pipelines};
-use super::terrain::Terrain;
+use super::terrain::GpuTerrain;
 use super::{Scene, Target};
 use crate::block::ChunkMesh;
 use crate::defs::Blend;
@@ -21,10 +21,10 @@ use glam::IVec3;
 pub struct Renderer {
     target: Target,
     pipelines: Pipelines,
-    geometry: Geometry,
+    geometry: GpuGeometry,
     images: Images,
-    terrain: Terrain,
-    frame: Frame,
+    terrain: GpuTerrain,
+    frame: GpuFrame,
     blended: Blended,
     /// For each batch of matrices in this frame: its address in memory, and its address on the device.
     uploaded: Vec<(usize, u32)>,
@@ -32,11 +32,11 @@ pub struct Renderer {
     /// The scene, then each draw call, `uniform_stride` bytes apart.
     uniform_bytes: Vec<u8>,
     uniform_stride: usize,
-    bound: Option<Bound>,
+    bound: Option<BindGroup>,
 }
 
 /// A bind group, and what it was made from.
-struct Bound {
+struct BindGroup {
     group: wgpu::BindGroup,
     uniforms: wgpu::Buffer,
     heaps: [wgpu::Texture; 3],
@@ -48,10 +48,10 @@ impl Renderer {
         Self {
             target,
             pipelines: Pipelines::new(device, &target),
-            geometry: Geometry::new(device),
+            geometry: GpuGeometry::new(device),
             images: Images::new(device),
-            terrain: Terrain::default(),
-            frame: Frame::new(device),
+            terrain: GpuTerrain::default(),
+            frame: GpuFrame::new(device),
             blended: Blended::default(),
             uploaded: Vec::new(),
             shadows: Vec::new(),
@@ -221,7 +221,7 @@ impl Renderer {
                 mapped_at_creation: false,
             });
             let heaps = heaps.map(wgpu::Texture::clone);
-            Bound { group: self.pipelines.bind(gpu.device, &uniforms, &heaps), uniforms, heaps }
+            BindGroup { group: self.pipelines.bind(gpu.device, &uniforms, &heaps), uniforms, heaps }
         });
         gpu.queue.write_buffer(&bound.uniforms, 0, &self.uniform_bytes);
     }

@@ -2,8 +2,8 @@
 
 use super::Scene;
 use super::blended::Blended;
-use super::frame::Frame;
-use super::geometry::{Geometry, PackedQuad};
+use super::frame::GpuFrame;
+use super::geometry::{GpuGeometry, PackedQuad};
 use super::heap::Uploader;
 use super::job::{Job, TERRAIN};
 use super::pipelines::Pipeline;
@@ -14,13 +14,13 @@ use glam::{IVec3, Vec3};
 use std::ops::Range;
 
 #[derive(Default)]
-pub(super) struct Terrain {
-    chunks: foldhash::HashMap<IVec3, Chunk>,
+pub(super) struct GpuTerrain {
+    chunks: foldhash::HashMap<IVec3, GpuChunk>,
     /// The chunks in view, the nearest first, so that they hide the rest before it is shaded.
     shown: Vec<(f32, IVec3)>,
 }
 
-struct Chunk {
+struct GpuChunk {
     /// Its solid, cutout and translucent quads.
     quads: [Range<u32>; 3],
     /// Of each translucent quad.
@@ -30,8 +30,8 @@ struct Chunk {
     high: Vec3,
 }
 
-impl Terrain {
-    pub fn set(&mut self, gpu: Uploader, geometry: &mut Geometry, key: IVec3, mesh: &ChunkMesh) {
+impl GpuTerrain {
+    pub fn set(&mut self, gpu: Uploader, geometry: &mut GpuGeometry, key: IVec3, mesh: &ChunkMesh) {
         let quads = [RenderMode::Solid, RenderMode::Cutout, RenderMode::Translucent].map(|mode| {
             mesh.vertices(mode)
                 .as_chunks()
@@ -51,10 +51,10 @@ impl Terrain {
         let centre = |quad: &PackedQuad| quad.corners.iter().map(|corner| corner.position).sum::<Vec3>() / 4.0;
         let centres = quads[2].iter().map(centre).collect();
         let quads = quads.map(|quads| geometry.store(gpu, &quads));
-        self.chunks.insert(key, Chunk { quads, centres, textures, low, high });
+        self.chunks.insert(key, GpuChunk { quads, centres, textures, low, high });
     }
 
-    pub fn remove(&mut self, geometry: &mut Geometry, key: IVec3) {
+    pub fn remove(&mut self, geometry: &mut GpuGeometry, key: IVec3) {
         for range in self.chunks.remove(&key).into_iter().flat_map(|chunk| chunk.quads) {
             geometry.heap.free(range);
         }
@@ -68,7 +68,7 @@ impl Terrain {
         self.shown.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.to_array().cmp(&b.1.to_array())));
     }
 
-    fn shown(&self) -> impl Iterator<Item = &Chunk> {
+    fn shown(&self) -> impl Iterator<Item = &GpuChunk> {
         self.shown.iter().map(|(_, key)| &self.chunks[key])
     }
 
@@ -76,7 +76,7 @@ impl Terrain {
         self.shown().flat_map(|chunk| chunk.textures.iter().copied())
     }
 
-    pub fn draw(&self, frame: &mut Frame, blended: &mut Blended, remoteness: impl Fn(Vec3) -> f32) {
+    pub fn draw(&self, frame: &mut GpuFrame, blended: &mut Blended, remoteness: impl Fn(Vec3) -> f32) {
         let job = |blend| Job {
             flags: TERRAIN | Material { blend, cull: true, ..Material::default() }.flags(),
             ..Job::default()

@@ -12,7 +12,7 @@ mod pose;
 mod run;
 
 #[cfg(feature = "cli")]
-pub(crate) use api::world::Stage;
+pub(crate) use api::world::HostScope;
 pub(crate) use run::scripts::Scripts;
 #[cfg(feature = "cli")]
 pub(crate) use run::test_vm::{Support, TestVm};

@@ -2,7 +2,7 @@
 
 use super::frame::FrameDef;
 use super::rig::{Groups, HUMANOID, Rig, RigDef};
-use super::source::Parsed;
+use super::source::RigOrFrame;
 use super::{Frame, StatureFile, channel};
 use crate::diagnostic::Diagnostic;
 use crate::id::{Id, did_you_mean};
@@ -10,7 +10,7 @@ use crate::model::Model;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-const MOST_ANCESTORS: usize = 64;
+const MAX_ANCESTORS: usize = 64;
 
 /// The rigs, frames and channels that the packs declare. A reload makes a new one.
 #[derive(Clone, Debug)]
@@ -46,8 +46,8 @@ impl Catalog {
         let (mut rigs, mut frames) = (BTreeMap::new(), BTreeMap::new());
         for file in files {
             match &file.0 {
-                Parsed::Rig(def) => drop(rigs.insert(&def.id, def)),
-                Parsed::Frame(def) => drop(frames.insert(&def.id, def)),
+                RigOrFrame::Rig(def) => drop(rigs.insert(&def.id, def)),
+                RigOrFrame::Frame(def) => drop(frames.insert(&def.id, def)),
             }
         }
         for def in rigs.values() {
@@ -135,8 +135,8 @@ fn inherit(def: &RigDef, rigs: &BTreeMap<&Id, &RigDef>) -> Result<Rig, Diagnosti
             let names: Vec<_> = line.iter().map(|rig| rig.id.as_str()).collect();
             return Err(error(format!("these rigs' parents form a cycle: {} -> {parent}", names.join(" -> "))));
         }
-        if line.len() > MOST_ANCESTORS {
-            return Err(error(format!("this rig is past the limit of {MOST_ANCESTORS} ancestors")));
+        if line.len() > MAX_ANCESTORS {
+            return Err(error(format!("this rig is past the limit of {MAX_ANCESTORS} ancestors")));
         }
         line.push(found);
     }

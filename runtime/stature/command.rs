@@ -4,7 +4,7 @@ use super::{Catalog, Easing, Stature, StatureError, Transition, report};
 use crate::id::{Id, resolve_id};
 use glam::Vec3;
 
-const MOST_TICKS: u32 = 1200;
+const MAX_TICKS: u32 = 1200;
 pub(super) const VERBS: [&str; 6] = ["part", "set", "frame", "channel", "get", "reset"];
 
 /// A `stature` command that has been read. Run it on each of its targets.
@@ -131,8 +131,8 @@ fn number(word: &str) -> Result<f32, StatureError> {
 /// From `[ticks [easing]]`.
 fn transition(words: &[&str]) -> Result<Transition, StatureError> {
     let Some(word) = words.first() else { return Ok(Transition::AT_ONCE) };
-    let out_of_range = || StatureError(format!("ticks must be a whole number from 0 to {MOST_TICKS}, not `{word}`"));
-    let ticks = word.parse().ok().filter(|&ticks| ticks <= MOST_TICKS).ok_or_else(out_of_range)?;
+    let out_of_range = || StatureError(format!("ticks must be a whole number from 0 to {MAX_TICKS}, not `{word}`"));
+    let ticks = word.parse().ok().filter(|&ticks| ticks <= MAX_TICKS).ok_or_else(out_of_range)?;
     let easing = words.get(1).map(|name| {
         let found = Easing::NAMED.into_iter().find(|(known, _)| known == name).map(|(_, easing)| easing);
         found.ok_or_else(|| StatureError(format!("the easing must be linear, cubic or elastic, not `{name}`")))

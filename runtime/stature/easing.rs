@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use std::f32::consts::TAU;
 
 /// An elastic overshoot may not shrink anything past this.
-const SMALLEST: f32 = 1e-3;
+const MIN_VALUE: f32 = 1e-3;
 
 /// The curve that a change follows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -107,7 +107,7 @@ impl Eased {
         self.elapsed = (self.elapsed + ticks).max(0.0);
         if self.elapsed < self.ticks {
             let along = self.easing.at(self.elapsed / self.ticks);
-            self.now = self.from.lerp(self.target, along).max(Vec3::splat(SMALLEST));
+            self.now = self.from.lerp(self.target, along).max(Vec3::splat(MIN_VALUE));
         } else if self.elapsed < self.ticks + 1.0 {
             // It has arrived, but drawing may still go back into its last tick.
             self.now = self.target;

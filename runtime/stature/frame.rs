@@ -13,8 +13,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// Blocks.
-const LARGEST_SIZE: f32 = 256.0;
-const MOST_REGIONS: usize = 256;
+const MAX_SIZE: f32 = 256.0;
+const MAX_REGIONS: usize = 256;
 const KEYS: &[&str] = &[
     "size",
     "scale",
@@ -156,7 +156,7 @@ impl FrameDef {
         let FrameFile { size, scale, eye_height, parts, regions, channels, .. } = &def.written;
         let mut require =
             |at: &Json, result: Result<f32, StatureError>| out.extend(result.err().map(|e| at.error(e.0)));
-        for (key, value, range) in [("scale", scale, SCALES), ("eye_height", eye_height, 0.0..=LARGEST_SIZE)] {
+        for (key, value, range) in [("scale", scale, SCALES), ("eye_height", eye_height, 0.0..=MAX_SIZE)] {
             require(def.at(&[key]), check_range(&format!("`{key}`"), value.unwrap_or(1.0), range));
         }
         for (group, factors) in parts {
@@ -166,12 +166,12 @@ impl FrameDef {
         for (id, &value) in channels {
             require(def.at(&["channels", id]), check_range("an override in `channels`", value, channel::OVERRIDES));
         }
-        if !matches!(size.len(), 2 | 3) || !size.iter().all(|&side| side > 0.0 && side <= LARGEST_SIZE) {
+        if !matches!(size.len(), 2 | 3) || !size.iter().all(|&side| side > 0.0 && side <= MAX_SIZE) {
             let form = "`size` must be [width, height] or [width, height, depth]";
-            out.push(def.at(&["size"]).error(format!("{form}, each above 0 and at most {LARGEST_SIZE} blocks")));
+            out.push(def.at(&["size"]).error(format!("{form}, each above 0 and at most {MAX_SIZE} blocks")));
         }
-        if regions.len() > MOST_REGIONS {
-            return Err(def.at(&["regions"]).error(format!("`regions` is past the limit of {MOST_REGIONS}")));
+        if regions.len() > MAX_REGIONS {
+            return Err(def.at(&["regions"]).error(format!("`regions` is past the limit of {MAX_REGIONS}")));
         }
         for (region, at) in regions.iter().zip(def.at(&["regions"]).items()) {
             let field = |key| at.get(key).unwrap_or(at);

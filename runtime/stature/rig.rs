@@ -12,8 +12,8 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 pub(super) const HUMANOID: &str = "stature:humanoid";
-const MOST_GROUPS: usize = 1024;
-const LONGEST_PATH: usize = 1024;
+const MAX_GROUPS: usize = 1024;
+const MAX_PATH_BYTES: usize = 1024;
 
 /// Names for groups of model parts, in `data/<namespace>/stature/rigs/<name>.json`.
 #[derive(Deserialize, JsonSchema)]
@@ -48,14 +48,14 @@ struct BoxedGroupFile {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Group {
+pub(super) struct RigGroup {
     /// Never empty.
     pub paths: Vec<Arc<str>>,
     /// Fractions of the entity's box.
     pub bounds: Bounds,
 }
 
-pub(super) type Groups = BTreeMap<Arc<str>, Arc<Group>>;
+pub(super) type Groups = BTreeMap<Arc<str>, Arc<RigGroup>>;
 
 /// A rig file, before it has its parent's groups.
 #[derive(Debug)]
@@ -87,7 +87,7 @@ impl Rig {
         static RIG: LazyLock<Arc<Rig>> = LazyLock::new(|| {
             let groups = Groups::from(GROUPS.map(|(name, paths, corners)| {
                 let paths = paths.iter().map(|&path| path.into()).collect();
-                (name.into(), Arc::new(Group { paths, bounds: bounds_of(corners) }))
+                (name.into(), Arc::new(RigGroup { paths, bounds: bounds_of(corners) }))
             }));
             Arc::new(Rig { id: Id::new(HUMANOID), own: groups.keys().cloned().collect(), groups })
         });
@@ -112,8 +112,8 @@ impl RigDef {
         let Some(members) = json.get("groups").map(Json::members) else {
             return Err(json.error("a rig is an object with `groups`"));
         };
-        if written.groups.len() > MOST_GROUPS {
-            return Err(json.error(format!("this rig is past the limit of {MOST_GROUPS} groups")));
+        if written.groups.len() > MAX_GROUPS {
+            return Err(json.error(format!("this rig is past the limit of {MAX_GROUPS} groups")));
         }
         for member in members {
             match read_group(&member.key, &member.value, out) {
@@ -127,7 +127,7 @@ impl RigDef {
     }
 }
 
-fn read_group(name: &str, json: &Json, out: &mut Vec<Diagnostic>) -> Result<Group, Diagnostic> {
+fn read_group(name: &str, json: &Json, out: &mut Vec<Diagnostic>) -> Result<RigGroup, Diagnostic> {
     let field = |key| json.get(key).unwrap_or(json);
     json.warn_of_unknown_keys(&["paths", "box", "comment"], out);
     if json.get("box").is_some_and(|at| at.items().len() != 6 || at.items().iter().any(|n| n.as_f32().is_none())) {
@@ -151,7 +151,7 @@ fn read_group(name: &str, json: &Json, out: &mut Vec<Diagnostic>) -> Result<Grou
             field("box").error(format!("the `box` of the group `{name}` has its least {axis} above its greatest"))
         );
     }
-    Ok(Group { paths: paths.into_iter().map(Into::into).collect(), bounds })
+    Ok(RigGroup { paths: paths.into_iter().map(Into::into).collect(), bounds })
 }
 
 fn bounds_of(corners: [f32; 6]) -> Bounds {
@@ -159,8 +159,8 @@ fn bounds_of(corners: [f32; 6]) -> Bounds {
 }
 
 pub(super) fn check_path(path: &str) -> Result<(), StatureError> {
-    if path.len() > LONGEST_PATH {
-        return Err(StatureError(format!("this part path is past the limit of {LONGEST_PATH} bytes")));
+    if path.len() > MAX_PATH_BYTES {
+        return Err(StatureError(format!("this part path is past the limit of {MAX_PATH_BYTES} bytes")));
     }
     if !path.is_empty() && path.split('.').any(|segment| segment.trim().is_empty()) {
         return Err(StatureError(format!("`{path}` is not a part path: a name between its dots is empty")));

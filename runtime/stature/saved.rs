@@ -2,7 +2,7 @@
 
 use super::easing::Eased;
 use super::rig::check_path;
-use super::state::MOST_FACTORS;
+use super::state::MAX_FACTORS;
 use super::{SCALES, Stature, StatureError, channel, check_range};
 use crate::id::Id;
 use glam::Vec3;
@@ -13,7 +13,7 @@ use std::sync::Arc;
 const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
-struct Saved {
+struct SavedStature {
     version: u32,
     frame: Option<Id>,
     scale: f32,
@@ -24,7 +24,7 @@ struct Saved {
 impl Serialize for Stature {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let own = self.factors.iter().filter(|factor| factor.own.target != Vec3::ONE);
-        Saved {
+        SavedStature {
             version: VERSION,
             frame: self.applied.clone(),
             scale: self.scale.target.x,
@@ -37,18 +37,18 @@ impl Serialize for Stature {
 
 impl<'de> Deserialize<'de> for Stature {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Saved::deserialize(deserializer)?.restore().map_err(serde::de::Error::custom)
+        SavedStature::deserialize(deserializer)?.restore().map_err(serde::de::Error::custom)
     }
 }
 
-impl Saved {
+impl SavedStature {
     fn restore(self) -> Result<Stature, StatureError> {
         if self.version > VERSION {
             let version = self.version;
             return Err(StatureError(format!("this stature has version {version}, and the newest known is {VERSION}")));
         }
-        if self.factors.len() > MOST_FACTORS {
-            return Err(StatureError(format!("this stature is past the limit of {MOST_FACTORS} part factors")));
+        if self.factors.len() > MAX_FACTORS {
+            return Err(StatureError(format!("this stature is past the limit of {MAX_FACTORS} part factors")));
         }
         let mut stature = Stature::default();
         stature.scale = Eased::at(Vec3::splat(check_range("a scale", self.scale, SCALES)?));

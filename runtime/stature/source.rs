@@ -10,10 +10,10 @@ use std::sync::Arc;
 
 /// A rig or a frame, as its own file has it.
 #[derive(Debug)]
-pub(crate) struct StatureFile(pub(super) Parsed);
+pub(crate) struct StatureFile(pub(super) RigOrFrame);
 
 #[derive(Debug)]
-pub(super) enum Parsed {
+pub(super) enum RigOrFrame {
     Rig(RigDef),
     Frame(Arc<FrameDef>),
 }
@@ -36,8 +36,8 @@ impl StatureFile {
         let (folder, id) = folder_and_id(path)?;
         let before = out.len();
         let parsed = Json::parse(file, limits).and_then(|json| match folder {
-            "rigs" => RigDef::read(id, &json, out).map(Parsed::Rig),
-            _ => FrameDef::read(id, json, out).map(|def| Parsed::Frame(Arc::new(def))),
+            "rigs" => RigDef::read(id, &json, out).map(RigOrFrame::Rig),
+            _ => FrameDef::read(id, json, out).map(|def| RigOrFrame::Frame(Arc::new(def))),
         });
         let parsed = parsed.map_err(|error| out.push(error)).ok()?;
         (!out[before..].iter().any(Diagnostic::is_error)).then(|| Arc::new(Self(parsed)))

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// So that a script cannot grow an entity without bound.
-pub(super) const MOST_FACTORS: usize = 1024;
+pub(super) const MAX_FACTORS: usize = 1024;
 
 /// One entity's frame, scale, part factors and channel overrides. The default changes nothing.
 ///
@@ -169,8 +169,8 @@ impl Stature {
         let is_own = |factor: &Factor| !factor.own.is_idle_at_one();
         let is_new = |path: &&Arc<str>| !self.index_of(path).is_some_and(|index| is_own(&self.factors[index]));
         let added = if factor == Vec3::ONE { 0 } else { paths.iter().filter(is_new).count() };
-        if added > 0 && self.factors.iter().filter(|factor| is_own(factor)).count() + added > MOST_FACTORS {
-            return Err(StatureError(format!("this entity is at the limit of {MOST_FACTORS} part factors")));
+        if added > 0 && self.factors.iter().filter(|factor| is_own(factor)).count() + added > MAX_FACTORS {
+            return Err(StatureError(format!("this entity is at the limit of {MAX_FACTORS} part factors")));
         }
         let how = self.with_easing(how);
         paths.iter().for_each(|path| self.factor_mut(path).own.aim(factor, how));
@@ -223,7 +223,7 @@ impl Stature {
         }
         self.frame_share.aim(Vec3::splat(if size.is_some() { 2.0 } else { 1.0 }), how);
         self.factors.iter_mut().for_each(|factor| factor.from_frame.aim(Vec3::ONE, how));
-        for (path, factor) in frame.into_iter().flat_map(|frame| &frame.factors).take(MOST_FACTORS) {
+        for (path, factor) in frame.into_iter().flat_map(|frame| &frame.factors).take(MAX_FACTORS) {
             self.factor_mut(path).from_frame.aim(*factor, how);
         }
         self.drop_idle_factors();

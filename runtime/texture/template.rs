@@ -5,11 +5,11 @@ use crate::model::{Face, Model};
 use glam::{Vec2, Vec3};
 
 /// A sheet's declared size is only a divisor, so it may be far larger than any image.
-const LONGEST_SIDE: f32 = 4096.0;
+const MAX_SIDE: f32 = 4096.0;
 
 /// Opaque on the faces of `slot` and clear elsewhere. Each part has its own hue, and each side its own shade.
 pub(crate) fn uv_template(model: &Model, slot: usize) -> Image {
-    let size = model.def.slots[slot].sheet.ceil().clamp(Vec2::ONE, Vec2::splat(LONGEST_SIDE));
+    let size = model.def.slots[slot].sheet.ceil().clamp(Vec2::ONE, Vec2::splat(MAX_SIDE));
     let mut image = Image::clear(size.x as u32, size.y as u32);
     let mut drawn = foldhash::HashSet::default();
     // Faces may overlap without end; this much paints any real sheet many times over.

@@ -3,7 +3,7 @@
 use crate::Hit;
 
 #[derive(Default)]
-pub(super) struct Clock {
+pub(super) struct WorldClock {
     pub ticks: u64,
     /// The share of the next tick that has passed.
     pub partial: f32,

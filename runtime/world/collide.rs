@@ -1,11 +1,11 @@
 //! What boxes and rays meet in the terrain.
 
-use super::terrain::{FARTHEST, Fill, Placed, Terrain};
+use super::terrain::{Fill, MAX_COORDINATE, Placed, Terrain};
 use crate::block::{Bounds, Side};
 use glam::{IVec3, Vec3};
 
 /// Blocks. No ray is followed through the terrain for longer.
-const LONGEST_RAY: f32 = 1024.0;
+const MAX_RAY_LENGTH: f32 = 1024.0;
 
 /// Where a ray met a block.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +24,7 @@ pub struct BlockHit {
 /// The cell that holds `point`.
 #[inline]
 pub(super) fn cell_of(point: Vec3) -> IVec3 {
-    let reach = glam::Vec3A::splat(2.0 * FARTHEST as f32);
+    let reach = glam::Vec3A::splat(2.0 * MAX_COORDINATE as f32);
     point.to_vec3a().clamp(-reach, reach).floor().as_ivec3()
 }
 
@@ -74,7 +74,7 @@ impl Terrain {
 
     /// The top of the highest box under or around `point`, within `max_drop`.
     pub(super) fn ground_below(&self, point: Vec3, max_drop: f32) -> Option<f32> {
-        let (start, lowest) = (cell_of(point), point.y - max_drop.min(LONGEST_RAY));
+        let (start, lowest) = (cell_of(point), point.y - max_drop.min(MAX_RAY_LENGTH));
         let top_in = |y| {
             let at = start.with_y(y);
             let (placed, inside) = (self.get(at)?, point - at.as_vec3());
@@ -94,7 +94,7 @@ impl Terrain {
         while let Some(top) = self.top_around(point) {
             point.y = top;
         }
-        point.with_y(self.ground_below(point, LONGEST_RAY).unwrap_or(point.y))
+        point.with_y(self.ground_below(point, MAX_RAY_LENGTH).unwrap_or(point.y))
     }
 
     pub(super) fn clip(&self, from: Vec3, direction: Vec3, range: f32) -> f32 {
@@ -117,7 +117,7 @@ impl Terrain {
         range: f32,
         boxes_of: impl Fn(&'a Placed) -> B,
     ) -> Option<BlockHit> {
-        let range = range.min(LONGEST_RAY);
+        let range = range.min(MAX_RAY_LENGTH);
         let (mut at, step) = (cell_of(from), direction.signum().as_ivec3());
         let stride = direction.abs().recip();
         let to_wall = (at + step.max(IVec3::ZERO)).as_vec3() - from;

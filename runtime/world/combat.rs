@@ -8,7 +8,7 @@ use glam::Vec3;
 
 /// Hits are remembered for this many ticks, and up to this many, for the window to show.
 const RECENT_TICKS: u64 = 40;
-const MOST_RECENT: usize = 64;
+const MAX_RECENT: usize = 64;
 
 /// The blow that a ray deals, once its region has multiplied it.
 pub(super) fn blow(entity: u64, damage: f32, attacker: Option<u64>, landed: Option<BodyHit>) -> Hit {
@@ -64,7 +64,7 @@ impl World {
         }
         let mut shown = hit.clone();
         shown.point.get_or_insert(state.position + Vec3::Y * mob.traits.size_of(state).y);
-        if self.recent_hits.len() == MOST_RECENT {
+        if self.recent_hits.len() == MAX_RECENT {
             self.recent_hits.pop_front();
         }
         self.recent_hits.push_back((shown, self.clock.ticks));

@@ -25,7 +25,7 @@ mod traits;
 
 pub use collide::BlockHit;
 pub use player::{Player, PlayerInput};
-pub use population::MOST_ENTITIES;
+pub use population::MAX_ENTITIES;
 pub use save::{SaveError, SaveFile};
 pub use terrain::CHUNK;
 
@@ -47,7 +47,7 @@ pub struct World {
     player: Option<Player>,
     /// Whether types with no `tick` stroll about.
     wandering: bool,
-    clock: clock::Clock,
+    clock: clock::WorldClock,
     /// What scripts have set off, to run once they have returned.
     queue: VecDeque<clock::Deferred>,
     /// Each with the tick that it landed in.
@@ -67,7 +67,7 @@ impl World {
             population: Population::default(),
             player: None,
             wandering: false,
-            clock: clock::Clock::default(),
+            clock: clock::WorldClock::default(),
             queue: VecDeque::new(),
             recent_hits: VecDeque::new(),
             interpolated: previous::Interpolated::default(),
@@ -78,7 +78,7 @@ impl World {
 
     /// A bare floor at y = 0 with no player, where types that have no `tick` stand still.
     pub fn flat(content: Arc<Content>) -> Self {
-        Self::new(content, 0, Terrain::new(0, terrain::FARTHEST))
+        Self::new(content, 0, Terrain::new(0, terrain::MAX_COORDINATE))
     }
 
     /// Hills, trees and a pond, with the player in a glade at the origin. Its blocks are those of the pack `meadow`.

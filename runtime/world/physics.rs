@@ -1,6 +1,6 @@
 //! Moves one entity through the terrain for one tick. Entities pass through each other.
 
-use super::terrain::{FARTHEST, Terrain};
+use super::terrain::{MAX_COORDINATE, Terrain};
 use crate::EntityState;
 use crate::block::Bounds;
 use glam::{Vec3, Vec4};
@@ -9,9 +9,9 @@ use glam::{Vec3, Vec4};
 const GRAVITY: f32 = 0.08;
 /// Blocks a tick. It clears a block and a quarter.
 pub(super) const JUMP_SPEED: f32 = 0.51;
-const FASTEST: f32 = 8.0;
+const MAX_SPEED: f32 = 8.0;
 /// Below this many blocks a tick, an entity has stopped.
-const SLOWEST: f32 = 0.002;
+const MIN_SPEED: f32 = 0.002;
 /// Blocks by which boxes may overlap and still count as touching.
 const SKIN: f32 = 0.002;
 
@@ -87,18 +87,19 @@ pub(super) fn travel(
 ) -> bool {
     let finite = |vector: Vec3| Vec3::select(vector.is_finite_mask(), vector, Vec3::ZERO);
     let wall = (terrain.radius as f32 - collider.half_width).max(0.0);
-    let within_walls =
-        |at: Vec3| at.clamp(Vec3::new(-wall, terrain.floor as f32, -wall), Vec3::new(wall, FARTHEST as f32, wall));
+    let within_walls = |at: Vec3| {
+        at.clamp(Vec3::new(-wall, terrain.floor as f32, -wall), Vec3::new(wall, MAX_COORDINATE as f32, wall))
+    };
     let mut start = within_walls(finite(state.position));
     if let Some(top) = terrain.top_around(start + Vec3::Y * 2.0 * SKIN) {
         start.y = top;
     }
     let swimming = terrain.is_fluid(start + Vec3::Y * collider.height * 0.5);
-    let mut wanted = finite(state.velocity).clamp_length_max(FASTEST);
+    let mut wanted = finite(state.velocity).clamp_length_max(MAX_SPEED);
     wanted.y = match collider.gravity {
         0.0 => wanted.y,
         _ if swimming => wanted.y * 0.75 + 0.012,
-        gravity => ((wanted.y - GRAVITY * gravity) * 0.98).clamp(-FASTEST, FASTEST),
+        gravity => ((wanted.y - GRAVITY * gravity) * 0.98).clamp(-MAX_SPEED, MAX_SPEED),
     };
 
     let bounds = collider.bounds(start);
@@ -146,7 +147,7 @@ pub(super) fn coast(state: &mut EntityState, collider: &Collider) {
     }
     let grip = if state.on_ground { 0.5 } else { 0.9 };
     let slowed = state.velocity * Vec3::new(grip, if collider.gravity == 0.0 { 0.9 } else { 1.0 }, grip);
-    state.velocity = Vec3::select(slowed.abs().cmplt(Vec3::splat(SLOWEST)), Vec3::ZERO, slowed);
+    state.velocity = Vec3::select(slowed.abs().cmplt(Vec3::splat(MIN_SPEED)), Vec3::ZERO, slowed);
 }
 
 /// How much of a move is free, taken on y, then x, then z.

@@ -9,7 +9,7 @@ use crate::{Content, EntityState, HostError};
 use std::cell::Cell;
 
 /// Spawning past this many entities is refused.
-pub const MOST_ENTITIES: usize = 250_000;
+pub const MAX_ENTITIES: usize = 250_000;
 
 /// What the world keeps for an entity, beside its [`EntityState`].
 #[derive(Default)]
@@ -72,8 +72,8 @@ impl Population {
 
     pub fn check_room(&self, count: usize) -> Result<(), HostError> {
         // Those removed since the last sweep still hold memory, so they have a bound too.
-        if self.len().saturating_add(count) > MOST_ENTITIES || self.removed > MOST_ENTITIES {
-            return Err(HostError::new(format!("that would pass the limit of {MOST_ENTITIES} entities in a world")));
+        if self.len().saturating_add(count) > MAX_ENTITIES || self.removed > MAX_ENTITIES {
+            return Err(HostError::new(format!("that would pass the limit of {MAX_ENTITIES} entities in a world")));
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use crate::EntityState;
 use glam::Vec3;
 
 /// A move of more blocks than this in a tick is a teleport, and is not smoothed.
-const LONGEST_GLIDE: f32 = 9.0;
+const MAX_GLIDE: f32 = 9.0;
 
 /// What an entity was before the last tick.
 #[derive(Clone, Copy, Default)]
@@ -41,7 +41,7 @@ impl Previous {
     #[inline]
     pub fn position(&self, now: &EntityState, back: f32) -> Vec3 {
         let moved = now.position - self.position;
-        if moved.length_squared() < LONGEST_GLIDE * LONGEST_GLIDE { now.position - moved * back } else { now.position }
+        if moved.length_squared() < MAX_GLIDE * MAX_GLIDE { now.position - moved * back } else { now.position }
     }
 
     #[inline]

@@ -10,9 +10,9 @@ use std::sync::Arc;
 pub const CHUNK: i32 = 16;
 pub(super) const CHUNK_CELLS: usize = (CHUNK * CHUNK * CHUNK) as usize;
 /// Blocks from the origin, on any axis. Further out, 32-bit positions grow too coarse to collide well.
-pub(super) const FARTHEST: i32 = 8192;
+pub(super) const MAX_COORDINATE: i32 = 8192;
 /// 64 MiB of them, so that a script cannot fill the memory with blocks.
-pub(super) const MOST_CHUNKS: usize = 8192;
+pub(super) const MAX_CHUNKS: usize = 8192;
 
 /// 0 is air. Any other is one more than an index into the palette.
 pub(super) type Cell = u16;
@@ -146,7 +146,7 @@ impl Terrain {
     }
 
     pub fn set(&mut self, at: IVec3, cell: Cell) -> Result<(), HostError> {
-        let reach = IVec3::new(self.radius, FARTHEST, self.radius);
+        let reach = IVec3::new(self.radius, MAX_COORDINATE, self.radius);
         if at.cmplt(-reach).any() || at.cmpge(reach).any() {
             let (place, radius) = (format!("{} {} {}", at.x, at.y, at.z), self.radius);
             return Err(HostError::new(format!("{place} is outside the world, which ends {radius} blocks out")));
@@ -154,8 +154,8 @@ impl Terrain {
         if self.chunks.get(&chunk_of(at)).map_or(0, |cells| cells[index_of(at)]) == cell {
             return Ok(());
         }
-        if self.chunks.len() >= MOST_CHUNKS && !self.chunks.contains_key(&chunk_of(at)) {
-            return Err(HostError::new(format!("this world is at the limit of {MOST_CHUNKS} chunks")));
+        if self.chunks.len() >= MAX_CHUNKS && !self.chunks.contains_key(&chunk_of(at)) {
+            return Err(HostError::new(format!("this world is at the limit of {MAX_CHUNKS} chunks")));
         }
         let cells = self.chunks.entry(chunk_of(at)).or_insert_with(|| Arc::new([0; CHUNK_CELLS]));
         Arc::make_mut(cells)[index_of(at)] = cell;

@@ -11,12 +11,12 @@ use std::time::{Duration, Instant};
 
 const TICKS_A_SECOND: f32 = 20.0;
 /// A frame that is later than this slows the world down, rather than making the next frame later still.
-const MOST_TICKS_A_FRAME: f32 = 5.0;
+const MAX_TICKS_A_FRAME: f32 = 5.0;
 /// How many times callbacks may set off further callbacks before the rest wait for the next tick.
-const MOST_ROUNDS: usize = 8;
+const MAX_ROUNDS: usize = 8;
 /// Each callback has its own deadline, so a long queue of slow ones needs this too.
-const LONGEST_SETTLING: Duration = Duration::from_secs(1);
-const LONGEST_QUEUE: usize = 4096;
+const MAX_SETTLING_TIME: Duration = Duration::from_secs(1);
+const MAX_QUEUED: usize = 4096;
 
 impl World {
     /// Ticks since the world was made.
@@ -38,7 +38,7 @@ impl World {
     pub fn advance(&mut self, runtime: &mut Runtime, seconds: f32) {
         self.set_content(runtime.content());
         let passed = if self.clock.paused { 0.0 } else { (seconds * TICKS_A_SECOND).max(0.0) };
-        let due = self.clock.partial + passed.min(MOST_TICKS_A_FRAME);
+        let due = self.clock.partial + passed.min(MAX_TICKS_A_FRAME);
         self.clock.partial = due.fract();
         self.clock.steps += due as u32;
         self.run_steps(runtime);
@@ -101,7 +101,7 @@ impl World {
 
     pub(super) fn defer(&mut self, task: Deferred) -> Result<(), HostError> {
         // Room for one blow to everyone.
-        if self.queue.len() >= LONGEST_QUEUE + self.population.len() {
+        if self.queue.len() >= MAX_QUEUED + self.population.len() {
             return Err(HostError::new(format!("{} hits and commands are already waiting to run", self.queue.len())));
         }
         self.queue.push_back(task);
@@ -112,8 +112,8 @@ impl World {
     pub fn settle(&mut self, runtime: &mut Runtime) {
         self.set_content(runtime.content());
         let start = Instant::now();
-        for _ in 0..MOST_ROUNDS {
-            for _ in (0..self.queue.len()).take_while(|_| start.elapsed() < LONGEST_SETTLING) {
+        for _ in 0..MAX_ROUNDS {
+            for _ in (0..self.queue.len()).take_while(|_| start.elapsed() < MAX_SETTLING_TIME) {
                 match self.queue.pop_front() {
                     Some(Deferred::Hit(hit)) => drop(self.land(runtime, hit)),
                     Some(Deferred::Command(text)) => self.run_queued_command(runtime, &text),

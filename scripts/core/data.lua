@@ -9,8 +9,8 @@ local next, type, huge, readf64, writef64 = next, type, math.huge, buffer.readf6
 
 -- Changed numbers wait here, to cross into Rust in one call. Each row is an entity's id, the revision of its data, the
 -- number of a key, and the value. Rust leaves the new revision in the row, or 0 when it cannot vouch for the rest.
-local ROW_BYTES, MOST_ROWS = 32, 256
-local rows, rowCount = buffer.create(ROW_BYTES * MOST_ROWS), 0
+local ROW_BYTES, MAX_ROWS = 32, 256
+local rows, rowCount = buffer.create(ROW_BYTES * MAX_ROWS), 0
 local rowRecords, keyNumbers = {}, {}
 
 ---@class DataRecord
@@ -105,7 +105,7 @@ local function queueNumbers(record)
       end
     elseif value ~= old then
       local keyNumber, at = keyNumbers[key] or numberKey(key), row * ROW_BYTES
-      if not (keyNumber and row < MOST_ROWS and value > -huge and value < huge) then
+      if not (keyNumber and row < MAX_ROWS and value > -huge and value < huge) then
         return false
       end
       writef64(rows, at, record.id)
@@ -128,7 +128,7 @@ end
 ---@param values any
 ---@return string? refusal
 function data.store(record, values)
-  if rowCount > MOST_ROWS / 2 then
+  if rowCount > MAX_ROWS / 2 then
     data.flush()
   end
   if rawequal(values, record.values) and queueNumbers(record) then

@@ -15,7 +15,7 @@ local core, native = ...
 
 local freeze = rawget(table, "freeze")
 local partRecords = core.partRecords
-local DEEPEST_FIELD = 4
+local MAX_FIELD_DEPTH = 4
 
 ---@type table<table, ModelRecord>
 local records = {}
@@ -54,7 +54,7 @@ function core.nameParts(model)
         if record.model == model and not rawget(record.values, "name") then
           record.values.name = entry.prefix .. key
         end
-      elseif type(value) == "table" and entry.depth < DEEPEST_FIELD and not seen[value] and not records[value] then
+      elseif type(value) == "table" and entry.depth < MAX_FIELD_DEPTH and not seen[value] and not records[value] then
         seen[value] = true
         queue[#queue + 1] = { fields = value, prefix = entry.prefix .. key .. "_", depth = entry.depth + 1 }
       end

@@ -28,12 +28,12 @@ globals.string.rep = function(text, count, separator)
 end
 
 -- The time limit cannot interrupt a plain search, whose worst case is the product of the two lengths.
-local LONGEST_SEARCH = 2 ^ 30
+local MAX_SEARCH = 2 ^ 30
 
 ---@param text any
 ---@param needle any
 local function refuseLongSearch(text, needle)
-  if type(text) == "string" and type(needle) == "string" and (#text - #needle) * #needle > LONGEST_SEARCH then
+  if type(text) == "string" and type(needle) == "string" and (#text - #needle) * #needle > MAX_SEARCH then
     error("this search is past the limit of 2^30 for the text's length times the pattern's", 3)
   end
 end

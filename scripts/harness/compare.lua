@@ -3,7 +3,7 @@
 ---@type table<string, any>
 local core = ...
 
-local DEEPEST, MOST_ENTRIES, LONGEST_TEXT = 3, 12, 200
+local MAX_DEPTH, MAX_ENTRIES, MAX_TEXT_BYTES = 3, 12, 200
 
 local compare = {}
 
@@ -50,24 +50,24 @@ end
 function compare.show(value, depth)
   depth = depth or 1
   if type(value) == "string" then
-    local text = string.format("%q", value:sub(1, LONGEST_TEXT)):gsub("\n", "n")
-    return #value > LONGEST_TEXT and text .. "... (" .. #value .. " bytes)" or text
+    local text = string.format("%q", value:sub(1, MAX_TEXT_BYTES)):gsub("\n", "n")
+    return #value > MAX_TEXT_BYTES and text .. "... (" .. #value .. " bytes)" or text
   elseif type(value) == "function" then
     return "a function"
   elseif not isPlain(value) then
     return tostring(value)
   elseif next(value) == nil then
     return "{}"
-  elseif depth > DEEPEST then
+  elseif depth > MAX_DEPTH then
     return "{ ... }"
   end
   local entries = {}
   for index, key in ipairs(sortedKeys(value)) do
-    if index > MOST_ENTRIES then
+    if index > MAX_ENTRIES then
       entries[index] = "..."
       break
     end
-    local label = key == index and "" or (isName(key) and key or "[" .. compare.show(key, DEEPEST + 1) .. "]") .. " = "
+    local label = key == index and "" or (isName(key) and key or "[" .. compare.show(key, MAX_DEPTH + 1) .. "]") .. " = "
     entries[index] = label .. compare.show(value[key], depth + 1)
   end
   return "{ " .. table.concat(entries, ", ") .. " }"

@@ -5,7 +5,7 @@ local core, native = ...
 
 local api, compare = core.api, core.compare
 local show, differences, isPlain = compare.show, compare.differences, compare.isPlain
-local CLOSE, MOST_DIFFERENCES = 0.005, 20
+local CLOSE, MAX_DIFFERENCES = 0.005, 20
 
 ---A matcher that is given the wrong kind of value fails, `never` or not.
 ---@param matcher string
@@ -25,8 +25,8 @@ local function diff(lines, expected, actual)
   if #lines == 0 or not (isPlain(expected) and isPlain(actual)) then
     return nil
   end
-  local text = "differences:\n  " .. table.concat(lines, "\n  ", 1, math.min(#lines, MOST_DIFFERENCES))
-  return #lines > MOST_DIFFERENCES and text .. "\n  and " .. #lines - MOST_DIFFERENCES .. " more" or text
+  local text = "differences:\n  " .. table.concat(lines, "\n  ", 1, math.min(#lines, MAX_DIFFERENCES))
+  return #lines > MAX_DIFFERENCES and text .. "\n  and " .. #lines - MAX_DIFFERENCES .. " more" or text
 end
 
 ---Each gives whether it holds, what was expected, and perhaps a note and a better account of the actual value.

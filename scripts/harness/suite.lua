@@ -6,8 +6,8 @@ local core = ...
 local api = core.api
 local utf8Length = rawget(_G, "utf8").len
 
----@class TestScope
----@field parent? TestScope
+---@class TestGroup
+---@field parent? TestGroup
 ---@field prefix string
 ---@field skipped boolean
 ---@field before function[]
@@ -17,17 +17,17 @@ local utf8Length = rawget(_G, "utf8").len
 ---@field name string
 ---@field skipped boolean
 ---@field body? function
----@field scope TestScope
+---@field group TestGroup
 
----@type TestScope? Nil while a test runs.
-local scope = { prefix = "", skipped = false, before = {}, after = {} }
+---@type TestGroup? Nil while a test runs.
+local group = { prefix = "", skipped = false, before = {}, after = {} }
 ---@type DeclaredTest[]
 local declared = {}
 
 ---@param call string
----@return TestScope
+---@return TestGroup
 local function current(call)
-  return scope or error("`" .. call .. "` cannot be called inside a test", 0)
+  return group or error("`" .. call .. "` cannot be called inside a test", 0)
 end
 
 ---@param call string
@@ -47,7 +47,7 @@ local function addTest(name, body, skipped)
   local within = current("test")
   checkArguments("test", name, body, skipped)
   declared[#declared + 1] =
-    { name = within.prefix .. name, skipped = skipped or within.skipped, body = body, scope = within }
+    { name = within.prefix .. name, skipped = skipped or within.skipped, body = body, group = within }
 end
 
 ---@param name string
@@ -57,9 +57,9 @@ local function addGroup(name, body, skipped)
   local parent = current("describe")
   checkArguments("describe", name, body, false)
   local prefix = parent.prefix .. name .. " > "
-  scope = { parent = parent, prefix = prefix, skipped = skipped or parent.skipped, before = {}, after = {} }
+  group = { parent = parent, prefix = prefix, skipped = skipped or parent.skipped, before = {}, after = {} }
   body()
-  scope = parent
+  group = parent
 end
 
 ---A function that has a `skip` beside it.
@@ -90,8 +90,8 @@ end
 api.test, api.describe = skippable(addTest), skippable(addGroup)
 api.beforeEach, api.afterEach = hook("beforeEach", "before"), hook("afterEach", "after")
 
----Runs `body` between the hooks of a scope and of those around it.
----@param within? TestScope
+---Runs `body` between the hooks of a group and of those around it.
+---@param within? TestGroup
 ---@param body function
 local function runWithin(within, body)
   if not within then
@@ -120,7 +120,7 @@ end
 
 ---@param index integer
 function core.runTest(index)
-  scope = nil
+  group = nil
   local chosen = declared[index] or error("this file declares different tests each time that it runs", 0)
-  runWithin(chosen.scope, assert(chosen.body))
+  runWithin(chosen.group, assert(chosen.body))
 end

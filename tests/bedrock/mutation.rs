@@ -1,4 +1,4 @@
-//! Seeded mutations of a sound file of every format, through the entry points of the targets in `fuzz/`.
+//! Seeded mutations of a valid file of every format, through the entry points of the targets in `fuzz/`.
 
 use super::stage::*;
 use crate::support::{Scratch, seeded};
@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use std::io::{Read, Write};
 
 tests![
-    the_sound_pack_is_clean,
+    the_valid_pack_is_clean,
     mutated_files_never_panic,
     mutated_molang_is_refused_or_finite,
     mutated_archives_and_saves_never_panic
@@ -49,7 +49,7 @@ fn pointers(value: &Value, path: String, out: &mut Vec<String>) {
 }
 
 /// Most edits of JSON swap one value for another, since random bytes would seldom get past the parser.
-fn mutate(sound: &[u8], edits: Vec<Edit>) -> Vec<u8> {
+fn mutate(valid: &[u8], edits: Vec<Edit>) -> Vec<u8> {
     let awkward = json!([
         null,
         0,
@@ -68,7 +68,7 @@ fn mutate(sound: &[u8], edits: Vec<Edit>) -> Vec<u8> {
         [3e38, 3e38, 3e38],
         true
     ]);
-    edits.into_iter().fold(sound.to_vec(), |mut bytes, edit @ (at, other, choice)| {
+    edits.into_iter().fold(valid.to_vec(), |mut bytes, edit @ (at, other, choice)| {
         let (Ok(mut json), 32..) = (serde_json::from_slice::<Value>(&bytes), choice) else {
             scramble(&mut bytes, edit);
             return bytes;
@@ -105,7 +105,7 @@ fn exercise(stage: &mut Stage) {
     }
 }
 
-fn the_sound_pack_is_clean() {
+fn the_valid_pack_is_clean() {
     let mut stage = Stage::of(in_memory(&every_format()));
     assert_eq!(stage.report(), "");
     assert_eq!(["demo:newt", "demo:kite"].map(|id| stage.faces(id).len()), [18, 2]);
@@ -113,13 +113,13 @@ fn the_sound_pack_is_clean() {
 
 fn mutated_files_never_panic() {
     let files = every_format();
-    for (path, sound) in files.iter().filter(|(path, _)| !path.ends_with(".lua")) {
+    for (path, valid) in files.iter().filter(|(path, _)| !path.ends_with(".lua")) {
         let pack = in_memory(&files);
         if !path.starts_with("models/block") {
             pack.remove("scripts/post.lua");
         }
         let survives = |edits| {
-            pack.write(path, mutate(sound, edits));
+            pack.write(path, mutate(valid, edits));
             exercise(&mut Stage::of(pack.clone()));
             Ok(())
         };
@@ -128,10 +128,10 @@ fn mutated_files_never_panic() {
 }
 
 fn mutated_molang_is_refused_or_finite() {
-    for sound in include_str!("../fixtures/molang.txt").lines() {
-        assert!(Calculator::new(&[sound], None).is_ok(), "{sound}");
+    for valid in include_str!("../fixtures/molang.txt").lines() {
+        assert!(Calculator::new(&[valid], None).is_ok(), "{valid}");
         let survives = |edits| {
-            let source = String::from_utf8_lossy(&mutate(sound.as_bytes(), edits)).into_owned();
+            let source = String::from_utf8_lossy(&mutate(valid.as_bytes(), edits)).into_owned();
             prop_assert!(Calculator::new(&[&source], None).map_or(true, |mut own| own.evaluate(0).is_finite()));
             Ok(())
         };

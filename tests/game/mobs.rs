@@ -3,7 +3,7 @@
 use super::stage::{Stage, assert_near, cube_mob};
 use crate::support::seeded;
 use mobsmith::glam::Vec3;
-use mobsmith::world::MOST_ENTITIES;
+use mobsmith::world::MAX_ENTITIES;
 use mobsmith::{Host, Id};
 use proptest::prelude::*;
 
@@ -238,6 +238,6 @@ fn spawning_past_the_limit_is_refused() {
     stage.refuses("spawn mob 250000", "limit of 250000");
     assert_eq!(stage.world.entity_count(), 1, "all or none");
     let kind = Id::new("demo:mob");
-    let spawned = (0..=MOST_ENTITIES).take_while(|_| stage.world.spawn(&kind, Vec3::ZERO).is_ok()).count();
-    assert_eq!(spawned + 1, MOST_ENTITIES);
+    let spawned = (0..=MAX_ENTITIES).take_while(|_| stage.world.spawn(&kind, Vec3::ZERO).is_ok()).count();
+    assert_eq!(spawned + 1, MAX_ENTITIES);
 }

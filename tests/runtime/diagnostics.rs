@@ -8,7 +8,7 @@ tests![
     mistakes_are_reported_at_their_line_with_advice,
     bad_pose_values_name_the_part_and_field_even_on_a_later_write,
     doubtful_models_get_warnings,
-    a_sound_model_gets_none,
+    a_valid_model_gets_none,
     a_texture_of_another_shape_is_a_warning,
     every_problem_is_reported_in_one_run,
     a_traceback_goes_through_the_authors_files,
@@ -135,7 +135,7 @@ fn doubtful_models_get_warnings() {
     );
 }
 
-fn a_sound_model_gets_none() {
+fn a_valid_model_gets_none() {
     // Faces that touch, that are a hair apart, and that overlap only inside another box.
     let boxes = "self.body:addBox(4, -8, -4, 2, 2, 2):addBox(-2, -6, -4, 2, 2, 2, 0.01):addBox(-3, -3, -1, 2, 2, 2):addBox(-2, -3, -1, 2, 2, 2)";
     let standard = "EntityRenderDispatcher.register('b', MobRenderer.new(require('std:quadruped').new(6, 0)))

@@ -254,7 +254,7 @@ fn nothing_happens_when_nothing_changed() {
     assert_eq!(runtime.reload(), None);
 }
 
-/// Pack, path, and its sound contents for a number.
+/// Pack, path, and its valid contents for a number.
 type Place = (usize, &'static str, fn(u8) -> Vec<u8>);
 
 const PLACES: [Place; 9] = [
@@ -291,7 +291,7 @@ fn any_history_of_edits_ends_as_a_fresh_load_would() {
     let check = |history: Vec<(usize, u8, u8, bool)>| {
         let packs = [MemoryFiles::new(), files_of("demo", NEEDS_BASE, &[])];
         let mut names: Vec<String> = PLACES.iter().map(|(_, path, _)| path.to_string()).collect();
-        let mut contents: Vec<Vec<u8>> = PLACES.iter().map(|(.., sound)| sound(0)).collect();
+        let mut contents: Vec<Vec<u8>> = PLACES.iter().map(|(.., valid)| valid(0)).collect();
         let write_all = |names: &[String], contents: &[Vec<u8>]| {
             (0..PLACES.len()).for_each(|place| _ = packs[PLACES[place].0].write(&names[place], &contents[place]));
         };

@@ -49,11 +49,11 @@ fn the_packs_of_an_archive_keep_running_while_it_is_broken() {
         let scripts = ["one/scripts/a.lua", "two/scripts/a.lua"].map(|name| (name, script.as_bytes()));
         zip(&[&scripts[..], &[("two/pack.json", manifest.as_bytes())]].concat())
     };
-    let sound = both(r#"{"id": "two"}"#);
-    let path = scratch.write("both.mcaddon", &sound);
+    let valid = both(r#"{"id": "two"}"#);
+    let path = scratch.write("both.mcaddon", &valid);
     let mut runtime = Runtime::builder().pack(&path).build().unwrap();
     let saves: [(&[u8], &[&str]); 4] =
-        [(&both("{"), &["two"]), (&sound[..50], &["one", "two"]), (&zip(&[]), &["one", "two"]), (&sound, &[])];
+        [(&both("{"), &["two"]), (&valid[..50], &["one", "two"]), (&zip(&[]), &["one", "two"]), (&valid, &[])];
     for (bytes, refused) in saves {
         scratch.write("both.mcaddon", bytes);
         assert_eq!(runtime.reload().unwrap().refused, refused);

@@ -7,8 +7,8 @@ use egui::{Align2, Color32, Key, Modifiers, RichText, Ui, vec2};
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-const MOST_LINES: usize = 400;
-const MOST_CANDIDATES: usize = 24;
+const MAX_LINES: usize = 400;
+const MAX_CANDIDATES: usize = 24;
 /// How many lines show while it is shut, and for how long.
 const RECENT: (usize, Duration) = (6, Duration::from_secs(8));
 const PLACE: (Align2, egui::Vec2) = (Align2::LEFT_BOTTOM, vec2(10.0, -92.0));
@@ -27,7 +27,7 @@ pub(super) struct Console {
 impl Console {
     pub fn print(&mut self, text: &str, color: Color32) {
         self.lines.extend(printable(text).lines().map(|line| (Instant::now(), line.into(), color)));
-        self.lines.drain(..self.lines.len().saturating_sub(MOST_LINES));
+        self.lines.drain(..self.lines.len().saturating_sub(MAX_LINES));
     }
 
     pub fn show_shut(&self, ui: &Ui) {
@@ -84,8 +84,8 @@ impl Console {
         let (lines, chosen) =
             self.cycle.clone().map_or_else(|| (complete(&self.typed), None), |(lines, at)| (lines, Some(at)));
         ui.horizontal_wrapped(|ui| {
-            let first = chosen.unwrap_or(0) / MOST_CANDIDATES * MOST_CANDIDATES;
-            for (at, line) in lines.iter().enumerate().skip(first).take(MOST_CANDIDATES) {
+            let first = chosen.unwrap_or(0) / MAX_CANDIDATES * MAX_CANDIDATES;
+            for (at, line) in lines.iter().enumerate().skip(first).take(MAX_CANDIDATES) {
                 ui.label(
                     RichText::new(line.rsplit(' ').next().unwrap_or(line)).monospace().color(if chosen == Some(at) {
                         ACCENT
@@ -94,8 +94,8 @@ impl Console {
                     }),
                 );
             }
-            if lines.len() > first + MOST_CANDIDATES {
-                ui.colored_label(DIM, format!("and {} more", lines.len() - first - MOST_CANDIDATES));
+            if lines.len() > first + MAX_CANDIDATES {
+                ui.colored_label(DIM, format!("and {} more", lines.len() - first - MAX_CANDIDATES));
             }
         });
     }

@@ -32,7 +32,7 @@ const KEYS: &[(&str, &str)] = &[
 
 /// Something that happens once for each press.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Action {
+pub(super) enum KeyAction {
     Strike,
     Place,
     Take,
@@ -60,7 +60,7 @@ pub(super) struct Controls {
     tapped: Vec<Key>,
     wheel: f32,
     backlog: Vec<Event>,
-    pub actions: Vec<Action>,
+    pub actions: Vec<KeyAction>,
     /// Degrees of yaw and pitch in this frame.
     pub turn: Vec2,
 }
@@ -92,7 +92,7 @@ impl Controls {
                 let action = self.read_event(event, holds_pointer, is_typing, over_panel);
                 self.actions.extend(action);
                 kept += 1;
-                if matches!(action, Some(Action::Picker | Action::Console)) {
+                if matches!(action, Some(KeyAction::Picker | KeyAction::Console)) {
                     // Nothing so far is for the field, and nor is that key's own letter.
                     let has_letter = matches!(input.events.get(kept), Some(Event::Text(_)));
                     input.events.drain(..std::mem::take(&mut kept) + usize::from(has_letter));
@@ -112,7 +112,13 @@ impl Controls {
             vec2(axis(Key::ArrowLeft, Key::ArrowRight), axis(Key::ArrowUp, Key::ArrowDown)) * KEY_TURN * seconds;
     }
 
-    fn read_event(&mut self, event: &Event, holds_pointer: bool, is_typing: bool, over_panel: bool) -> Option<Action> {
+    fn read_event(
+        &mut self,
+        event: &Event,
+        holds_pointer: bool,
+        is_typing: bool,
+        over_panel: bool,
+    ) -> Option<KeyAction> {
         match *event {
             Event::Key { key, physical_key, pressed, repeat: false, .. } => {
                 let place = physical_key.unwrap_or(key);
@@ -129,15 +135,15 @@ impl Controls {
             }
             Event::WindowFocused(false) => {
                 self.held.clear();
-                (!is_typing).then_some(Action::Escape)
+                (!is_typing).then_some(KeyAction::Escape)
             }
             _ if is_typing => None,
             Event::PointerButton { pressed: true, .. } if !holds_pointer => {
-                (!over_panel).then_some(Action::HoldPointer)
+                (!over_panel).then_some(KeyAction::HoldPointer)
             }
-            Event::PointerButton { button: PointerButton::Primary, pressed: true, .. } => Some(Action::Strike),
-            Event::PointerButton { button: PointerButton::Secondary, pressed: true, .. } => Some(Action::Place),
-            Event::PointerButton { button: PointerButton::Middle, pressed: true, .. } => Some(Action::Take),
+            Event::PointerButton { button: PointerButton::Primary, pressed: true, .. } => Some(KeyAction::Strike),
+            Event::PointerButton { button: PointerButton::Secondary, pressed: true, .. } => Some(KeyAction::Place),
+            Event::PointerButton { button: PointerButton::Middle, pressed: true, .. } => Some(KeyAction::Take),
             Event::MouseMoved(counts) if holds_pointer => {
                 self.turn += counts * MOUSE_TURN;
                 None
@@ -146,7 +152,7 @@ impl Controls {
                 self.wheel -= if unit == egui::MouseWheelUnit::Point { delta.y / 40.0 } else { delta.y };
                 let steps = self.wheel.trunc();
                 self.wheel -= steps;
-                (steps != 0.0).then_some(Action::NextSlot(steps as isize))
+                (steps != 0.0).then_some(KeyAction::NextSlot(steps as isize))
             }
             _ => None,
         }
@@ -162,23 +168,23 @@ impl Controls {
     }
 }
 
-fn action(key: Key, place: Key) -> Option<Action> {
+fn action(key: Key, place: Key) -> Option<KeyAction> {
     const DIGITS: [Key; 9] =
         [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
     Some(match (key, place) {
         (_, Key::W | Key::A | Key::S | Key::D) => return None,
-        (Key::R, _) => Action::Shoot,
-        (Key::G, _) => Action::Turn,
-        (Key::F10, _) => Action::Quit,
-        (Key::F, _) => Action::Fly,
-        (Key::E, _) => Action::Picker,
-        (Key::T | Key::Slash, _) => Action::Console,
-        (Key::B, _) => Action::Boxes,
-        (Key::F1, _) => Action::Help,
-        (Key::F3, _) => Action::Stats,
-        (Key::F5, _) => Action::Perspective,
-        (Key::Escape, _) => Action::Escape,
-        _ => Action::Slot(DIGITS.iter().position(|digit| *digit == place)?),
+        (Key::R, _) => KeyAction::Shoot,
+        (Key::G, _) => KeyAction::Turn,
+        (Key::F10, _) => KeyAction::Quit,
+        (Key::F, _) => KeyAction::Fly,
+        (Key::E, _) => KeyAction::Picker,
+        (Key::T | Key::Slash, _) => KeyAction::Console,
+        (Key::B, _) => KeyAction::Boxes,
+        (Key::F1, _) => KeyAction::Help,
+        (Key::F3, _) => KeyAction::Stats,
+        (Key::F5, _) => KeyAction::Perspective,
+        (Key::Escape, _) => KeyAction::Escape,
+        _ => KeyAction::Slot(DIGITS.iter().position(|digit| *digit == place)?),
     })
 }
 

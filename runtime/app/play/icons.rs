@@ -9,7 +9,7 @@ use glam::Affine3A;
 
 const SIDE: u32 = 96;
 /// Each picture waits for the device, so a frame takes only so many.
-const MOST_A_FRAME: usize = 9;
+const MAX_A_FRAME: usize = 9;
 
 #[derive(Default)]
 pub(super) struct Icons {
@@ -37,7 +37,7 @@ impl Icons {
         if canvas.is_new {
             self.taken.clear();
         }
-        for subject in self.wanted.drain(..).take(MOST_A_FRAME) {
+        for subject in self.wanted.drain(..).take(MAX_A_FRAME) {
             let mut list = DrawList::default();
             let view = match &subject {
                 Subject::Entity(kind) => {

@@ -12,7 +12,7 @@ use egui::{Color32, Painter, Stroke};
 const RANGE: f32 = 40.0;
 const LABEL_RANGE: f32 = 9.0;
 /// In a crowd, more would be unreadable and slow.
-const MOST_MARKED: usize = 200;
+const MAX_MARKED: usize = 200;
 const HIT_TICKS: f32 = 40.0;
 
 pub(super) fn show_aim(painter: &Painter, lens: &Lens, world: &World) {
@@ -23,7 +23,7 @@ pub(super) fn show_aim(painter: &Painter, lens: &Lens, world: &World) {
 
 pub(super) fn show_names(painter: &Painter, lens: &Lens, world: &World, list: &DrawList) {
     let near = list.name_tags().iter().filter(|tag| tag.position.distance(lens.eye) < RANGE);
-    for tag in near.take(MOST_MARKED) {
+    for tag in near.take(MAX_MARKED) {
         let (towards, distance) = (tag.position - lens.eye).normalize_and_length();
         if let Some(at) = lens.project(tag.position).filter(|_| world.clip(lens.eye, towards, distance) >= distance) {
             let text = &tag.text[..tag.text.floor_char_boundary(120)];
@@ -41,7 +41,7 @@ pub(super) fn show_bodies(painter: &Painter, scenery: &Scenery, world: &mut Worl
         .filter(|(distance, _)| *distance < RANGE)
         .collect();
     near.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-    let near: Vec<_> = near.into_iter().take(MOST_MARKED).map(|(distance, state)| (distance, state.clone())).collect();
+    let near: Vec<_> = near.into_iter().take(MAX_MARKED).map(|(distance, state)| (distance, state.clone())).collect();
     for (distance, state) in near.iter().rev() {
         bodies::show(painter, lens, &world.body(state), *distance < LABEL_RANGE);
     }

@@ -11,24 +11,24 @@ mod scenery;
 mod stats;
 mod welcome;
 
-use super::backdrop::Look;
+use super::backdrop::BackdropStyle;
 use super::canvas::Canvas;
 use super::notices::{Notices, log};
 use super::picture::Picture;
-use super::screen::{Drawn, Screen};
+use super::screen::{GpuScreen, Screen};
 use super::theme::{BAD, DIM, TEXT};
 use super::{AppError, Subject};
 use crate::Runtime;
 use crate::diagnostic::printable;
 use crate::world::{PlayerInput, SaveError, SaveFile, World};
-use controls::{Action, Controls};
+use controls::{Controls, KeyAction};
 use egui::{Key, Ui};
 use std::path::PathBuf;
 use std::time::Instant;
 
 const SEED: u64 = 1;
 /// A longer frame is a stall, or a window that was hidden, and the world does not run on through it.
-const LONGEST_FRAME: f32 = 0.25;
+const MAX_FRAME_SECONDS: f32 = 0.25;
 
 /// How the world is run.
 #[derive(Clone, Debug, Default)]
@@ -147,29 +147,31 @@ impl Play {
         }
     }
 
-    fn act(&mut self, action: Action, ui: &Ui) {
+    fn act(&mut self, action: KeyAction, ui: &Ui) {
         match (action, self.world.player_mut()) {
-            (Action::Strike, _) => drop(self.world.attack(&mut self.runtime)),
-            (Action::Shoot, _) => drop(self.world.fire(&mut self.runtime)),
-            (Action::Place, _) => drop(self.world.place()),
-            (Action::Take, _) => self.world.pick_block(),
-            (Action::Fly, Some(player)) => player.toggle_flying(),
-            (Action::Turn, Some(player)) => player.turn_held(),
-            (Action::Slot(slot), Some(player)) => player.select(slot),
-            (Action::NextSlot(steps), Some(player)) => {
+            (KeyAction::Strike, _) => drop(self.world.attack(&mut self.runtime)),
+            (KeyAction::Shoot, _) => drop(self.world.fire(&mut self.runtime)),
+            (KeyAction::Place, _) => drop(self.world.place()),
+            (KeyAction::Take, _) => self.world.pick_block(),
+            (KeyAction::Fly, Some(player)) => player.toggle_flying(),
+            (KeyAction::Turn, Some(player)) => player.turn_held(),
+            (KeyAction::Slot(slot), Some(player)) => player.select(slot),
+            (KeyAction::NextSlot(steps), Some(player)) => {
                 player.select((player.selected() as isize + steps).rem_euclid(player.hotbar().len() as isize) as usize);
             }
-            (Action::Fly | Action::Turn | Action::Slot(_) | Action::NextSlot(_), None) => {}
-            (Action::Picker, _) => self.panel = Panel::Picker(Default::default()),
-            (Action::Console, _) => self.panel = Panel::Console,
-            (Action::Help, _) => self.panel = if matches!(self.panel, Panel::Help) { Panel::None } else { Panel::Help },
-            (Action::Boxes, _) => self.shows_boxes = !self.shows_boxes,
-            (Action::Stats, _) => self.stats.is_shown = !self.stats.is_shown,
-            (Action::Perspective, _) => self.scenery.next_perspective(),
-            (Action::HoldPointer, _) => self.has_pointer = true,
-            (Action::Escape, _) if matches!(self.panel, Panel::None) => self.has_pointer = false,
-            (Action::Escape, _) => self.panel = Panel::None,
-            (Action::Quit, _) => ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close),
+            (KeyAction::Fly | KeyAction::Turn | KeyAction::Slot(_) | KeyAction::NextSlot(_), None) => {}
+            (KeyAction::Picker, _) => self.panel = Panel::Picker(Default::default()),
+            (KeyAction::Console, _) => self.panel = Panel::Console,
+            (KeyAction::Help, _) => {
+                self.panel = if matches!(self.panel, Panel::Help) { Panel::None } else { Panel::Help }
+            }
+            (KeyAction::Boxes, _) => self.shows_boxes = !self.shows_boxes,
+            (KeyAction::Stats, _) => self.stats.is_shown = !self.stats.is_shown,
+            (KeyAction::Perspective, _) => self.scenery.next_perspective(),
+            (KeyAction::HoldPointer, _) => self.has_pointer = true,
+            (KeyAction::Escape, _) if matches!(self.panel, Panel::None) => self.has_pointer = false,
+            (KeyAction::Escape, _) => self.panel = Panel::None,
+            (KeyAction::Quit, _) => ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close),
         }
     }
 
@@ -233,7 +235,7 @@ impl Screen for Play {
 
     fn frame(&mut self, ui: &mut Ui, seconds: f32) {
         self.was_shown = true;
-        let step = seconds.min(LONGEST_FRAME);
+        let step = seconds.min(MAX_FRAME_SECONDS);
         self.obey_keys(ui, step);
         let (start, ticks) = (Instant::now(), self.world.ticks());
         self.world.advance(&mut self.runtime, step);
@@ -267,7 +269,7 @@ impl Screen for Play {
     }
 }
 
-impl Drawn for Play {
+impl GpuScreen for Play {
     fn title(&self) -> String {
         "mobsmith".into()
     }
@@ -281,7 +283,7 @@ impl Drawn for Play {
     }
 
     fn picture(&self) -> Picture<'_> {
-        let backdrop = Look::Sky { seconds: self.scenery.seconds() };
+        let backdrop = BackdropStyle::Sky { seconds: self.scenery.seconds() };
         Picture { list: &self.scenery.list, scene: self.scenery.scene(), backdrop }
     }
 

@@ -29,7 +29,7 @@ const COMPANY: &[(&str, f32, f32, bool)] = &[
     ("bestiary:inchling", 0.3, 5.6, false),
 ];
 /// A large pack would fill the glade. The picker has the rest.
-const MOST_NEWCOMERS: usize = 40;
+const MAX_NEWCOMERS: usize = 40;
 
 pub(super) struct Welcome {
     /// Types that have had their turn, so that one which was killed stays away.
@@ -61,7 +61,7 @@ impl Welcome {
     pub fn greet_newcomers(&mut self, world: &mut World, content: &Content) {
         let mut kinds = own_kinds(content);
         kinds.retain(|kind| self.met.insert(kind.clone()) && world.entities().all(|state| state.kind != *kind));
-        kinds.truncate(MOST_NEWCOMERS);
+        kinds.truncate(MAX_NEWCOMERS);
         let size = |kind: &Id| content.entity_type(kind).map_or(Vec3::ONE, |kind| kind.size());
         let width = |kind: &Id| size(kind).x.max(size(kind).z) + 0.9;
         kinds.sort_by(|a, b| size(a).y.total_cmp(&size(b).y));

@@ -1,6 +1,6 @@
 //! All about the selection: its part, its pose, its place on the texture and the line that made it.
 
-use super::selection::{Selection, Shown};
+use super::selection::{DrawnQuad, Selection};
 use crate::Posed;
 use crate::app::theme::{self, ACCENT, DIM};
 use crate::diagnostic::{Span, printable};
@@ -9,7 +9,7 @@ use crate::texture::Texture;
 use egui::{Color32, Rect, RichText, Stroke, Ui, pos2, vec2};
 use glam::{Vec2, Vec3};
 
-const LONGEST_LINE: usize = 240;
+const MAX_LINE_LENGTH: usize = 240;
 
 pub(super) fn show(ui: &mut Ui, selection: &Selection, list: &DrawList, posed: Option<&Posed>) {
     let face = selection.face(list);
@@ -57,13 +57,13 @@ fn row(ui: &mut Ui, name: &str, value: Vec3) {
 fn source(ui: &mut Ui, span: &Span) {
     ui.label(printable(&format!("{}/{}:{}", span.file.pack, span.file.path, span.line_number())));
     let text = span.text();
-    let text = text[..text.floor_char_boundary(LONGEST_LINE)].split_whitespace().collect::<Vec<_>>().join(" ");
+    let text = text[..text.floor_char_boundary(MAX_LINE_LENGTH)].split_whitespace().collect::<Vec<_>>().join(" ");
     egui::Frame::new().fill(Color32::from_black_alpha(110)).corner_radius(4).inner_margin(5).show(ui, |ui| {
         ui.add(egui::Label::new(RichText::new(printable(&text)).monospace()).wrap().selectable(true));
     });
 }
 
-fn describe(face: &Shown, texture: &Texture) -> String {
+fn describe(face: &DrawnQuad, texture: &Texture) -> String {
     let size = Vec2::new(texture.image().width() as f32, texture.image().height() as f32);
     let texels = face.quad.uvs.map(|uv| (uv * size * 100.0).round() / 100.0);
     let (from, to) = texels.iter().fold((texels[0], texels[0]), |(low, high), at| (low.min(*at), high.max(*at)));

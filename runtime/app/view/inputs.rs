@@ -15,7 +15,7 @@ const STRIDE: f32 = std::f32::consts::TAU / 0.6662;
 
 /// What the user has set. It outlives reloads, and is laid over the type's defaults.
 #[derive(Default)]
-pub(super) struct Inputs {
+pub(super) struct InputPanel {
     pub is_paused: bool,
     time: f32,
     r: f32,
@@ -34,7 +34,7 @@ pub(super) struct Inputs {
     complaint: Option<String>,
 }
 
-impl Inputs {
+impl InputPanel {
     pub fn advance(&mut self, seconds: f32) {
         self.bob += 20.0 * seconds;
         self.time += 20.0 * seconds * self.r * if self.young { 3.0 } else { 1.0 };

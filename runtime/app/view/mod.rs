@@ -8,11 +8,11 @@ mod subject;
 mod timeline;
 mod tree;
 
-use super::backdrop::Look;
+use super::backdrop::BackdropStyle;
 use super::lens::Lens;
 use super::notices::{Notices, log};
 use super::picture::Picture;
-use super::screen::{Drawn, Screen};
+use super::screen::{GpuScreen, Screen};
 use super::theme::{ACCENT, DIM};
 use super::{Subject, bodies};
 use crate::stature::Body;
@@ -38,7 +38,7 @@ pub struct Inspector {
     /// Each subject is a new entity, with animation state of its own.
     entity_id: u64,
     search: String,
-    inputs: inputs::Inputs,
+    inputs: inputs::InputPanel,
     timeline: timeline::Timeline,
     tree: tree::Tree,
     orbit: orbit::Orbit,
@@ -249,12 +249,12 @@ impl Screen for Inspector {
     }
 }
 
-impl Drawn for Inspector {
+impl GpuScreen for Inspector {
     fn title(&self) -> String {
         "mobsmith view".into()
     }
 
     fn picture(&self) -> Picture<'_> {
-        Picture { list: &self.list, scene: self.lens.scene(), backdrop: Look::Floor }
+        Picture { list: &self.list, scene: self.lens.scene(), backdrop: BackdropStyle::Floor }
     }
 }

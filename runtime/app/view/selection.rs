@@ -15,7 +15,7 @@ pub(super) struct Selection {
 }
 
 /// A quad as it is drawn this frame.
-pub(super) struct Shown<'a> {
+pub(super) struct DrawnQuad<'a> {
     pub batch: &'a Batch,
     pub instance: &'a Instance,
     pub quad: &'a Quad,
@@ -24,9 +24,15 @@ pub(super) struct Shown<'a> {
     order: usize,
 }
 
-fn shown(list: &DrawList) -> impl Iterator<Item = Shown<'_>> {
+fn shown(list: &DrawList) -> impl Iterator<Item = DrawnQuad<'_>> {
     let quads = list.batches().flat_map(|batch| batch.world_quads().map(move |quad| (batch, quad)));
-    quads.enumerate().map(|(order, (batch, (instance, quad, corners)))| Shown { batch, instance, quad, corners, order })
+    quads.enumerate().map(|(order, (batch, (instance, quad, corners)))| DrawnQuad {
+        batch,
+        instance,
+        quad,
+        corners,
+        order,
+    })
 }
 
 impl Selection {
@@ -53,16 +59,16 @@ impl Selection {
     }
 
     /// Every quad of its part, in every layer.
-    pub fn part_quads<'a>(&'a self, list: &'a DrawList) -> impl Iterator<Item = Shown<'a>> {
+    pub fn part_quads<'a>(&'a self, list: &'a DrawList) -> impl Iterator<Item = DrawnQuad<'a>> {
         shown(list).filter(|shown| shown.path() == &*self.path)
     }
 
-    pub fn face<'a>(&'a self, list: &'a DrawList) -> Option<Shown<'a>> {
+    pub fn face<'a>(&'a self, list: &'a DrawList) -> Option<DrawnQuad<'a>> {
         self.part_quads(list).find(|shown| Some(shown.key()) == self.face)
     }
 }
 
-impl Shown<'_> {
+impl DrawnQuad<'_> {
     fn path(&self) -> &str {
         self.batch.model.as_ref().map_or("", |model| &model.parts[self.quad.part].path)
     }

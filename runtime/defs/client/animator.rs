@@ -1,10 +1,10 @@
 //! Advances and poses client entities, one at a time.
 
 use super::{ClientEntity, ClientStates, Draws, inputs};
-use crate::anim::{AnimationEvent, Blend, BlendMemory, Clock, EventKind, Step};
+use crate::anim::{AnimationEvent, BlendMemory, Blender, Clock, EventKind, Step};
 use crate::host::EntityState;
 use crate::model::PartPose;
-use crate::molang::{Context, Machine, Run};
+use crate::molang::{Machine, Run, Scoped};
 use glam::Vec3;
 
 /// One thread's working memory.
@@ -55,8 +55,8 @@ impl Animator {
         let (header, variables, clocks) = states.row_mut(entity.id, turn);
         let run = &mut inputs::start(&mut self.machine, &client.program, entity);
         run.reseed(u64::from(turn) + 1);
-        run.set(Context::DeltaTime, seconds);
-        run.set(Context::AnimTime, header.anim_time);
+        run.set(Scoped::DeltaTime, seconds);
+        run.set(Scoped::AnimTime, header.anim_time);
         prepare(client, entity, header.is_initialized, variables, run);
         let mut step = Step { run, clocks, seconds, entity: entity.id, last_time: 0.0, events: &mut self.events };
         client.graph.advance(&mut step);
@@ -85,7 +85,7 @@ impl Animator {
                 // Much of a walk is worked out in `pre_animation`, and must follow the state that is drawn.
                 if !client.pre_animation.is_empty() && header.inputs != inputs::digest(entity) || !header.is_initialized
                 {
-                    run.set(Context::AnimTime, header.anim_time);
+                    run.set(Scoped::AnimTime, header.anim_time);
                     prepare(client, entity, header.is_initialized, variables, &mut run);
                 }
                 clocks
@@ -109,7 +109,7 @@ impl Animator {
                 &self.clocks[..]
             }
         };
-        run.set(Context::DeltaTime, states.seconds);
+        run.set(Scoped::DeltaTime, states.seconds);
         Performance { client, run, clocks, blend: &mut self.blend }
     }
 }
@@ -138,7 +138,7 @@ impl Performance<'_> {
     pub fn animate(&mut self, figure: usize, poses: &mut [PartPose]) {
         let (client, clocks) = (self.client, self.clocks);
         let (model, bindings) = (&*client.figures[figure].model, &client.bound(figure).bindings[..]);
-        Blend { graph: &client.graph, model, bindings, clocks, run: &mut self.run, memory: self.blend }.apply(poses);
+        Blender { graph: &client.graph, model, bindings, clocks, run: &mut self.run, memory: self.blend }.apply(poses);
     }
 
     /// Appends what its render controllers draw.

@@ -45,10 +45,10 @@ pub(crate) struct TexturePath {
 pub(crate) struct Figure {
     pub model: Arc<Model>,
     /// Made on first use, since an entity may list hundreds of geometries and show one.
-    bound: OnceLock<Bound>,
+    bound: OnceLock<FigureBindings>,
 }
 
-pub(super) struct Bound {
+pub(super) struct FigureBindings {
     /// One for each of the graph's clips.
     pub bindings: Vec<Binding>,
     pub driven: Vec<(usize, usize)>,
@@ -63,7 +63,7 @@ impl Figure {
 }
 
 impl ClientEntity {
-    pub(super) fn bound(&self, figure: usize) -> &Bound {
+    pub(super) fn bound(&self, figure: usize) -> &FigureBindings {
         let Figure { model, bound } = &self.figures[figure];
         bound.get_or_init(|| {
             let mut driven = Driven::new();
@@ -72,7 +72,7 @@ impl ClientEntity {
                 driven.extend((0..3).map(|axis| (model.root(), PartPose::SCALE + axis)));
             }
             let rules = self.passes.iter().map(|pass| PartRules::new(pass, model)).collect();
-            Bound { bindings, driven: driven.into_iter().collect(), rules }
+            FigureBindings { bindings, driven: driven.into_iter().collect(), rules }
         })
     }
 

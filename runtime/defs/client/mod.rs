@@ -13,5 +13,5 @@ pub(crate) use animator::Animator;
 pub(crate) use bound_clip::BoundClip;
 pub(crate) use entity::{ClientEntity, Figure, TexturePath};
 pub(crate) use look::ClientLook;
-pub(crate) use render::{ClientDraw, Draws, RenderPass, Resource, Surface};
+pub(crate) use render::{ClientDraw, ClientMaterial, Draws, RenderPass, Resource};
 pub(crate) use states::ClientStates;

@@ -16,12 +16,12 @@ pub(crate) enum Resource {
     LostGeometry,
     /// An index into the entity's textures.
     Texture(usize),
-    Material(Surface),
+    Material(ClientMaterial),
 }
 
 /// A Bedrock material, as near as ours come.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Surface {
+pub(crate) struct ClientMaterial {
     pub material: Material,
     /// False when nothing is known of it, so that it is only a guess that alpha means opacity.
     pub is_known: bool,
@@ -42,7 +42,7 @@ pub(crate) struct RenderPass {
     pub materials: Vec<(String, Code)>,
     pub visibility: Vec<(String, Code)>,
     /// For the bones that no pattern gives a material.
-    pub surface: Surface,
+    pub surface: ClientMaterial,
     /// `color`, `overlay_color` and `is_hurt_color`, by channel.
     pub colors: [[Option<Code>; 4]; 3],
     /// The offset, then the scale.
@@ -62,7 +62,7 @@ pub(crate) struct ClientDraw {
     pub figure: usize,
     /// An index into the entity's textures. `None` when the entity has no texture to give.
     pub texture: Option<usize>,
-    pub surface: Surface,
+    pub surface: ClientMaterial,
     pub tint: [f32; 4],
     pub overlay: [f32; 4],
     /// Replaces the red flash.
@@ -78,7 +78,7 @@ pub(crate) struct ClientDraw {
 pub(crate) struct Draws {
     pub list: Vec<ClientDraw>,
     pub hidden: Vec<usize>,
-    pub(super) surfaces: Vec<Surface>,
+    pub(super) surfaces: Vec<ClientMaterial>,
     pub(super) shown: Vec<bool>,
 }
 

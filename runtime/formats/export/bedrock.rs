@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 /// The model's rest pose as the geometry `geometry.NAME`.
 pub(crate) fn to_geometry(model: &Model, name: &str) -> Exported {
-    let mut writer = Writer { model, warnings: Vec::new(), turns_faces: false };
+    let mut writer = GeometryWriter { model, warnings: Vec::new(), turns_faces: false };
     let bones = writer.bones();
     warn_of_extra_textures(model, &mut writer.warnings);
     let (sheet, (low, high)) = (model.def.slots[0].sheet, model.rest_bounds().unwrap_or_default());
@@ -30,14 +30,14 @@ pub(crate) fn to_geometry(model: &Model, name: &str) -> Exported {
     Exported { bytes: (text + "\n").into_bytes(), warnings: writer.warnings }
 }
 
-struct Writer<'a> {
+struct GeometryWriter<'a> {
     model: &'a Model,
     warnings: Vec<String>,
     /// `uv_rotation` needs a newer format.
     turns_faces: bool,
 }
 
-impl Writer<'_> {
+impl GeometryWriter<'_> {
     fn bones(&mut self) -> Vec<Value> {
         let (def, mut taken) = (&self.model.def, HashSet::default());
         let names: Vec<_> = def.parts.iter().map(|part| unique(&part.name, &mut taken)).collect();

@@ -19,7 +19,7 @@ const INDEX_BUFFER: u32 = 34963;
 const NEAREST: u32 = 9728;
 
 /// What goes into the file.
-pub(crate) struct Scene<'a> {
+pub(crate) struct GlbSubject<'a> {
     pub name: &'a str,
     pub model: &'a Model,
     /// Shaped like [`Model::rest`].
@@ -37,14 +37,14 @@ pub(crate) struct Motion {
     pub poses: Vec<Vec<PartPose>>,
 }
 
-pub(crate) fn to_glb(scene: &Scene) -> Exported {
-    let mut writer = Writer::new(scene);
+pub(crate) fn to_glb(subject: &GlbSubject) -> Exported {
+    let mut writer = GlbWriter::new(subject);
     let nodes = writer.nodes();
-    let animations: Vec<_> = scene.motions.iter().filter_map(|motion| writer.animation(motion)).collect();
+    let animations: Vec<_> = subject.motions.iter().filter_map(|motion| writer.animation(motion)).collect();
     let mut document = json!({
         "asset": { "version": "2.0", "generator": concat!("mobsmith ", env!("CARGO_PKG_VERSION")) },
         "scene": 0,
-        "scenes": [{ "nodes": [scene.model.root()] }],
+        "scenes": [{ "nodes": [subject.model.root()] }],
     });
     let count = writer.images.len();
     let lists = [
@@ -75,8 +75,8 @@ fn container(mut text: Vec<u8>, binary: Vec<u8>) -> Vec<u8> {
     [b"glTF", &2u32.to_le_bytes(), &(chunks.len() as u32 + 12).to_le_bytes(), chunks.as_slice()].concat()
 }
 
-struct Writer<'a> {
-    scene: &'a Scene<'a>,
+struct GlbWriter<'a> {
+    subject: &'a GlbSubject<'a>,
     binary: Vec<u8>,
     views: Vec<Value>,
     accessors: Vec<Value>,
@@ -88,18 +88,18 @@ struct Writer<'a> {
     warnings: Vec<String>,
 }
 
-impl<'a> Writer<'a> {
-    fn new(scene: &'a Scene<'a>) -> Self {
+impl<'a> GlbWriter<'a> {
+    fn new(subject: &'a GlbSubject<'a>) -> Self {
         let (binary, views, accessors, meshes, materials, images, slots, warnings) = Default::default();
-        Self { scene, binary, views, accessors, meshes, materials, images, slots, warnings }
+        Self { subject, binary, views, accessors, meshes, materials, images, slots, warnings }
     }
 
     /// A node for each part, then the root's, then one for each locator.
     fn nodes(&mut self) -> Vec<Value> {
-        let Scene { model, pose, .. } = *self.scene;
+        let GlbSubject { model, pose, .. } = *self.subject;
         let mut quads = vec![vec![Vec::new(); model.meshes.len()]; model.parts.len()];
         model.quads().for_each(|(slot, quad)| quads[quad.part][slot].push(quad));
-        let names = model.def.parts.iter().map(|part| part.name.as_str()).chain([self.scene.name]);
+        let names = model.def.parts.iter().map(|part| part.name.as_str()).chain([self.subject.name]);
         let mut nodes: Vec<_> =
             names.enumerate().map(|(part, name)| node(name, self.transform(part, &pose[part]))).collect();
         for (index, part) in model.def.parts.iter().enumerate() {
@@ -119,7 +119,7 @@ impl<'a> Writer<'a> {
 
     /// glTF has no visibility, so a hidden part has no size.
     fn transform(&self, part: usize, pose: &PartPose) -> [Vec4; 3] {
-        let (mut pose, part) = (*pose, self.scene.model.parts.get(part));
+        let (mut pose, part) = (*pose, self.subject.model.parts.get(part));
         if part.is_some_and(|part| part.parent.is_none()) {
             pose.position -= GROUND;
         }
@@ -164,11 +164,11 @@ impl<'a> Writer<'a> {
         if let Some(known) = self.slots.iter().position(|&known| known == slot) {
             return known;
         }
-        let ((image, look), index) = (&self.scene.looks[slot], self.slots.len());
+        let ((image, look), index) = (&self.subject.looks[slot], self.slots.len());
         let view = self.view(&with_opacity(image, look.alpha).to_png(), None);
-        let has_outline = self.scene.model.meshes[slot].quads().iter().any(|quad| quad.sides == Sides::FrontOnly);
+        let has_outline = self.subject.model.meshes[slot].quads().iter().any(|quad| quad.sides == Sides::FrontOnly);
         let mut material = json!({
-            "name": self.scene.name,
+            "name": self.subject.name,
             "pbrMetallicRoughness": { "baseColorTexture": { "index": index }, "metallicFactor": 0 },
             "doubleSided": !look.cull && !has_outline,
             "alphaMode": match look.blend {
@@ -194,7 +194,7 @@ impl<'a> Writer<'a> {
     fn animation(&mut self, motion: &Motion) -> Option<Value> {
         let (mut samplers, mut channels, mut times) = (Vec::new(), Vec::new(), None);
         let step = motion.seconds / (motion.poses.len().max(2) - 1) as f32;
-        for (part, still) in self.scene.pose.iter().enumerate() {
+        for (part, still) in self.subject.pose.iter().enumerate() {
             let still = self.transform(part, still);
             let moving: Vec<_> = motion.poses.iter().map(|pose| self.transform(part, &pose[part])).collect();
             for (field, (path, width)) in PATHS.into_iter().enumerate() {

@@ -5,7 +5,7 @@ mod gltf;
 mod lua;
 
 pub(crate) use bedrock::to_geometry;
-pub(crate) use gltf::{Motion, Scene, to_glb};
+pub(crate) use gltf::{GlbSubject, Motion, to_glb};
 pub(crate) use lua::to_lua;
 
 use crate::model::{CubeDef, CubeUv, Face, FaceUv, Model, PartDef};

@@ -1,7 +1,7 @@
 //! Animation files, Bedrock's and GeckoLib's.
 
 use super::reader::{Reader, as_number, field, one_or_many};
-use crate::anim::{Bone, Channel, Clip, EventKind, Key, Looping, Scalar, Shape};
+use crate::anim::{Bone, Channel, Clip, EventKind, Interpolation, Key, Looping, Scalar};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::id::Id;
 use crate::json::{Json, Member};
@@ -132,22 +132,22 @@ fn key(json: &Json, time: f32, clip: &mut Clip, reader: &mut Reader) -> Key {
     let [pre, post] = ["pre", "post"].map(|side| field(json, side).map(|value| vector(value, clip, reader)));
     let post = post.or(pre).unwrap_or_else(|| vector(json, clip, reader));
     let shaped = [Some(json), json.get("post"), json.get("pre")].into_iter().flatten();
-    let shape = shaped.filter_map(|json| shape(json, reader)).next().unwrap_or(Shape::Linear);
+    let shape = shaped.filter_map(|json| shape(json, reader)).next().unwrap_or(Interpolation::Linear);
     Key { time, pre: pre.unwrap_or(post), post, shape, handles: None }
 }
 
 /// What a key's `easing`, or else its `lerp_mode`, asks for.
-pub(super) fn shape(json: &Json, reader: &mut Reader) -> Option<Shape> {
+pub(super) fn shape(json: &Json, reader: &mut Reader) -> Option<Interpolation> {
     let name = field(json, "easing").filter(|easing| easing.as_str() != Some("linear")).or(field(json, "lerp_mode"))?;
     let amount = json.get("easingArgs").and_then(|arguments| as_number(arguments.items().first()?));
     Some(match name.as_str().unwrap_or_default().to_lowercase().as_str() {
-        "linear" | "none" => Shape::Linear,
-        "catmullrom" => Shape::CatmullRom,
-        "step" if json.get("easing").is_some() => Shape::Stairs(amount.unwrap_or(2.0).floor().max(1.0)),
-        "step" => Shape::Step,
-        other => Ease::named(other).map(|ease| Shape::Eased(ease, amount)).unwrap_or_else(|| {
+        "linear" | "none" => Interpolation::Linear,
+        "catmullrom" => Interpolation::CatmullRom,
+        "step" if json.get("easing").is_some() => Interpolation::Stairs(amount.unwrap_or(2.0).floor().max(1.0)),
+        "step" => Interpolation::Step,
+        other => Ease::named(other).map(|ease| Interpolation::Eased(ease, amount)).unwrap_or_else(|| {
             reader.unsupported(&name.span, &format!("the interpolation `{other}`"), "it is linear");
-            Shape::Linear
+            Interpolation::Linear
         }),
     })
 }

@@ -3,7 +3,7 @@
 use super::animation::time_of;
 use super::reader::{Reader, as_number, entries};
 use super::script::is_command;
-use crate::anim::{Actions, Controller, EventKind, Fade, Play, State};
+use crate::anim::{Actions, Controller, EventKind, Fade, Playing, State};
 use crate::diagnostic::Diagnostic;
 use crate::id::{Id, did_you_mean};
 use crate::json::{Json, Member};
@@ -22,7 +22,7 @@ const STATE_KEYS: [&str; 9] = [
 ];
 
 /// The index of each state, by lower-case name.
-type Names = HashMap<String, usize>;
+type StateNames = HashMap<String, usize>;
 
 pub(super) fn read(json: &Json, reader: &mut Reader) -> Vec<Controller> {
     reader.section(json, "animation_controllers").iter().filter_map(|member| controller(member, reader)).collect()
@@ -36,7 +36,7 @@ fn controller(Member { key, key_span, value: json }: &Member, reader: &mut Reade
         reader.report(Diagnostic::warning(format!("`{key}` has no `states`")).at(key_span));
         return None;
     };
-    let names: Names = members.iter().map(|state| state.key.to_lowercase()).zip(0..).collect();
+    let names: StateNames = members.iter().map(|state| state.key.to_lowercase()).zip(0..).collect();
     let named = reader.text(json, "initial_state");
     let initial = names.get(&named.unwrap_or("default").to_lowercase()).copied().unwrap_or_else(|| {
         if let (Some(name), Some(place)) = (named, json.get("initial_state")) {
@@ -50,15 +50,15 @@ fn controller(Member { key, key_span, value: json }: &Member, reader: &mut Reade
 }
 
 /// A list of `name` and `{name: Molang}`, as `animate`, a state's `animations` and `render_controllers` all are.
-pub(super) fn plays(json: &Json, key: &str, reader: &mut Reader) -> Vec<Play> {
+pub(super) fn plays(json: &Json, key: &str, reader: &mut Reader) -> Vec<Playing> {
     let mut plays = Vec::new();
     for entry in entries(json, key) {
         match entry.as_str() {
-            Some(name) => plays.push(Play { name: name.to_lowercase(), weight: None, span: entry.span.clone() }),
+            Some(name) => plays.push(Playing { name: name.to_lowercase(), weight: None, span: entry.span.clone() }),
             None if !entry.is_object() => {
                 reader.report(entry.error(format!("each of `{key}` must be a name or `{{name: Molang}}`")))
             }
-            None => plays.extend(entry.members().iter().map(|Member { key, key_span, value }| Play {
+            None => plays.extend(entry.members().iter().map(|Member { key, key_span, value }| Playing {
                 name: key.to_lowercase(),
                 weight: Some(reader.molang(value)),
                 span: key_span.clone(),
@@ -68,7 +68,7 @@ pub(super) fn plays(json: &Json, key: &str, reader: &mut Reader) -> Vec<Play> {
     plays
 }
 
-fn state(Member { key: name, value: json, .. }: &Member, names: &Names, reader: &mut Reader) -> State {
+fn state(Member { key: name, value: json, .. }: &Member, names: &StateNames, reader: &mut Reader) -> State {
     reader.object(json, "a state");
     reader.known_keys(json, &STATE_KEYS);
     let mut state = State {

@@ -2,7 +2,7 @@
 
 use super::controller::plays;
 use super::reader::{Reader, entries, field, version};
-use crate::anim::Play;
+use crate::anim::Playing;
 use crate::diagnostic::Span;
 use crate::id::Id;
 use crate::json::Json;
@@ -74,10 +74,10 @@ pub(super) struct Description {
     pub initialize: Vec<Expression>,
     pub pre_animation: Vec<Expression>,
     pub scale: [Option<Expression>; 4],
-    pub animate: Vec<Play>,
+    pub animate: Vec<Playing>,
     /// The older way to play controllers, whose names are apart from those of `animations`.
     pub controllers: Vec<(String, Reference)>,
-    pub render_controllers: Vec<Play>,
+    pub render_controllers: Vec<Playing>,
 }
 
 pub(super) fn read(json: &Json, reader: &mut Reader) -> Option<Description> {

@@ -1,7 +1,7 @@
 //! Bedrock's materials. Their definitions are inside the game, so the built-in ones are known here by name.
 
 use super::reader::Reader;
-use crate::defs::client::Surface;
+use crate::defs::client::ClientMaterial;
 use crate::defs::{AlphaUse, Blend, Material};
 use crate::diagnostic::Span;
 use crate::id::Id;
@@ -18,8 +18,8 @@ pub(super) struct Definition {
     adds: bool,
 }
 
-const fn known(blend: Blend, alpha: AlphaUse, cull: bool) -> Surface {
-    Surface {
+const fn known(blend: Blend, alpha: AlphaUse, cull: bool) -> ClientMaterial {
+    ClientMaterial {
         material: Material { blend, alpha, emissive: false, cull },
         is_known: true,
         is_invisible: false,
@@ -27,18 +27,18 @@ const fn known(blend: Blend, alpha: AlphaUse, cull: bool) -> Surface {
     }
 }
 
-const OPAQUE: Surface = known(Blend::Opaque, AlphaUse::Presence, true);
-const CUTOUT: Surface = known(Blend::Cutout, AlphaUse::Opacity, false);
-const BLENDED: Surface = known(Blend::Translucent, AlphaUse::Opacity, true);
-const BLENDED_BOTH_SIDES: Surface = known(Blend::Translucent, AlphaUse::Opacity, false);
-const ADDITIVE: Surface = known(Blend::Additive, AlphaUse::Opacity, false);
-const GLOWING: Surface = known(Blend::Cutout, AlphaUse::Glow, false);
-const TINTED: Surface = known(Blend::Cutout, AlphaUse::TintMask, false);
+const OPAQUE: ClientMaterial = known(Blend::Opaque, AlphaUse::Presence, true);
+const CUTOUT: ClientMaterial = known(Blend::Cutout, AlphaUse::Opacity, false);
+const BLENDED: ClientMaterial = known(Blend::Translucent, AlphaUse::Opacity, true);
+const BLENDED_BOTH_SIDES: ClientMaterial = known(Blend::Translucent, AlphaUse::Opacity, false);
+const ADDITIVE: ClientMaterial = known(Blend::Additive, AlphaUse::Opacity, false);
+const GLOWING: ClientMaterial = known(Blend::Cutout, AlphaUse::Glow, false);
+const TINTED: ClientMaterial = known(Blend::Cutout, AlphaUse::TintMask, false);
 /// Alpha marks what is there, but says nothing of how opaque it is.
-const MASKED: Surface = known(Blend::Cutout, AlphaUse::Presence, false);
+const MASKED: ClientMaterial = known(Blend::Cutout, AlphaUse::Presence, false);
 
 /// The materials of the game's own mobs that are not plain cut-outs.
-const OF_MOBS: [(Surface, &[&str]); 6] = [
+const OF_MOBS: [(ClientMaterial, &[&str]); 6] = [
     (
         GLOWING,
         &[
@@ -72,8 +72,8 @@ const OF_MOBS: [(Surface, &[&str]); 6] = [
 ];
 
 /// The first of these that is part of a name decides what one of the game's general materials does.
-const BY_WORD: [(&str, Surface); 14] = [
-    ("dissolve_layer0", Surface { is_invisible: true, ..CUTOUT }),
+const BY_WORD: [(&str, ClientMaterial); 14] = [
+    ("dissolve_layer0", ClientMaterial { is_invisible: true, ..CUTOUT }),
     ("dissolve_layer1", GLOWING),
     ("additive", ADDITIVE),
     ("multitexture", MASKED),
@@ -90,7 +90,7 @@ const BY_WORD: [(&str, Surface); 14] = [
 ];
 
 /// One of the game's materials, by lower-case name. An unknown one is a cut-out.
-pub(super) fn built_in(name: &str) -> Surface {
+pub(super) fn built_in(name: &str) -> ClientMaterial {
     let name = name.split('.').next().unwrap_or(name); // What follows a dot is a variant, such as `.skinning`.
     let of_mob = OF_MOBS.iter().find(|(_, names)| names.contains(&name)).map(|entry| entry.0);
     let by_word = || BY_WORD.iter().find(|(word, _)| name.contains(word)).map(|entry| entry.1);
@@ -122,7 +122,7 @@ pub(super) fn read(json: &Json, reader: &mut Reader) -> Vec<Definition> {
 }
 
 impl Definition {
-    pub fn applied_to(&self, mut surface: Surface) -> Surface {
+    pub fn applied_to(&self, mut surface: ClientMaterial) -> ClientMaterial {
         let material = &mut surface.material;
         for (switch, on) in &self.switches {
             match (switch.as_str(), *on, material.blend) {
@@ -147,6 +147,6 @@ impl Definition {
         if self.adds && material.blend == Blend::Translucent {
             material.blend = Blend::Additive;
         }
-        Surface { is_known: true, ..surface }
+        ClientMaterial { is_known: true, ..surface }
     }
 }

@@ -7,7 +7,7 @@ use crate::limits::Limits;
 use foldhash::HashSet;
 
 /// Past this many, more of one file's problems help nobody.
-const MOST_DIAGNOSTICS: usize = 100;
+const MAX_DIAGNOSTICS: usize = 100;
 
 pub(super) struct Reader<'a> {
     pub limits: &'a Limits,
@@ -72,7 +72,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn has_said_enough(&self) -> bool {
-        self.diagnostics.len() >= MOST_DIAGNOSTICS
+        self.diagnostics.len() >= MAX_DIAGNOSTICS
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {

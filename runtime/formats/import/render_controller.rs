@@ -25,10 +25,10 @@ const KEYS: [&str; 14] = [
 ];
 const CHANNELS: [&str; 4] = ["r", "g", "b", "a"];
 /// In all the arrays of one controller, once nested ones are spliced in.
-const MOST_ELEMENTS: usize = 16_384;
-const DEEPEST_ARRAY: usize = 16;
+const MAX_ELEMENTS: usize = 16_384;
+const MAX_ARRAY_DEPTH: usize = 16;
 /// In `textures`, `materials` or `part_visibility`. Each entity has a copy of them for each use of the controller.
-const MOST_ENTRIES: usize = 1024;
+const MAX_ENTRIES: usize = 1024;
 
 pub(super) struct RenderController {
     /// In lower case.
@@ -62,8 +62,8 @@ fn controller(Member { key, key_span, value: json }: &Member, reader: &mut Reade
         reader.pairs(json, key).iter().map(|rule| (rule.key.to_lowercase(), reader.molang(&rule.value))).collect()
     });
     let textures: Vec<_> = entries(json, "textures").iter().map(|texture| reader.molang(texture)).collect();
-    if textures.len().max(materials.len()).max(visibility.len()) > MOST_ENTRIES {
-        let message = format!("`{key}` is past the limit of {MOST_ENTRIES} textures, materials or visibility rules");
+    if textures.len().max(materials.len()).max(visibility.len()) > MAX_ENTRIES {
+        let message = format!("`{key}` is past the limit of {MAX_ENTRIES} textures, materials or visibility rules");
         reader.report(Diagnostic::error(message).at(key_span));
     }
     let uv = reader.record(json, "uv_anim", &["offset", "scale"]).map(|uv| {
@@ -97,11 +97,11 @@ fn arrays(json: &Json, at: &Span, reader: &mut Reader) -> Arrays {
             written.insert(array.key.to_lowercase(), elements.collect());
         }
     }
-    let (mut arrays, mut allowance) = (Arrays::new(), MOST_ELEMENTS);
+    let (mut arrays, mut allowance) = (Arrays::new(), MAX_ELEMENTS);
     for (name, elements) in &written {
         if splice(elements, &written, 0, &mut allowance, arrays.entry(name.clone()).or_default()).is_none() {
             let message =
-                format!("`{name}` holds itself, or takes the arrays past the limit of {MOST_ELEMENTS} elements");
+                format!("`{name}` holds itself, or takes the arrays past the limit of {MAX_ELEMENTS} elements");
             reader.report(Diagnostic::error(message).at(at));
             break;
         }
@@ -119,7 +119,7 @@ fn splice(
     for element in elements {
         *allowance = allowance.checked_sub(element.size.div_ceil(4))?;
         match element.as_resource().and_then(|name| all.get(name)) {
-            Some(_) if depth == DEEPEST_ARRAY => return None,
+            Some(_) if depth == MAX_ARRAY_DEPTH => return None,
             Some(inner) => splice(inner, all, depth + 1, allowance, out)?,
             None => out.push(element.clone()),
         }

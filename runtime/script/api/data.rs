@@ -2,15 +2,15 @@
 //!
 //! Exports `loadData`, `storeData`, `numberKey` and `storeNumbers`.
 
-use super::world::{on_stage, with_entity};
+use super::world::{in_scope, with_entity};
 use crate::script::sandbox::context::context;
 use crate::script::sandbox::convert::{self, data_from_lua};
 use mlua::{AppDataRefMut, Buffer, Lua, Result, Table, Value};
 use std::io::{Read, Seek, Write};
 
 /// Keys past these bounds go the slow way, with the whole table.
-const MOST_KEYS: usize = 4096;
-const LONGEST_KEY: usize = 256;
+const MAX_KEYS: usize = 4096;
+const MAX_KEY_BYTES: usize = 256;
 
 #[derive(Default)]
 struct Numbers {
@@ -34,8 +34,8 @@ pub fn install(lua: &Lua, native: &Table) -> Result<()> {
 
 /// Refills `table` unless it already holds the entity's data, and gives that data's revision.
 fn load_data(lua: &Lua, (id, known, table): (u64, Option<u64>, Table)) -> Result<Option<u64>> {
-    on_stage(|stage| {
-        let Some(data) = stage.host().entity(id).map(|entity| &entity.data) else { return Ok(known) };
+    in_scope(|scope| {
+        let Some(data) = scope.host().entity(id).map(|entity| &entity.data) else { return Ok(known) };
         if known != Some(data.revision()) {
             table.clear()?;
             convert::fill(lua, &table, data.iter(), false)?;
@@ -62,7 +62,7 @@ fn store_data(lua: &Lua, (id, table): (u64, Value)) -> Result<(Option<u64>, Opti
 
 fn number_key(lua: &Lua, key: String) -> Result<Option<usize>> {
     let keys = &mut numbers(lua).keys;
-    Ok((keys.len() < MOST_KEYS && key.len() <= LONGEST_KEY).then(|| {
+    Ok((keys.len() < MAX_KEYS && key.len() <= MAX_KEY_BYTES).then(|| {
         keys.push(key);
         keys.len() - 1
     }))
@@ -74,13 +74,13 @@ fn store_numbers(lua: &Lua, (buffer, count): (Buffer, usize)) -> Result<()> {
     rows.resize(count.min(buffer.len() / size_of::<[f64; 4]>()), [0.0; 4]);
     let mut cursor = buffer.cursor();
     cursor.read_exact(bytemuck::cast_slice_mut(rows))?;
-    on_stage(|stage| {
+    in_scope(|scope| {
         // An entity's rows follow one another, and each starts from the revision that the one before it left.
         let mut last = None;
         for [id, revision, key, value] in rows.iter_mut() {
             let known = last.filter(|(last_id, _)| last_id == id).map_or(*revision, |(_, left)| left);
             *revision = 0.0;
-            if let Some((entity, key)) = stage.host().entity_mut(*id as u64).zip(keys.get(*key as usize)) {
+            if let Some((entity, key)) = scope.host().entity_mut(*id as u64).zip(keys.get(*key as usize)) {
                 let was_known = known == entity.data.revision() as f64;
                 entity.data.set(key, *value);
                 *revision = if was_known { entity.data.revision() as f64 } else { 0.0 };

@@ -51,7 +51,7 @@ fn entity(lua: &Lua, (id, options): (Value, Value)) -> Result<()> {
     let bytes = def.data.size() + def.tags.iter().map(String::len).sum::<usize>();
     record(lua, "Entities.define", bytes, |draft| {
         let (tick, hurt, event) = (draft.keep(tick), draft.keep(hurt), draft.keep(event));
-        draft.journal.entities.push(EntityDef { tick, hurt, event, ..def });
+        draft.registrations.entities.push(EntityDef { tick, hurt, event, ..def });
     })
 }
 
@@ -87,13 +87,13 @@ fn block(lua: &Lua, (id, options): (Value, Value)) -> Result<()> {
         fluid: options.get("fluid", args::flag)?.unwrap_or(plain.fluid),
         ..plain
     };
-    record(lua, "Blocks.define", 0, |draft| draft.journal.blocks.push(def))
+    record(lua, "Blocks.define", 0, |draft| draft.registrations.blocks.push(def))
 }
 
 fn tint(lua: &Lua, (id, colour): (Value, Value)) -> Result<()> {
     let id = args::id(lua, &id, "the id given to `Tints.define`")?;
     let [r, g, b, _] = args::colour(&colour, "a tint")?;
-    record(lua, "Tints.define", 0, |draft| draft.journal.tints.push((id, [r, g, b])))
+    record(lua, "Tints.define", 0, |draft| draft.registrations.tints.push((id, [r, g, b])))
 }
 
 fn channel(lua: &Lua, (id, exponent): (Value, Value)) -> Result<()> {
@@ -102,7 +102,7 @@ fn channel(lua: &Lua, (id, exponent): (Value, Value)) -> Result<()> {
         return refuse(format!("the channel `{id}` is built in, and cannot be redefined"));
     }
     let exponent = args::number(&exponent, "a channel's exponent")?;
-    record(lua, "Channels.define", 0, |draft| draft.journal.channels.push((id, exponent)))
+    record(lua, "Channels.define", 0, |draft| draft.registrations.channels.push((id, exponent)))
 }
 
 fn command(lua: &Lua, (name, options): (Value, Value)) -> Result<()> {
@@ -116,6 +116,6 @@ fn command(lua: &Lua, (name, options): (Value, Value)) -> Result<()> {
     let (run, span) = (options.required("run", args::function)?, here(lua));
     record(lua, "Commands.register", help.len(), |draft| {
         let run = draft.keep(Some(run));
-        draft.journal.commands.extend(run.map(|run| CommandDef { name: text, help, run, span }));
+        draft.registrations.commands.extend(run.map(|run| CommandDef { name: text, help, run, span }));
     })
 }

@@ -46,7 +46,7 @@ pub enum Holds {
 }
 
 const METHODS: [&str; 6] = ["wander", "moveTo", "damage", "remove", "setVariable", "channel"];
-const LONGEST_NAME: usize = 256;
+const MAX_NAME_BYTES: usize = 256;
 
 impl Field {
     pub fn name(self) -> &'static str {
@@ -137,7 +137,7 @@ impl Field {
             }
             Self::Name => {
                 let name = if value.is_nil() { None } else { Some(printable(&args::text(value, &what())?)) };
-                entity.set_name(name.as_deref().map(|name| &name[..name.floor_char_boundary(LONGEST_NAME)]));
+                entity.set_name(name.as_deref().map(|name| &name[..name.floor_char_boundary(MAX_NAME_BYTES)]));
                 return Ok(());
             }
             _ => return refuse(format!("{} can only be read", what())),

@@ -26,16 +26,16 @@ const PART_TABLE_SLOTS: usize = 32;
 
 /// Every model that the VM has made, by the number that Lua knows it by.
 #[derive(Default)]
-pub struct Models(Vec<Stage>);
+pub struct Models(Vec<ModelState>);
 
-enum Stage {
-    Building(Box<Builder>),
+enum ModelState {
+    Building(Box<ModelBuilder>),
     /// With its instance in Lua.
     Baked(Arc<Model>, Table),
 }
 
 #[derive(Default)]
-pub struct Builder {
+pub struct ModelBuilder {
     pub def: ModelDef,
     /// By part: the texture offset that its next box takes.
     pub offsets: Vec<Vec2>,
@@ -48,16 +48,16 @@ pub fn models(lua: &Lua) -> AppDataRefMut<'_, Models> {
 }
 
 impl Models {
-    pub fn builder(&mut self, model: usize) -> Result<&mut Builder> {
+    pub fn builder(&mut self, model: usize) -> Result<&mut ModelBuilder> {
         match self.0.get_mut(model) {
-            Some(Stage::Building(builder)) => Ok(builder),
+            Some(ModelState::Building(builder)) => Ok(builder),
             _ => refuse("this can only be called in `init`: a model's shape is fixed once that returns"),
         }
     }
 
     pub fn baked(&self, model: usize) -> Result<Arc<Model>> {
         match self.0.get(model) {
-            Some(Stage::Baked(model, _)) => Ok(model.clone()),
+            Some(ModelState::Baked(model, _)) => Ok(model.clone()),
             _ => refuse("this model's `init` has not finished"),
         }
     }
@@ -65,8 +65,8 @@ impl Models {
 
 /// The model that a script passed to an API call.
 pub fn model_argument(lua: &Lua, value: &Value) -> Option<Arc<Model>> {
-    models(lua).0.iter().rev().find_map(|stage| match stage {
-        Stage::Baked(model, instance) if value.as_table() == Some(instance) => Some(model.clone()),
+    models(lua).0.iter().rev().find_map(|state| match state {
+        ModelState::Baked(model, instance) if value.as_table() == Some(instance) => Some(model.clone()),
         _ => None,
     })
 }
@@ -114,7 +114,7 @@ fn new_model(lua: &Lua, (name, geometry_name): (Value, Option<String>)) -> Resul
         .transpose()?;
     let (sheet, offsets) = (def.slots[0].sheet, vec![Vec2::ZERO; def.parts.len()]);
     let mut models = models(lua);
-    models.0.push(Stage::Building(Box::new(Builder { def, offsets, shapes, ..Builder::default() })));
+    models.0.push(ModelState::Building(Box::new(ModelBuilder { def, offsets, shapes, ..ModelBuilder::default() })));
     (models.0.len() - 1, bones, sheet.x, sheet.y).into_lua_multi(lua)
 }
 
@@ -252,6 +252,6 @@ fn bake(
     // Each path is held twice: as written, and in lower case.
     context(lua).charge(baked.parts.iter().map(|part| 2 * part.path.len()).sum())?;
     let names = baked.def.parts.iter().map(|part| part.name.clone()).collect();
-    models(lua).0[model] = Stage::Baked(baked, instance);
+    models(lua).0[model] = ModelState::Baked(baked, instance);
     Ok((order, names))
 }

@@ -16,8 +16,8 @@ use parking_lot::Mutex;
 use std::sync::Arc;
 
 /// No texture is larger, so nothing on one need be.
-const LONGEST: f32 = 16_384.0;
-const MOST_NAMES: usize = 64;
+const MAX_SIDE: f32 = 16_384.0;
+const MAX_NAMES: usize = 64;
 
 #[derive(Clone)]
 struct LuaBrush {
@@ -27,11 +27,11 @@ struct LuaBrush {
 }
 
 type Narrow = fn(&Brush, &[Value]) -> Result<Brush>;
-type Paint = fn(&[Value]) -> Result<Stroke>;
+type ReadStroke = fn(&[Value]) -> Result<Stroke>;
 
 const NARROWS: [(&str, Narrow); 6] =
     [("part", part), ("box", boxes), ("face", face), ("band", band), ("rect", rect), ("border", border)];
-const PAINTS: [(&str, Paint); 10] = [
+const PAINTS: [(&str, ReadStroke); 10] = [
     ("fill", fill),
     ("noise", noise),
     ("gradient", gradient),
@@ -74,7 +74,7 @@ fn paint(lua: &Lua, (id, subject, draw): (Value, Value, Value)) -> Result<String
         return Err(error);
     }
     let texture = Texture::lazy(id.clone(), move || painting.into_image());
-    record(lua, "Textures.paint", 0, |draft| draft.journal.textures.push(texture))?;
+    record(lua, "Textures.paint", 0, |draft| draft.registrations.textures.push(texture))?;
     Ok(id.to_string())
 }
 
@@ -118,8 +118,8 @@ fn nth(given: &[Value], index: usize) -> &Value {
 }
 
 fn each<T>(given: &[Value], call: &str, read: impl Fn(&Value, &str) -> Result<T>) -> Result<Vec<T>> {
-    if !(1..=MOST_NAMES).contains(&given.len()) {
-        return refuse(format!("`{call}` takes 1 to {MOST_NAMES} names, and got {}", given.len()));
+    if !(1..=MAX_NAMES).contains(&given.len()) {
+        return refuse(format!("`{call}` takes 1 to {MAX_NAMES} names, and got {}", given.len()));
     }
     given.iter().map(|value| read(value, &format!("the {call}"))).collect()
 }
@@ -130,12 +130,12 @@ fn within(value: &Value, what: &str, low: f32, high: f32) -> Result<f32> {
 }
 
 fn whole(value: &Value, what: &str, low: f32) -> Result<i32> {
-    let number = Some(within(value, what, low, LONGEST)?).filter(|number| number.fract() == 0.0);
+    let number = Some(within(value, what, low, MAX_SIDE)?).filter(|number| number.fract() == 0.0);
     number.map_or_else(|| args::wrong(what, "a whole number", value), |number| Ok(number as i32))
 }
 
 fn place(value: &Value, what: &str) -> Result<i32> {
-    whole(value, what, -LONGEST)
+    whole(value, what, -MAX_SIDE)
 }
 
 fn count(value: &Value, what: &str) -> Result<i32> {
@@ -208,8 +208,8 @@ fn fill(given: &[Value]) -> Result<Stroke> {
 fn noise(given: &[Value]) -> Result<Stroke> {
     let colour = colour(nth(given, 0), "the paint")?;
     let size = |value: &Value, what: &str| match value {
-        Value::Table(_) => Ok(args::vec3(value, what)?.clamp(Vec3::ONE, Vec3::splat(LONGEST))),
-        _ => within(value, what, 1.0, LONGEST).map(Vec3::splat),
+        Value::Table(_) => Ok(args::vec3(value, what)?.clamp(Vec3::ONE, Vec3::splat(MAX_SIDE))),
+        _ => within(value, what, 1.0, MAX_SIDE).map(Vec3::splat),
     };
     stroke("noise", nth(given, 1), &["amount", "size"], |options| {
         let amount = options.get("amount", |value, what| within(value, what, 0.0, 1.0))?.unwrap_or(0.3);
@@ -273,7 +273,7 @@ fn stamp(given: &[Value]) -> Result<Stroke> {
     };
     let palette = args::table(nth(given, 1), "a stamp's palette")?;
     let mut colours = foldhash::HashMap::default();
-    for letter in art.chars().take(Stamp::LONGEST) {
+    for letter in art.chars().take(Stamp::MAX_LETTERS) {
         if let std::collections::hash_map::Entry::Vacant(entry) = colours.entry(letter) {
             let value = Some(palette.raw_get::<Value>(letter.to_string())?).filter(|value| !value.is_nil());
             entry.insert(value.map(|value| colour(&value, &format!("`{letter}` in the palette"))).transpose()?);

@@ -1,7 +1,7 @@
 //! The methods that give a part its shape: `addBox` and its kin, `addQuad`, `addLocator`, `texOffs`, `setTexSize` and
 //! `setBindRot`. Exports them to `scripts/core` as `shape`.
 
-use super::model::{Builder, SHAPE_BYTES, models};
+use super::model::{ModelBuilder, SHAPE_BYTES, models};
 use crate::diagnostic::Diagnostic;
 use crate::id::did_you_mean;
 use crate::model::{CubeDef, CubeUv, Face, FaceUv, LocatorDef, PolygonDef};
@@ -48,7 +48,7 @@ fn shape(
             let mut cube = CubeDef { span, ..cube(&method, &values, builder.offsets[part], mirror)? };
             let warning = use_named_offset(builder, part, &mut cube);
             if let (Some(warning), Some(draft)) = (warning, &mut context.draft) {
-                draft.journal.warnings.push(warning);
+                draft.registrations.warnings.push(warning);
             }
             builder.def.parts[part].cubes.push(cube);
         }
@@ -131,7 +131,7 @@ fn face_uv(value: &Value, what: &str) -> Result<FaceUv> {
 }
 
 /// Moves a named box to its entry in `setMapTex`, or gives the warning that it has none.
-fn use_named_offset(builder: &Builder, part: usize, cube: &mut CubeDef) -> Option<Diagnostic> {
+fn use_named_offset(builder: &ModelBuilder, part: usize, cube: &mut CubeDef) -> Option<Diagnostic> {
     let (name, CubeUv::Box { offset, .. }) = (cube.name.as_ref()?, &mut cube.uv) else { return None };
     let part = &builder.def.parts[part].name;
     let key = format!("{part}.{name}");

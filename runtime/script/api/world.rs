@@ -17,7 +17,7 @@ use glam::{IVec3, Vec3};
 use mlua::{IntoLuaMulti, Lua, MultiValue, Result, Table, Value};
 
 /// What a VM can reach while a tick, a command or a test runs in it.
-pub trait Stage {
+pub trait HostScope {
     fn host(&mut self) -> &mut dyn Host;
 
     fn assets(&self) -> std::sync::Arc<Assets>;
@@ -36,28 +36,31 @@ pub trait Stage {
 
 #[allow(unsafe_code, reason = "the macro lends a borrow to Lua's callbacks for the length of one call")]
 mod lent {
-    scoped_tls_hkt::scoped_thread_local!(pub(super) static mut STAGE: for<'a> &'a mut (dyn super::Stage + 'a));
+    scoped_tls_hkt::scoped_thread_local!(pub(super) static mut SCOPE: for<'a> &'a mut (dyn super::HostScope + 'a));
 }
 
-pub fn lend<R>(stage: &mut dyn Stage, work: impl FnOnce() -> R) -> R {
-    lent::STAGE.set(stage, work)
+pub fn lend<R>(scope: &mut dyn HostScope, work: impl FnOnce() -> R) -> R {
+    lent::SCOPE.set(scope, work)
 }
 
-pub fn on_stage<R>(work: impl FnOnce(&mut dyn Stage) -> Result<R>) -> Result<R> {
-    if !lent::STAGE.is_set() {
+pub fn in_scope<R>(work: impl FnOnce(&mut dyn HostScope) -> Result<R>) -> Result<R> {
+    if !lent::SCOPE.is_set() {
         return refuse("the world can only be used from `tick`, `hurt`, `event`, a command or a test");
     }
-    lent::STAGE.with(work)
+    lent::SCOPE.with(work)
 }
 
 fn ask<R>(work: impl FnOnce(&mut dyn Host) -> std::result::Result<R, HostError>) -> Result<R> {
-    on_stage(|stage| work(stage.host()).or_else(|error| refuse(error.to_string())))
+    in_scope(|scope| work(scope.host()).or_else(|error| refuse(error.to_string())))
 }
 
 /// For a call that may run other scripts.
-pub fn ask_slowly<R>(lua: &Lua, work: impl FnOnce(&mut dyn Stage) -> std::result::Result<R, HostError>) -> Result<R> {
-    on_stage(|stage| {
-        let result = if stage.pauses_deadline() { watchdog::paused(lua, || work(stage)) } else { work(stage) };
+pub fn ask_slowly<R>(
+    lua: &Lua,
+    work: impl FnOnce(&mut dyn HostScope) -> std::result::Result<R, HostError>,
+) -> Result<R> {
+    in_scope(|scope| {
+        let result = if scope.pauses_deadline() { watchdog::paused(lua, || work(scope)) } else { work(scope) };
         result.or_else(|error| refuse(error.to_string()))
     })
 }
@@ -68,7 +71,7 @@ fn ask_about(id: u64, work: impl FnOnce(&mut dyn Host) -> std::result::Result<()
 }
 
 pub fn with_entity<R>(id: u64, work: impl FnOnce(&mut EntityState) -> Result<R>) -> Result<Option<R>> {
-    on_stage(|stage| stage.host().entity_mut(id).map(work).transpose())
+    in_scope(|scope| scope.host().entity_mut(id).map(work).transpose())
 }
 
 pub fn install(lua: &Lua, native: &Table) -> Result<()> {
@@ -102,7 +105,7 @@ pub fn install(lua: &Lua, native: &Table) -> Result<()> {
 fn get_field(lua: &Lua, (id, key): (u64, Value)) -> Result<Value> {
     match Field::find(&key)? {
         Field::Anim => refuse("`entity.anim` belongs to `advance` and the drawing callbacks; use `entity.data` here"),
-        field => on_stage(|stage| stage.host().entity(id).map_or(Ok(Value::Nil), |entity| field.get(lua, entity))),
+        field => in_scope(|scope| scope.host().entity(id).map_or(Ok(Value::Nil), |entity| field.get(lua, entity))),
     }
 }
 
@@ -121,7 +124,7 @@ fn move_to(_: &Lua, (id, x, y, z): (u64, Value, Value, Value)) -> Result<()> {
 
 fn damage(lua: &Lua, (id, amount): (u64, Value)) -> Result<()> {
     let hit = Hit::new(id, args::not_negative(&amount, "the amount of damage")?);
-    ask_slowly(lua, |stage| if stage.host().entity(id).is_some() { stage.host().damage(hit) } else { Ok(()) })
+    ask_slowly(lua, |scope| if scope.host().entity(id).is_some() { scope.host().damage(hit) } else { Ok(()) })
 }
 
 /// Gives the entity's last fields.
@@ -137,7 +140,7 @@ fn remove(lua: &Lua, id: u64) -> Result<Option<Table>> {
 }
 
 fn set_variable(_: &Lua, (id, name, value): (u64, Value, Value)) -> Result<()> {
-    const MOST_VARIABLES: usize = 256;
+    const MAX_VARIABLES: usize = 256;
     let name = args::text(&name, "a variable's name")?;
     let value = match value {
         Value::Nil => Plain::Nil,
@@ -147,9 +150,9 @@ fn set_variable(_: &Lua, (id, name, value): (u64, Value, Value)) -> Result<()> {
     };
     let set = |entity: &mut EntityState| {
         entity.set_variable(&name, value);
-        if entity.variables().len() > MOST_VARIABLES {
+        if entity.variables().len() > MAX_VARIABLES {
             entity.set_variable(&name, Plain::Nil);
-            return refuse(format!("this entity is past the limit of {MOST_VARIABLES} variables"));
+            return refuse(format!("this entity is past the limit of {MAX_VARIABLES} variables"));
         }
         Ok(())
     };
@@ -157,7 +160,7 @@ fn set_variable(_: &Lua, (id, name, value): (u64, Value, Value)) -> Result<()> {
 }
 
 fn channel(lua: &Lua, (id, name): (u64, Value)) -> Result<Option<f64>> {
-    let assets = on_stage(|stage| Ok(stage.assets()))?;
+    let assets = in_scope(|scope| Ok(scope.assets()))?;
     with_entity(id, |entity| channel_of(lua, entity, &assets, &name))
 }
 
@@ -222,7 +225,7 @@ fn shoot(lua: &Lua, (options, attacker): (Value, Option<u64>)) -> Result<Option<
         return refuse("the `direction` of `world.shoot` cannot be {0, 0, 0}");
     }
     (shot.range, shot.attacker) = (options.get("range", args::positive)?.unwrap_or(shot.range), attacker);
-    ask_slowly(lua, |stage| stage.host().shoot(&shot))?.map(|hit| hit_table(lua, &hit)).transpose()
+    ask_slowly(lua, |scope| scope.host().shoot(&shot))?.map(|hit| hit_table(lua, &hit)).transpose()
 }
 
 fn get_block(lua: &Lua, (x, y, z): (Value, Value, Value)) -> Result<MultiValue> {
@@ -242,5 +245,5 @@ fn set_block(lua: &Lua, (x, y, z, block, options): (Value, Value, Value, Value, 
 
 fn command(lua: &Lua, text: Value) -> Result<String> {
     let text = args::text(&text, "the text of `world.command`")?;
-    ask_slowly(lua, |stage| stage.host().command(&text))
+    ask_slowly(lua, |scope| scope.host().command(&text))
 }

@@ -85,8 +85,8 @@ fn apply(lua: &Lua, (handle, lane, buffer, seconds, weight): (usize, f64, Buffer
 fn host_clip(lua: &Lua, (model, lane, index): (usize, f64, usize)) -> Result<(Option<mlua::LuaString>, f32, f32)> {
     let model = models(lua).baked(model)?;
     with_entity(lane, |entity, assets| {
-        let is_sound = |playing: &&crate::PlayingClip| playing.seconds.is_finite() && playing.weight.is_finite();
-        match entity.clips().get(index).filter(is_sound) {
+        let is_valid = |playing: &&crate::PlayingClip| playing.seconds.is_finite() && playing.weight.is_finite();
+        match entity.clips().get(index).filter(is_valid) {
             Some(playing) if clips(lua).player.bind_for_host(&model, &playing.clip, assets).is_some() => {
                 Ok((Some(lua.create_string(playing.clip.as_str())?), playing.seconds, playing.weight))
             }

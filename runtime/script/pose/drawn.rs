@@ -2,7 +2,7 @@
 //!
 //! Exports `drawnField`, `drawnId` and `drawnChannel` to `scripts/core`.
 
-use super::shelf::Shelf;
+use super::table_cache::TableCache;
 use crate::defs::Assets;
 use crate::host::{Crowd, EntityState};
 use crate::script::api::fields::{Field, Holds};
@@ -23,24 +23,24 @@ mod lent {
     scoped_tls_hkt::scoped_thread_local!(pub(super) static DRAWN: for<'a> (Crowd<'a>, &'a Assets));
 }
 
-pub struct Drawn {
+pub struct DrawingState {
     /// By program: a bit for each [`Field`] that its callbacks have read.
     wanted: Vec<u32>,
     /// Frozen tables of `entity.data`, by revision.
-    data: Shelf,
+    data: TableCache,
     /// Small tables' worth of data built since the last sweep.
     built: usize,
     pub expected_entities: usize,
 }
 
-pub fn drawn(lua: &Lua) -> AppDataRefMut<'_, Drawn> {
+pub fn drawn(lua: &Lua) -> AppDataRefMut<'_, DrawingState> {
     lua.app_data_mut().expect("`install` has run")
 }
 
 pub fn install(lua: &Lua, native: &Table) -> Result<()> {
-    lua.set_app_data(Drawn {
+    lua.set_app_data(DrawingState {
         wanted: Vec::new(),
-        data: Shelf::new(lua.create_table()?),
+        data: TableCache::new(lua.create_table()?),
         built: 0,
         expected_entities: 0,
     });
@@ -64,7 +64,7 @@ pub fn with_entity<R>(lane: f64, work: impl FnOnce(&EntityState, &Assets) -> Res
     lent::DRAWN.with(|(crowd, assets)| crowd.get(lane as usize).map_or_else(gone, |entity| work(entity, assets)))
 }
 
-impl Drawn {
+impl DrawingState {
     /// The fields that a program's loop should set in advance.
     pub fn wanted(&self, program: usize) -> u32 {
         self.wanted.get(program).copied().unwrap_or(0)
@@ -74,7 +74,7 @@ impl Drawn {
         self.data.table.clone()
     }
 
-    /// Call between blocks, when no loop holds a place.
+    /// Call between packets, when no loop holds a place.
     pub fn drop_unused_data(&mut self) -> Result<()> {
         if self.built <= SPARE_TABLES + 2 * self.expected_entities {
             return Ok(());
@@ -83,7 +83,7 @@ impl Drawn {
         self.data.sweep()
     }
 
-    /// Where this data's table is in [`Drawn::data_tables`].
+    /// Where this data's table is in [`DrawingState::data_tables`].
     #[inline]
     pub fn place_of(&mut self, lua: &Lua, data: &EntityData) -> Result<u32> {
         self.data.place(data.revision(), || {

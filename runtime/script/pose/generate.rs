@@ -1,20 +1,20 @@
-//! Writes the Lua loop that runs one renderer's callbacks over a block of entities.
+//! Writes the Lua loop that runs one renderer's callbacks over a packet of entities.
 //!
 //! The loop names each field that it moves, so native code needs no lookups by variable key and no inner loops. Its
 //! source holds only numbers and names of ours, never a pack's text.
 
-use super::plan::{LiveField, Posed, Slot, SlotKind};
+use super::plan::{AnimatedModel, LiveField, Slot, SlotKind};
 use crate::host::EntityState;
-use crate::model::{BLOCK, FIELD_NAMES, PartPose};
+use crate::model::{FIELD_NAMES, PACKET, PartPose};
 use crate::script::api::fields::{Field, Holds};
 use bytemuck::{Pod, Zeroable};
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
 /// Bytes in one column of the loop's output.
-pub const COLUMN_BYTES: usize = BLOCK * size_of::<f32>();
+pub const COLUMN_BYTES: usize = PACKET * size_of::<f32>();
 /// Luau allows a function 200 locals.
-const MOST_LOCAL_PARTS: usize = 120;
+const MAX_LOCAL_PARTS: usize = 120;
 
 /// What every callback gets for one entity. The offsets in the loop's source follow this layout.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -41,7 +41,7 @@ impl From<&EntityState> for Inputs {
 }
 
 pub struct Plan<'a> {
-    pub posed: Option<&'a Posed>,
+    pub animated: Option<&'a AnimatedModel>,
     pub slots: &'a [Slot],
     /// Their columns follow those of the slots.
     pub live: &'a [LiveField],
@@ -52,7 +52,7 @@ pub struct Plan<'a> {
 
 /// Where the columns of wanted fields start in the input buffer.
 pub fn wanted_offset(index: usize) -> usize {
-    BLOCK * (size_of::<Inputs>() + index * size_of::<f64>())
+    PACKET * (size_of::<Inputs>() + index * size_of::<f64>())
 }
 
 macro_rules! line {
@@ -75,7 +75,7 @@ impl Plan<'_> {
         }
         out += "end\nloop.reset = reset\n";
         self.pose(&mut out);
-        if self.posed.is_some_and(|posed| posed.advance.is_some()) {
+        if self.animated.is_some_and(|animated| animated.advance.is_some()) {
             self.advance(&mut out);
             out + "return pose, advance"
         } else {
@@ -95,7 +95,7 @@ impl Plan<'_> {
 
     fn load(&self, out: &mut String) {
         line!(out, "local at = i * {}\nposing.lane = i", size_of::<Inputs>());
-        if self.posed.is_some() {
+        if self.animated.is_some() {
             *out += "self.attackTime = readf32(inputs, at + 20)
                 self.young, self.riding = readu8(inputs, at + 24) ~= 0, readu8(inputs, at + 25) ~= 0\n";
         }
@@ -112,7 +112,7 @@ impl Plan<'_> {
 
     fn close(&self, out: &mut String) {
         *out += "end\nposing.lane, posing.unseeded = -1, false\n";
-        if self.posed.is_some() {
+        if self.animated.is_some() {
             *out += "core.guardParts(model)\n";
         }
         *out += "end\n";
@@ -123,7 +123,7 @@ impl Plan<'_> {
         self.open(out, "pose(first, last)");
         let mut locals = BTreeMap::new();
         for live in self.live {
-            if locals.len() < MOST_LOCAL_PARTS && locals.insert(live.part, format!("p{}", live.part)).is_none() {
+            if locals.len() < MAX_LOCAL_PARTS && locals.insert(live.part, format!("p{}", live.part)).is_none() {
                 line!(out, "local p{} = parts[{}]", live.part, live.part + 1);
             }
         }
@@ -134,12 +134,12 @@ impl Plan<'_> {
         }
         *out +=
             "local o, time, r, bob = i * 4, readf32(inputs, at), readf32(inputs, at + 4), readf32(inputs, at + 8)\n";
-        if let Some(posed) = self.posed {
+        if let Some(animated) = self.animated {
             *out += "local clips = readu16(inputs, at + 26) if clips ~= 0 then core.applyHostClips(model, clips) end\n";
-            if posed.prepare.is_some() {
+            if animated.prepare.is_some() {
                 *out += "prepare(self, entity, time, r, bob - floor(bob))\n";
             }
-            if posed.setup.is_some() {
+            if animated.setup.is_some() {
                 *out += "setup(self, time, r, bob, readf32(inputs, at + 12), readf32(inputs, at + 16), entity)\n";
             }
         }
@@ -173,8 +173,8 @@ impl Plan<'_> {
                 SlotKind::When => line!(out, "writef32(out, o + {}, if v then 1 else 0)", at(0)),
                 SlotKind::Tint | SlotKind::Overlay | SlotKind::UvOffset => {
                     let needed = slot.kind.width().min(3);
-                    let sound: Vec<_> = (1..=needed).map(|n| format!("type(v[{n}]) == 'number'")).collect();
-                    line!(out, "if not (type(v) == 'table' and {}) then", sound.join(" and "));
+                    let valid: Vec<_> = (1..=needed).map(|n| format!("type(v[{n}]) == 'number'")).collect();
+                    line!(out, "if not (type(v) == 'table' and {}) then", valid.join(" and "));
                     let nothing = if slot.kind == SlotKind::Tint { "white" } else { "zeros" };
                     line!(out, "v = if v then colours[v] or coerce({index}, v) else loop.{nothing} end");
                     for offset in 0..slot.kind.width() {

@@ -7,4 +7,4 @@ pub mod names;
 pub mod plan;
 pub mod program;
 pub mod renderer;
-pub mod shelf;
+pub mod table_cache;

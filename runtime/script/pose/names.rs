@@ -13,7 +13,7 @@ use mlua::{Function, Lua, Result, Table, Value};
 use parking_lot::Mutex;
 use std::sync::Arc;
 
-const MOST_NAMES: usize = 65_536;
+const MAX_NAMES: usize = 65_536;
 
 #[derive(Default)]
 pub struct Names(Arc<Mutex<Vec<Name>>>);
@@ -35,8 +35,8 @@ impl Names {
             let id = args::id(lua, &name, "the id that this function returns")
                 .or_else(|e| raise(diagnose(lua, &e).at(span)))?;
             let mut names = names.lock();
-            if names.len() == MOST_NAMES {
-                return refuse(format!("this renderer's functions have returned more than {MOST_NAMES} different ids"));
+            if names.len() == MAX_NAMES {
+                return refuse(format!("this renderer's functions have returned more than {MAX_NAMES} different ids"));
             }
             names.push(Name { id, meanings: [None; 2] });
             numbers.raw_set(name, names.len())?;

@@ -42,7 +42,7 @@ impl SlotKind {
 }
 
 /// The model whose callbacks a program runs.
-pub struct Posed {
+pub struct AnimatedModel {
     pub model: Arc<Model>,
     /// Its record in `scripts/core/model.lua`, and that record's list of live fields.
     pub record: Table,

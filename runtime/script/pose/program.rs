@@ -1,14 +1,14 @@
-//! Runs one renderer's drawing callbacks for a block of entities, in one call into Lua.
+//! Runs one renderer's drawing callbacks for a packet of entities, in one call into Lua.
 
 use super::drawn::drawn;
 use super::generate::{COLUMN_BYTES, Inputs, Plan, wanted_offset};
 use super::names::Names;
-use super::plan::{LiveField, Posed, Slot};
-use super::shelf::Shelf;
+use super::plan::{AnimatedModel, LiveField, Slot};
+use super::table_cache::TableCache;
 use crate::defs::Assets;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::host::Crowd;
-use crate::model::{BLOCK, Column, FIELD_COUNT, FIELD_NAMES, Model, PoseBlock};
+use crate::model::{Column, FIELD_COUNT, FIELD_NAMES, Model, PACKET, PosePacket};
 use crate::script::api::fields::Field;
 use crate::script::sandbox::code::Bytecode;
 use crate::script::sandbox::convert::widen;
@@ -18,10 +18,10 @@ use crate::script::sandbox::{args, native_code};
 use mlua::{Buffer, Function, IntoLuaMulti, Lua, Result, Table, Value};
 use std::io::{Read, Seek, SeekFrom};
 
-pub struct Program {
+pub struct PoseProgram {
     index: usize,
     renderer: Table,
-    posed: Option<Posed>,
+    animated: Option<AnimatedModel>,
     slots: Vec<Slot>,
     span: Option<Span>,
     live: Vec<LiveField>,
@@ -33,7 +33,7 @@ pub struct Program {
 struct Compiled {
     state: Table,
     /// Each entity's `anim`, by its id, and the frame that last advanced them.
-    anims: (Shelf, u32),
+    anims: (TableCache, u32),
     wanted_bits: u32,
     wanted: Vec<Field>,
     inputs: Buffer,
@@ -55,9 +55,15 @@ fn all_finite(values: &[f32]) -> bool {
     values.iter().fold(true, |all, value| all & value.is_finite())
 }
 
-impl Program {
-    pub fn new(index: usize, renderer: Table, posed: Option<Posed>, slots: Vec<Slot>, span: Option<Span>) -> Self {
-        Self { index, renderer, posed, slots, span, live: Vec::new(), names: Names::default(), compiled: None }
+impl PoseProgram {
+    pub fn new(
+        index: usize,
+        renderer: Table,
+        animated: Option<AnimatedModel>,
+        slots: Vec<Slot>,
+        span: Option<Span>,
+    ) -> Self {
+        Self { index, renderer, animated, slots, span, live: Vec::new(), names: Names::default(), compiled: None }
     }
 
     fn slot_columns(&self) -> usize {
@@ -66,9 +72,9 @@ impl Program {
 
     /// Rewrites the loop if it is out of date. Output so far is kept.
     fn update(&mut self, lua: &Lua, core: &Table) -> Result<&mut Compiled> {
-        let advances = self.posed.as_ref().is_some_and(|posed| posed.advance.is_some());
+        let advances = self.animated.as_ref().is_some_and(|animated| animated.advance.is_some());
         let wanted_bits = drawn(lua).wanted(self.index) | u32::from(advances) << Field::Anim as u32;
-        let live_count = self.posed.as_ref().map_or(0, |posed| posed.live.raw_len());
+        let live_count = self.animated.as_ref().map_or(0, |animated| animated.live.raw_len());
         if self.compiled.as_ref().is_none_or(|old| old.wanted_bits != wanted_bits) || live_count != self.live.len() {
             self.read_new_live_fields()?;
             let new = self.compile(lua, core, wanted_bits)?;
@@ -81,13 +87,13 @@ impl Program {
     }
 
     fn read_new_live_fields(&mut self) -> Result<()> {
-        let Some(posed) = &self.posed else { return Ok(()) };
-        for entry in posed.live.sequence_values::<Table>().skip(self.live.len()) {
+        let Some(animated) = &self.animated else { return Ok(()) };
+        for entry in animated.live.sequence_values::<Table>().skip(self.live.len()) {
             let entry = entry?;
             let (part, field): (usize, usize) = (entry.raw_get("index")?, entry.raw_get("field")?);
             let rest: Value = entry.raw_get("rest")?;
             let rest = args::as_f64(&rest).unwrap_or(f64::from(rest == Value::Boolean(true)));
-            if part > posed.model.root() || field >= FIELD_COUNT {
+            if part > animated.model.root() || field >= FIELD_COUNT {
                 return refuse("this model's parts have been tampered with");
             }
             self.live.push(LiveField { part, field, table: entry.raw_get("part")?, rest });
@@ -96,13 +102,13 @@ impl Program {
     }
 
     fn compile(&self, lua: &Lua, core: &Table, wanted_bits: u32) -> Result<Compiled> {
-        let posed = self.posed.as_ref();
-        let record = posed.map(|posed| &posed.record);
+        let animated = self.animated.as_ref();
+        let record = animated.map(|animated| &animated.record);
         let state = match &self.compiled {
             Some(old) => old.state.clone(),
             None => core
                 .raw_get::<Function>("newLoop")?
-                .call((self.index, record.filter(|_| posed.is_some_and(|p| p.advance.is_some()))))?,
+                .call((self.index, record.filter(|_| animated.is_some_and(|p| p.advance.is_some()))))?,
         };
         let wanted: Vec<_> = Field::ALL.iter().copied().filter(|field| wanted_bits >> *field as u32 & 1 != 0).collect();
         let entity: Table = state.raw_get("entity")?;
@@ -115,10 +121,10 @@ impl Program {
             out.write_bytes(0, &old.out.to_vec());
         }
         let calls = lua.create_table()?;
-        if let Some(posed) = posed {
-            calls.raw_set("prepare", posed.prepare.as_ref())?;
-            calls.raw_set("setup", posed.setup.as_ref())?;
-            calls.raw_set("advance", posed.advance.as_ref())?;
+        if let Some(animated) = animated {
+            calls.raw_set("prepare", animated.prepare.as_ref())?;
+            calls.raw_set("setup", animated.setup.as_ref())?;
+            calls.raw_set("advance", animated.advance.as_ref())?;
         }
         let slots = lua.create_sequence_from(self.slots.iter().map(|slot| &slot.function))?;
         let parts = lua.create_table_with_capacity(self.live.iter().map(|live| live.part + 1).max().unwrap_or(0), 0)?;
@@ -126,13 +132,13 @@ impl Program {
         let (intern, coerce) = self.names.functions(lua, &self.slots, &state)?;
         let (data, anims) = (drawn(lua).data_tables(), state.raw_get::<Table>("anims")?);
 
-        let source = Plan { posed, slots: &self.slots, live: &self.live, wanted: &wanted, slot_columns }.source();
+        let source = Plan { animated, slots: &self.slots, live: &self.live, wanted: &wanted, slot_columns }.source();
         let chunk = Bytecode::compile(&source).map_err(mlua::Error::runtime)?.load(lua, "core/loop", None)?;
         native_code::queue(lua, &format!("core/loop {}", self.index), &chunk);
         let shared =
             (core, &state, record, &self.renderer, calls, slots, parts, &inputs, &out, data, &anims, intern, coerce);
         let (pose, advance) = chunk.call(shared.into_lua_multi(lua)?)?;
-        Ok(Compiled { state, anims: (Shelf::new(anims), 0), wanted_bits, wanted, inputs, out, pose, advance })
+        Ok(Compiled { state, anims: (TableCache::new(anims), 0), wanted_bits, wanted, inputs, out, pose, advance })
     }
 
     pub fn pose(&mut self, lua: &Lua, core: &Table, crowd: Crowd) -> Result<()> {
@@ -153,7 +159,7 @@ impl Program {
     fn catch_up(&self, known: usize, next: usize) -> Result<()> {
         let (Some(compiled), Some(lane)) = (&self.compiled, next.checked_sub(1)) else { return Ok(()) };
         for (column, live) in (self.slot_columns()..).zip(&self.live).skip(known) {
-            let mut values = [live.rest as f32; BLOCK];
+            let mut values = [live.rest as f32; PACKET];
             values[lane] = live.value()?.map_err(|_| mlua::Error::runtime("a pose value is not a number"))?;
             compiled.out.write_bytes(column * COLUMN_BYTES, bytemuck::cast_slice(&values));
         }
@@ -162,11 +168,11 @@ impl Program {
 
     /// Points at the line that most likely wrote a bad value, which the loop only meets afterwards.
     fn blame(&self, lua: &Lua, live: &LiveField, value: &str) -> Diagnostic {
-        let posed = self.posed.as_ref().expect("only a model has live fields");
-        let name = posed.model.def.parts.get(live.part).map(|part| part.name.as_str());
+        let animated = self.animated.as_ref().expect("only a model has live fields");
+        let name = animated.model.def.parts.get(live.part).map(|part| part.name.as_str());
         let field = FIELD_NAMES[live.field];
         let starts: Vec<_> =
-            [&posed.setup, &posed.prepare].into_iter().flatten().filter_map(|f| start_of(lua, f)).collect();
+            [&animated.setup, &animated.prepare].into_iter().flatten().filter_map(|f| start_of(lua, f)).collect();
         let find = |text: String| {
             starts.iter().find_map(|start| {
                 let found = start.bytes().start + start.file.text[start.bytes().start..].find(&text)?;
@@ -184,18 +190,22 @@ impl Program {
             return error;
         }
         let bad = self.live.iter().find_map(|live| Some((live, live.value().ok()?.err()?)));
-        let callback =
-            self.posed.iter().flat_map(|posed| [&posed.setup, &posed.prepare, &posed.advance]).flatten().next();
+        let callback = self
+            .animated
+            .iter()
+            .flat_map(|animated| [&animated.setup, &animated.prepare, &animated.advance])
+            .flatten()
+            .next();
         match bad {
             Some((live, value)) => self.blame(lua, live, &args::describe(&value)),
             None => error.at(&self.span).at(&callback.and_then(|callback| start_of(lua, callback))),
         }
     }
 
-    /// Copies the last run's pose into `block`.
-    pub fn collect(&self, lua: &Lua, model: &Model, block: &mut PoseBlock) -> std::result::Result<(), Diagnostic> {
-        let (Some(compiled), count) = (&self.compiled, block.count()) else { return Ok(()) };
-        let mut column = [0.0; BLOCK];
+    /// Copies the last run's pose into `packet`.
+    pub fn collect(&self, lua: &Lua, model: &Model, packet: &mut PosePacket) -> std::result::Result<(), Diagnostic> {
+        let (Some(compiled), count) = (&self.compiled, packet.count()) else { return Ok(()) };
+        let mut column = [0.0; PACKET];
         for (index, live) in (self.slot_columns()..).zip(&self.live).filter(|(_, live)| live.part <= model.root()) {
             let column = &mut column[..count];
             read_column(&compiled.out, index, column);
@@ -204,7 +214,7 @@ impl Program {
                 return Err(self.blame(lua, live, &bad.to_string()));
             }
             // A field that is only read, or seldom written, then costs the matrices nothing.
-            block.set_unless_at_rest(model, live.part, live.field, column);
+            packet.set_unless_at_rest(model, live.part, live.field, column);
         }
         Ok(())
     }
@@ -243,10 +253,10 @@ impl Program {
 
 impl Compiled {
     fn write_inputs(&mut self, lua: &Lua, crowd: Crowd) -> Result<()> {
-        let mut inputs = [Inputs::default(); BLOCK];
+        let mut inputs = [Inputs::default(); PACKET];
         inputs.iter_mut().zip(crowd.iter()).for_each(|(slot, entity)| *slot = entity.into());
         self.inputs.write_bytes(0, bytemuck::cast_slice(&inputs[..crowd.len()]));
-        let (mut column, mut drawn) = ([0.0; BLOCK], drawn(lua));
+        let (mut column, mut drawn) = ([0.0; PACKET], drawn(lua));
         for (index, field) in self.wanted.iter().enumerate() {
             let mut lanes = column.iter_mut().zip(crowd.iter());
             match field {

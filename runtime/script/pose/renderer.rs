@@ -2,9 +2,11 @@
 //!
 //! Exports `register`, `registered`, `addTo` and `here` to `scripts/core`.
 
-use super::plan::{Posed, Slot, SlotKind};
-use super::program::Program;
-use crate::defs::{ARMOR_LAYERS, Blend, Dynamic, LayerDef, LayerShape, MaterialDef, Mount, ProgramDef, RendererDef};
+use super::plan::{AnimatedModel, Slot, SlotKind};
+use super::program::PoseProgram;
+use crate::defs::{
+    ARMOR_LAYERS, Blend, Dynamic, LayerDef, LayerShape, MaterialDef, Mount, PoseProgramDef, RendererDef,
+};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::id::{Id, did_you_mean};
 use crate::model::{Model, rotation_matrix};
@@ -20,7 +22,7 @@ use std::sync::Arc;
 
 const MATERIAL: [&str; 7] = ["texture", "tint", "overlay", "uvOffset", "blend", "emissive", "cull"];
 /// Each is a draw for every entity of the type.
-const MOST_LAYERS: usize = 256;
+const MAX_LAYERS: usize = 256;
 
 pub fn install(lua: &Lua, native: &Table) -> Result<()> {
     let register = |lua: &Lua, (id, renderer): (Value, Table)| {
@@ -64,7 +66,7 @@ fn add_to(lua: &Lua, (id, additions): (Value, Table)) -> Result<()> {
 }
 
 /// Reads one renderer, once its script has run.
-struct Reader<'a> {
+struct RendererReader<'a> {
     lua: &'a Lua,
     api: Table,
     slots: Vec<Slot>,
@@ -81,10 +83,11 @@ pub fn read(
     places: &[Option<Span>],
     index: usize,
     warnings: &mut Vec<Diagnostic>,
-) -> Result<(RendererDef, Program)> {
-    let mut reader = Reader { lua, api: core.raw_get("api")?, slots: Vec::new(), columns: 0, when: None };
+) -> Result<(RendererDef, PoseProgram)> {
+    let mut reader = RendererReader { lua, api: core.raw_get("api")?, slots: Vec::new(), columns: 0, when: None };
     let instance: Table = record.raw_get("instance")?;
-    let posed = record.raw_get::<Option<Table>>("model")?.map(|model| reader.posed(model, warnings)).transpose()?;
+    let animated =
+        record.raw_get::<Option<Table>>("model")?.map(|model| reader.animated(model, warnings)).transpose()?;
     let get_texture = reader.overridden(&instance, "MobRenderer", "getTexture")?;
     let get_texture = get_texture.map(|function| reader.slot(SlotKind::GetTexture, function));
     let mut layers = reader.armor(&record, &instance, &span, warnings)?;
@@ -100,22 +103,22 @@ pub fn read(
             kind => reader.layer(kind, &step, &span).map(|layer| layers.push(layer)),
         };
         read.or_else(|error| raise(diagnose(lua, &error).at(&span)))?;
-        if let (Some(posed), Some(mount)) = (&posed, layers.last().and_then(|layer| layer.mount.as_ref())) {
-            mount.part_of(&posed.model).or_else(|error| raise(error.at(&span)))?;
+        if let (Some(animated), Some(mount)) = (&animated, layers.last().and_then(|layer| layer.mount.as_ref())) {
+            mount.part_of(&animated.model).or_else(|error| raise(error.at(&span)))?;
         }
-        if layers.len() + materials.len() > MOST_LAYERS {
-            let message = format!("`{entity}` is past the limit of {MOST_LAYERS} materials, layers and attachments");
+        if layers.len() + materials.len() > MAX_LAYERS {
+            let message = format!("`{entity}` is past the limit of {MAX_LAYERS} materials, layers and attachments");
             return raise(Diagnostic::error(message).at(&span));
         }
     }
-    let advances = posed.as_ref().is_some_and(|posed| posed.advance.is_some());
-    let program = ProgramDef { index, columns: reader.columns, advances };
-    let (model, shadow) = (posed.as_ref().map(|posed| posed.model.clone()), record.raw_get("shadow")?);
+    let advances = animated.as_ref().is_some_and(|animated| animated.advance.is_some());
+    let program = PoseProgramDef { index, columns: reader.columns, advances };
+    let (model, shadow) = (animated.as_ref().map(|animated| animated.model.clone()), record.raw_get("shadow")?);
     let def = RendererDef { entity, model, shadow, materials, get_texture, layers, program, span: span.clone() };
-    Ok((def, Program::new(index, instance, posed, reader.slots, span)))
+    Ok((def, PoseProgram::new(index, instance, animated, reader.slots, span)))
 }
 
-impl Reader<'_> {
+impl RendererReader<'_> {
     /// A method of `instance`, unless it is the one that `class` gives everyone.
     fn overridden(&self, instance: &Table, class: &str, name: &str) -> Result<Option<Function>> {
         let (own, plain): (Value, Value) = (instance.get(name)?, self.api.raw_get::<Table>(class)?.raw_get(name)?);
@@ -145,7 +148,7 @@ impl Reader<'_> {
         models(self.lua).baked(record.raw_get("draft")?)
     }
 
-    fn posed(&self, record: Table, warnings: &mut Vec<Diagnostic>) -> Result<Posed> {
+    fn animated(&self, record: Table, warnings: &mut Vec<Diagnostic>) -> Result<AnimatedModel> {
         let (model, instance) = (self.model(&record)?, record.raw_get::<Table>("instance")?);
         self.warn_of_unused_methods(&instance, &model, warnings)?;
         let live: Table = record.raw_get("live")?;
@@ -157,7 +160,7 @@ impl Reader<'_> {
         }
         let callback = |name| self.overridden(&instance, "Model", name);
         let (prepare, setup, advance) = (callback("prepareMobModel")?, callback("setupAnim")?, callback("advance")?);
-        Ok(Posed { model, record, live, prepare, setup, advance })
+        Ok(AnimatedModel { model, record, live, prepare, setup, advance })
     }
 
     /// `render` and misspelt callbacks, which would otherwise be ignored in silence.

@@ -5,7 +5,7 @@ use crate::anim::AnimationEvent;
 use crate::defs::Assets;
 use crate::diagnostic::{Diagnostic, printable};
 use crate::host::{Hit, Host};
-use crate::script::api::world::{self, Stage, hit_table};
+use crate::script::api::world::{self, HostScope, hit_table};
 use crate::script::sandbox::args;
 use crate::script::sandbox::raise::refuse;
 use mlua::{Function, Lua, Result, Table, Value, Variadic};
@@ -17,7 +17,7 @@ struct Lent<'a> {
     assets: &'a Arc<Assets>,
 }
 
-impl Stage for Lent<'_> {
+impl HostScope for Lent<'_> {
     fn host(&mut self) -> &mut dyn Host {
         self.host
     }
@@ -32,15 +32,15 @@ pub(crate) type Surroundings<'a> = (&'a mut dyn Host, &'a Arc<Assets>);
 
 impl Vm {
     /// Runs `work`, then hands the host whatever scripts wrote to `entity.data`, even after an error.
-    pub(super) fn on_stage<R>(
+    pub(super) fn in_scope<R>(
         &mut self,
-        stage: &mut dyn Stage,
+        scope: &mut dyn HostScope,
         limit: (Duration, &str),
         work: impl FnOnce(&Lua, &Table) -> Result<R>,
     ) -> std::result::Result<R, Diagnostic> {
         let (lua, core) = (&self.lua, &self.core);
         let mut spent = [Duration::ZERO; 2];
-        let (result, stored) = world::lend(stage, || {
+        let (result, stored) = world::lend(scope, || {
             let result = Self::guarded(lua, limit, &mut spent[0], || work(lua, core));
             (result, Self::guarded(lua, limit, &mut spent[1], || core.raw_get::<Function>("storeData")?.call::<()>(())))
         });
@@ -58,7 +58,7 @@ impl Vm {
     ) -> std::result::Result<R, Diagnostic> {
         let (function, span) = self.callbacks[callback].clone();
         let run = |lua: &Lua, core: &Table| Self::seed(core, seed).and_then(|()| work(lua, core, function));
-        let result = self.on_stage(&mut Lent { host, assets }, self.batch_limit(), run);
+        let result = self.in_scope(&mut Lent { host, assets }, self.batch_limit(), run);
         result.map_err(|error| if error.file().is_some() { error } else { error.at(&span) })
     }
 

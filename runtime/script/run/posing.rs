@@ -4,14 +4,14 @@ use super::vm::Vm;
 use crate::defs::Assets;
 use crate::diagnostic::Diagnostic;
 use crate::host::Crowd;
-use crate::model::{Column, Model, PoseBlock};
+use crate::model::{Column, Model, PosePacket};
 use crate::script::pose::clips;
 use crate::script::pose::drawn::{self, drawn};
-use crate::script::pose::program::Program;
+use crate::script::pose::program::PoseProgram;
 use mlua::{Lua, Table};
 use std::time::Duration;
 
-/// At most one block of entities, and what their callbacks may name.
+/// At most one packet of entities, and what their callbacks may name.
 type Subjects<'a> = (Crowd<'a>, &'a Assets);
 
 impl Vm {
@@ -19,7 +19,7 @@ impl Vm {
         &mut self,
         program: usize,
         subjects: Subjects,
-        work: impl FnOnce(&mut Program, &Lua, &Table) -> mlua::Result<()>,
+        work: impl FnOnce(&mut PoseProgram, &Lua, &Table) -> mlua::Result<()>,
     ) -> Result<(), Diagnostic> {
         let took = self.run_drawing(program, subjects, work)?;
         self.count_batch(took, subjects.0.len());
@@ -30,7 +30,7 @@ impl Vm {
         &mut self,
         program: usize,
         (crowd, assets): Subjects,
-        work: impl FnOnce(&mut Program, &Lua, &Table) -> mlua::Result<()>,
+        work: impl FnOnce(&mut PoseProgram, &Lua, &Table) -> mlua::Result<()>,
     ) -> Result<Duration, Diagnostic> {
         let (limit, mut spent) = (self.batch_limit(), Duration::ZERO);
         let Self { lua, core, programs, bound_to, .. } = self;
@@ -51,18 +51,18 @@ impl Vm {
         &mut self,
         program: usize,
         subjects: Subjects,
-        pose: Option<(&Model, &mut PoseBlock)>,
+        pose: Option<(&Model, &mut PosePacket)>,
         looks: &mut [Column],
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<(), Diagnostic> {
         self.drawing(program, subjects, |program, lua, core| program.pose(lua, core, subjects.0))?;
         clips::take_warnings(&self.lua, warnings);
         let program = &self.programs[program];
-        pose.map_or(Ok(()), |(model, block)| program.collect(&self.lua, model, block))?;
+        pose.map_or(Ok(()), |(model, packet)| program.collect(&self.lua, model, packet))?;
         program.collect_looks(looks, subjects, warnings)
     }
 
-    /// Runs a model's `advance`. Every block of one frame has the same `turn`.
+    /// Runs a model's `advance`. Every packet of one frame has the same `turn`.
     pub fn advance(&mut self, program: usize, subjects: Subjects, seconds: f32, turn: u32) -> Result<(), Diagnostic> {
         self.drawing(program, subjects, |program, lua, core| program.advance(lua, core, subjects.0, seconds, turn))
     }

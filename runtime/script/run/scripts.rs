@@ -11,8 +11,8 @@ use crate::script::sandbox::code::LuaFile;
 use crate::script::sandbox::context::{Context, context};
 use crate::script::sandbox::environment::{Environment, Lookups};
 use crate::script::sandbox::errors::start_of;
-use crate::script::sandbox::journal::{Draft, Journal};
 use crate::script::sandbox::print::Printer;
+use crate::script::sandbox::registrations::{Draft, Registrations};
 use foldhash::HashSet;
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use std::hash::BuildHasher;
@@ -23,16 +23,16 @@ use std::time::Duration;
 #[derive(Clone)]
 pub(crate) struct Scripts {
     env: Arc<Environment>,
-    outcome: Arc<Outcome>,
+    outcome: Arc<LoadedScripts>,
     copies: Arc<Copies>,
 }
 
 /// What running the scripts gave.
 #[derive(Default)]
-struct Outcome {
+struct LoadedScripts {
     /// Each script in path order, and whether it loaded.
     scripts: Vec<(Arc<str>, Arc<LuaFile>, bool)>,
-    journal: Journal,
+    registrations: Registrations,
     /// Each with the script that it stopped.
     errors: Vec<(Arc<str>, Diagnostic)>,
     lookups: Lookups,
@@ -66,7 +66,7 @@ impl Loading {
     }
 
     /// Runs a script, and keeps what it registered only if all of it worked.
-    fn run(&mut self, path: &str, file: &LuaFile) -> Result<Journal, Diagnostic> {
+    fn run(&mut self, path: &str, file: &LuaFile) -> Result<Registrations, Diagnostic> {
         let Vm { lua, core, programs, callbacks, .. } = &mut self.vm;
         let env = context(lua).env.clone();
         let limits = &env.settings.limits;
@@ -86,23 +86,30 @@ impl Loading {
         let result = Vm::guarded(lua, (limits.load_time, "a pack's load"), &mut spent, || {
             Vm::seed(core, foldhash::fast::FixedState::default().hash_one(path))?;
             require::load(lua, &env.pack, path, file)?.call::<()>(())?;
-            let Draft { mut journal, renderers, callbacks, places, .. } = context(lua).draft.take().unwrap_or_default();
+            let Draft { mut registrations, renderers, callbacks, places, .. } =
+                context(lua).draft.take().unwrap_or_default();
             let mut made = Vec::new();
             for entry in renderers {
-                let (def, program) =
-                    renderer::read(lua, core, entry, &places, programs.len() + made.len(), &mut journal.warnings)?;
-                journal.renderers.push(def);
+                let (def, program) = renderer::read(
+                    lua,
+                    core,
+                    entry,
+                    &places,
+                    programs.len() + made.len(),
+                    &mut registrations.warnings,
+                )?;
+                registrations.renderers.push(def);
                 made.push(program);
             }
-            Ok((journal, made, callbacks))
+            Ok((registrations, made, callbacks))
         });
         self.spent += spent - before;
         context(lua).draft = None;
-        let (journal, made, functions) = result.map_err(in_script)?;
+        let (registrations, made, functions) = result.map_err(in_script)?;
         programs.extend(made);
         callbacks.extend(functions.into_iter().map(|function| (function.clone(), start_of(lua, &function))));
-        Arc::make_mut(&mut self.registered).extend(journal.renderers.iter().map(|def| def.entity.clone()));
-        Ok(journal)
+        Arc::make_mut(&mut self.registered).extend(registrations.renderers.iter().map(|def| def.entity.clone()));
+        Ok(registrations)
     }
 
     fn counts(&self) -> (usize, usize) {
@@ -111,9 +118,9 @@ impl Loading {
 }
 
 /// Geometry from a file is its own author's business, so only faces that Lua made are looked at.
-fn lint(journal: &mut Journal) {
+fn lint(registrations: &mut Registrations) {
     let mut seen = HashSet::default();
-    for def in &journal.renderers {
+    for def in &registrations.renderers {
         let worn = def
             .layers
             .iter()
@@ -123,7 +130,7 @@ fn lint(journal: &mut Journal) {
                 model.span_of(quad).is_some_and(|span| span.file.path.to_lowercase().ends_with(".lua"))
             };
             let is_built_in = model.def.name == "HumanoidArmor";
-            model.lint(|quad| !is_built_in && is_from_lua(model, quad), &mut journal.warnings);
+            model.lint(|quad| !is_built_in && is_from_lua(model, quad), &mut registrations.warnings);
         }
     }
 }
@@ -131,18 +138,18 @@ fn lint(journal: &mut Journal) {
 impl Scripts {
     /// Runs every script. The copies after the first are made when they are first entered.
     pub fn load(env: Arc<Environment>, copies: usize, printer: &Printer) -> Self {
-        let (copies, mut outcome) = (Copies::new(copies, printer), Outcome::default());
+        let (copies, mut outcome) = (Copies::new(copies, printer), LoadedScripts::default());
         let mut loading = None;
         for (path, file) in env.own_files().under("scripts/") {
             let loading = loading.get_or_insert_with(|| Loading::new(&env, &outcome.lookups, &copies, false));
             let result = loading.as_mut().map_err(|error| error.clone()).and_then(|loading| loading.run(path, file));
             outcome.scripts.push((path.clone(), file.clone(), result.is_ok()));
             match result {
-                Ok(journal) => outcome.journal.append(journal),
+                Ok(registrations) => outcome.registrations.append(registrations),
                 Err(error) => outcome.errors.push((path.clone(), error)),
             }
         }
-        lint(&mut outcome.journal);
+        lint(&mut outcome.registrations);
         if let Some(Ok(loading)) = loading {
             outcome.counts = loading.counts();
             *copies.vms[0].lock() = Some(Ok(loading.vm));
@@ -163,8 +170,8 @@ impl Scripts {
         Self { copies: Copies::new(1, printer), ..self.clone() }
     }
 
-    pub fn journal(&self) -> &Journal {
-        &self.outcome.journal
+    pub fn registrations(&self) -> &Registrations {
+        &self.outcome.registrations
     }
 
     /// Each with the script that it stopped.
@@ -196,7 +203,7 @@ impl Scripts {
     /// Runs the scripts that loaded again, in a new VM.
     fn replay(&self) -> Result<Vm, Diagnostic> {
         let mut loading = Loading::new(&self.env, &self.outcome.lookups, &self.copies, true)?;
-        let mut originals = self.outcome.journal.renderers.iter();
+        let mut originals = self.outcome.registrations.renderers.iter();
         let mut is_same = true;
         for (path, file, _) in self.outcome.scripts.iter().filter(|(.., loaded)| *loaded) {
             let again = loading.run(path, file)?;

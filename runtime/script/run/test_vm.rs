@@ -3,7 +3,7 @@
 use super::vm::Vm;
 use crate::diagnostic::Diagnostic;
 use crate::script::api::require;
-use crate::script::api::world::{Stage, ask_slowly};
+use crate::script::api::world::{HostScope, ask_slowly};
 use crate::script::sandbox::code::Bytecode;
 use crate::script::sandbox::context::{Context, context};
 use crate::script::sandbox::convert;
@@ -15,10 +15,10 @@ use mlua::{Function, Lua, Table, Variadic};
 use std::sync::{Arc, OnceLock};
 
 /// Bytes in one value that passes between a test and its runner, such as a pose or a file's text.
-const LARGEST_VALUE: usize = 64 << 20;
+const MAX_VALUE_BYTES: usize = 64 << 20;
 
 /// A Lua file of the test runner's. It runs like those of `scripts/core`, with `core` and `native` as its arguments.
-/// What it adds to `core.api` becomes global, and `native.request(name, ...)` reaches [`Stage::request`].
+/// What it adds to `core.api` becomes global, and `native.request(name, ...)` reaches [`HostScope::request`].
 pub(crate) struct Support {
     name: &'static str,
     text: &'static str,
@@ -35,9 +35,9 @@ pub(crate) struct TestVm(Vm);
 
 fn request(lua: &Lua, (name, arguments): (String, Variadic<mlua::Value>)) -> mlua::Result<mlua::Value> {
     let plain: Result<Vec<_>, _> =
-        arguments.iter().map(|a| convert::from_lua(a, "an argument", LARGEST_VALUE)).collect();
+        arguments.iter().map(|a| convert::from_lua(a, "an argument", MAX_VALUE_BYTES)).collect();
     let plain = plain.or_else(refuse)?;
-    convert::to_lua(lua, &ask_slowly(lua, |stage| stage.request(&name, &plain))?, false)
+    convert::to_lua(lua, &ask_slowly(lua, |scope| scope.request(&name, &plain))?, false)
 }
 
 impl TestVm {
@@ -56,28 +56,28 @@ impl TestVm {
 
     fn run<R>(
         &mut self,
-        stage: &mut dyn Stage,
+        scope: &mut dyn HostScope,
         work: impl FnOnce(&Lua, &Table) -> mlua::Result<R>,
     ) -> Result<R, Diagnostic> {
         let limit = context(&self.0.lua).env.settings.limits.load_time;
-        self.0.on_stage(stage, (limit, "one test"), |lua, core| Vm::seed(core, 1).and_then(|()| work(lua, core)))
+        self.0.in_scope(scope, (limit, "one test"), |lua, core| Vm::seed(core, 1).and_then(|()| work(lua, core)))
     }
 
     /// Runs a file of the pack, by its key in the pack's files.
-    pub fn run_file(&mut self, stage: &mut dyn Stage, path: &str) -> Result<(), Diagnostic> {
+    pub fn run_file(&mut self, scope: &mut dyn HostScope, path: &str) -> Result<(), Diagnostic> {
         let env = context(&self.0.lua).env.clone();
-        self.run(stage, |lua, _| match env.own_files().get(path) {
+        self.run(scope, |lua, _| match env.own_files().get(path) {
             Some(file) => require::load(lua, &env.pack, path, file)?.call(()),
             None => refuse(format!("there is no {path}")),
         })
     }
 
     /// Calls the function that a [`Support`] file left in `core` under `name`.
-    pub fn call(&mut self, stage: &mut dyn Stage, name: &str, arguments: &[Value]) -> Result<Value, Diagnostic> {
-        self.run(stage, |lua, core| {
+    pub fn call(&mut self, scope: &mut dyn HostScope, name: &str, arguments: &[Value]) -> Result<Value, Diagnostic> {
+        self.run(scope, |lua, core| {
             let arguments = arguments.iter().map(|value| convert::to_lua(lua, value, false));
             let result = core.raw_get::<Function>(name)?.call(arguments.collect::<mlua::Result<Variadic<_>>>()?)?;
-            convert::from_lua(&result, "the result", LARGEST_VALUE).or_else(refuse)
+            convert::from_lua(&result, "the result", MAX_VALUE_BYTES).or_else(refuse)
         })
     }
 }

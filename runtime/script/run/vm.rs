@@ -3,7 +3,7 @@
 use super::rows::Rows;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::script::api::{data, definitions, model, paint, require, shapes, world};
-use crate::script::pose::program::Program;
+use crate::script::pose::program::PoseProgram;
 use crate::script::pose::{clips, drawn, renderer};
 use crate::script::sandbox::code::Bytecode;
 use crate::script::sandbox::context::{Context, context};
@@ -35,7 +35,7 @@ const CORE: [(&str, &str, bool); 10] = [
 
 pub(crate) struct Vm {
     pub(super) core: Table,
-    pub(super) programs: Vec<Program>,
+    pub(super) programs: Vec<PoseProgram>,
     pub(super) callbacks: Vec<(Function, Option<Span>)>,
     pub(super) rows: Rows,
     /// The revision of the assets that clips and names were last bound against.
@@ -149,14 +149,14 @@ impl Vm {
 }
 
 fn print(lua: &Lua, values: Variadic<Value>) -> mlua::Result<()> {
-    const LONGEST: usize = 8000;
+    const MAX_LINE_BYTES: usize = 8000;
     let mut line = String::new();
     for (index, value) in values.iter().enumerate() {
-        if line.len() <= LONGEST {
+        if line.len() <= MAX_LINE_BYTES {
             line.extend((index > 0).then_some('\t'));
             match value.as_string() {
                 Some(text) => {
-                    line += &String::from_utf8_lossy(&text.as_bytes()[..text.as_bytes().len().min(LONGEST + 1)])
+                    line += &String::from_utf8_lossy(&text.as_bytes()[..text.as_bytes().len().min(MAX_LINE_BYTES + 1)])
                 }
                 None => line += &value.to_string()?,
             }

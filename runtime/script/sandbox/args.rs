@@ -7,8 +7,8 @@ use crate::id::{Id, did_you_mean};
 use glam::Vec3;
 use mlua::{Function, Lua, Result, Table, Value};
 
-const LONGEST_TEXT: usize = 1024;
-const LONGEST_ID: usize = 200;
+const MAX_TEXT_BYTES: usize = 1024;
+const MAX_ID_BYTES: usize = 200;
 
 /// A value as a message should name it.
 pub fn describe(value: &Value) -> String {
@@ -53,8 +53,8 @@ pub fn flag(value: &Value, what: &str) -> Result<bool> {
 
 pub fn text(value: &Value, what: &str) -> Result<String> {
     match value.as_string() {
-        Some(text) if text.as_bytes().len() <= LONGEST_TEXT => Ok(text.to_string_lossy()),
-        Some(_) => refuse(format!("{what} is past the limit of {LONGEST_TEXT} bytes")),
+        Some(text) if text.as_bytes().len() <= MAX_TEXT_BYTES => Ok(text.to_string_lossy()),
+        Some(_) => refuse(format!("{what} is past the limit of {MAX_TEXT_BYTES} bytes")),
         None => wrong(what, "a string", value),
     }
 }
@@ -68,10 +68,10 @@ pub fn function(value: &Value, what: &str) -> Result<Function> {
 }
 
 pub fn texts(value: &Value, what: &str) -> Result<Vec<String>> {
-    const MOST: usize = 1024;
+    const MAX_ENTRIES: usize = 1024;
     let list = table(value, what)?;
-    if list.raw_len() > MOST {
-        return refuse(format!("{what} is past the limit of {MOST} entries"));
+    if list.raw_len() > MAX_ENTRIES {
+        return refuse(format!("{what} is past the limit of {MAX_ENTRIES} entries"));
     }
     list.sequence_values().map(|item| text(&item?, &format!("each of {what}"))).collect()
 }
@@ -116,7 +116,7 @@ pub fn colour(value: &Value, what: &str) -> Result<[f32; 4]> {
 pub fn id(lua: &Lua, value: &Value, what: &str) -> Result<Id> {
     let name = text(value, what)?;
     let is_plain = |piece: &str| !piece.is_empty() && !piece.contains(|c: char| c.is_control() || c.is_whitespace());
-    if name.len() > LONGEST_ID || name.split(':').count() > 2 || !name.split(':').all(is_plain) {
+    if name.len() > MAX_ID_BYTES || name.split(':').count() > 2 || !name.split(':').all(is_plain) {
         return wrong(what, "`name` or `namespace:name`, without spaces", value);
     }
     Ok(Id::qualified(&name, &context(lua).env.pack))

@@ -36,7 +36,7 @@ impl Bytecode {
     }
 }
 
-pub struct Code {
+pub struct CompiledFile {
     pub source: Arc<SourceFile>,
     pub bytecode: Bytecode,
 }
@@ -44,7 +44,7 @@ pub struct Code {
 /// A `.lua` file of a pack.
 pub struct LuaFile {
     pub file: PackFile,
-    code: OnceLock<Result<Code, Diagnostic>>,
+    code: OnceLock<Result<CompiledFile, Diagnostic>>,
 }
 
 impl LuaFile {
@@ -57,11 +57,11 @@ impl LuaFile {
         format!("{}/{}", self.file.pack, self.file.path)
     }
 
-    pub fn code(&self, limits: &Limits) -> Result<&Code, Diagnostic> {
+    pub fn code(&self, limits: &Limits) -> Result<&CompiledFile, Diagnostic> {
         self.code.get_or_init(|| self.compile(limits)).as_ref().map_err(Clone::clone)
     }
 
-    fn compile(&self, limits: &Limits) -> Result<Code, Diagnostic> {
+    fn compile(&self, limits: &Limits) -> Result<CompiledFile, Diagnostic> {
         let source = self.file.text(limits.script_bytes, "script")?;
         if source.text.starts_with(|first: char| first.is_control() && !first.is_whitespace()) {
             let error = Diagnostic::error("this is not Lua source; compiled scripts are never loaded");
@@ -73,7 +73,7 @@ impl LuaFile {
         }
         let text = if source.text.starts_with("#!") { &source.text.replacen("#!", "--", 1) } else { &source.text };
         match Bytecode::compile(text) {
-            Ok(bytecode) => Ok(Code { source, bytecode }),
+            Ok(bytecode) => Ok(CompiledFile { source, bytecode }),
             Err(error) => {
                 let (line, message) = error.trim_start_matches(':').split_once(": ").unwrap_or(("1", &error));
                 let span = Span::line(&source, line.parse().unwrap_or(1));

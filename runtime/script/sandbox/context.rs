@@ -1,9 +1,9 @@
 //! What the functions that Lua calls share within one VM.
 
 use super::environment::{Environment, Lookups};
-use super::journal::Draft;
 use super::print::Printer;
 use super::raise::refuse;
+use super::registrations::Draft;
 use crate::diagnostic::SourceFile;
 use crate::limits::show_bytes;
 use foldhash::HashMap;

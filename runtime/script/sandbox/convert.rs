@@ -7,7 +7,7 @@ use mlua::{Lua, Table};
 use std::collections::BTreeMap;
 
 /// Also what ends a table that holds itself.
-const DEEPEST: usize = 32;
+const MAX_DEPTH: usize = 32;
 
 pub fn to_lua(lua: &Lua, value: &Value, frozen: bool) -> mlua::Result<mlua::Value> {
     let table = match value {
@@ -48,11 +48,11 @@ enum Unfit {
     At(String, String),
 }
 
-struct Reader {
+struct ValueReader {
     bytes_left: usize,
 }
 
-impl Reader {
+impl ValueReader {
     fn spend(&mut self, bytes: usize) -> Result<(), Unfit> {
         self.bytes_left = self.bytes_left.checked_sub(bytes).ok_or(Unfit::TooLarge)?;
         Ok(())
@@ -72,9 +72,10 @@ impl Reader {
             mlua::Value::Integer(number) => Ok(Value::Number(*number as f64)),
             mlua::Value::Number(number) if number.is_finite() => Ok(Value::Number(*number)),
             mlua::Value::String(text) => self.text(text).map(Value::String),
-            mlua::Value::Table(_) if depth == DEEPEST => {
-                Err(Unfit::At(String::new(), format!("holds itself, or is nested past the limit of {DEEPEST} levels")))
-            }
+            mlua::Value::Table(_) if depth == MAX_DEPTH => Err(Unfit::At(
+                String::new(),
+                format!("holds itself, or is nested past the limit of {MAX_DEPTH} levels"),
+            )),
             mlua::Value::Table(table) if table.has_metatable() => {
                 Err(Unfit::At(String::new(), "is an object; for an entity, keep its `id`".into()))
             }
@@ -124,7 +125,7 @@ impl Reader {
 
 /// `name` is what an error calls the value, such as `entity.data`.
 pub fn from_lua(value: &mlua::Value, name: &str, limit: usize) -> Result<Value, String> {
-    Reader { bytes_left: limit.saturating_add(8) }.read(value, 0).map_err(|unfit| match unfit {
+    ValueReader { bytes_left: limit.saturating_add(8) }.read(value, 0).map_err(|unfit| match unfit {
         Unfit::TooLarge => format!("`{name}` is past the limit of {}", show_bytes(limit as u64)),
         Unfit::At(path, fault) => {
             format!("`{name}{path}` {fault}: only booleans, finite numbers, strings and tables of them can be kept")

@@ -82,14 +82,14 @@ pub struct Lookups(Arc<Mutex<BTreeMap<Question, Answer>>>);
 
 impl Lookups {
     /// Past this a script is making names up, and the ones before it already tie it to its environment.
-    const MOST: usize = 10_000;
+    const MAX_MISSES: usize = 10_000;
 
     /// Whether the thing exists.
     pub fn note(&self, question: Question, env: &Environment) -> bool {
         let answer = question.ask(env);
         let exists = !matches!(answer, Answer::No);
         let mut noted = self.0.lock();
-        if exists || noted.len() < Self::MOST {
+        if exists || noted.len() < Self::MAX_MISSES {
             noted.entry(question).or_insert(answer);
         }
         exists

@@ -45,10 +45,10 @@ fn is_authored(span: &Span) -> bool {
 
 /// The innermost call in an author's file.
 pub fn here(lua: &Lua) -> Option<Span> {
-    const DEEPEST: usize = 32;
+    const MAX_DEPTH: usize = 32;
     let frame =
         |level| lua.inspect_stack(level, |frame| span_at(lua, frame.source().source.as_deref(), frame.current_line()));
-    (1..DEEPEST).map_while(frame).flatten().find(is_authored)
+    (1..MAX_DEPTH).map_while(frame).flatten().find(is_authored)
 }
 
 /// The line where a function starts.

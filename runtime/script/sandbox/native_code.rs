@@ -8,7 +8,7 @@ use mlua::{AppDataRefMut, Function, Lua, ffi};
 use std::time::{Duration, Instant};
 
 /// A batch of fewer entities than this gains too little to count.
-const SMALLEST_CROWD: usize = 16;
+const MIN_CROWD: usize = 16;
 /// Counted time before the first chunk is compiled.
 const PATIENCE: Duration = Duration::from_millis(2);
 
@@ -38,7 +38,7 @@ pub fn queue(lua: &Lua, name: &str, chunk: &Function) {
 
 /// Call after each batch of callbacks, when no script is running in the VM.
 pub fn after_batch(lua: &Lua, took: Duration, entities: usize) {
-    if entities < SMALLEST_CROWD {
+    if entities < MIN_CROWD {
         return;
     }
     let Chunks { all, credit } = &mut *chunks(lua);

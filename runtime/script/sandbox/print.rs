@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// Lines kept for a host that never takes them. The oldest go first.
-const MOST_KEPT: usize = 4096;
+const MAX_KEPT: usize = 4096;
 /// Charged for each line on top of its text, so that empty lines are throttled too.
 const LINE_COST: usize = 32;
 
@@ -25,10 +25,10 @@ pub struct Printed {
 
 /// Where all the VMs of a runtime print to.
 #[derive(Clone, Default)]
-pub struct Printer(Arc<Mutex<Output>>);
+pub struct Printer(Arc<Mutex<PrintLog>>);
 
 #[derive(Default)]
-struct Output {
+struct PrintLog {
     lines: VecDeque<Printed>,
     /// By pack: when its current second began, and the bytes printed since.
     spent: HashMap<Arc<str>, (Instant, usize)>,
@@ -51,7 +51,7 @@ impl Printer {
         } else {
             printable(text)
         };
-        if output.lines.len() == MOST_KEPT {
+        if output.lines.len() == MAX_KEPT {
             output.lines.pop_front();
         }
         output.lines.push_back(Printed { pack: pack.clone(), text });

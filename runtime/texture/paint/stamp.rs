@@ -20,12 +20,12 @@ pub(crate) struct Stamp {
 }
 
 impl Stamp {
-    pub const LONGEST: usize = 1 << 16;
+    pub const MAX_LETTERS: usize = 1 << 16;
 
     /// One row a line. `.` or a space leaves a texel as it is.
     pub fn parse(art: &str, palette: impl Fn(char) -> Option<Colour>) -> Result<Self, String> {
-        if art.len() > Self::LONGEST {
-            return Err(format!("this stamp is past the limit of {} characters", Self::LONGEST));
+        if art.len() > Self::MAX_LETTERS {
+            return Err(format!("this stamp is past the limit of {} characters", Self::MAX_LETTERS));
         }
         let texel = |letter| match palette(letter) {
             None if letter != '.' && letter != ' ' => {

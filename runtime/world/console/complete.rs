@@ -40,7 +40,7 @@ impl World {
             ("setblock", [_, _, _]) => self.content.blocks().ids().map(Id::as_str).chain(["air"]).collect(),
             ("setblock", [_, _, _, _]) => Side::ALL.map(Side::name).into(),
             ("data", [targets]) => {
-                let first = self.select(targets).unwrap_or_default().into_iter().take(super::MOST_LISTED);
+                let first = self.select(targets).unwrap_or_default().into_iter().take(super::MAX_LISTED);
                 first.flat_map(|index| self.population.states[index].data.iter()).map(|(key, _)| key).collect()
             }
             ("stature", _) => stature::Command::complete(words, self.content.stature(), &SELECTORS),

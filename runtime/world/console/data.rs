@@ -6,7 +6,7 @@ use crate::world::World;
 use crate::{EntityData, HostError, Limits, Value};
 
 /// Levels of tables, the data's own included, that a script can write back.
-const DEEPEST: usize = 32;
+const MAX_DEPTH: usize = 32;
 
 pub(super) fn parse_json(text: &str) -> Result<Value, HostError> {
     serde_json::from_str(text).map_err(|error| HostError::new(format!("this is not valid JSON: {error}")))
@@ -23,8 +23,8 @@ fn depth(value: &Value) -> usize {
 pub(super) fn check_limits(data: &EntityData, limits: &Limits) -> Result<(), HostError> {
     let fault = if data.size() > limits.entity_data {
         format!("past the limit of {}", show_bytes(limits.entity_data as u64))
-    } else if data.iter().any(|(_, value)| depth(value) >= DEEPEST) {
-        format!("nested past the limit of {DEEPEST} levels")
+    } else if data.iter().any(|(_, value)| depth(value) >= MAX_DEPTH) {
+        format!("nested past the limit of {MAX_DEPTH} levels")
     } else {
         return Ok(());
     };

@@ -16,9 +16,9 @@ use glam::Vec3;
 type Reply = Result<String, HostError>;
 
 /// A reply lists at most this many entities.
-const MOST_LISTED: usize = 10;
-const LONGEST_QUEUED: usize = 1024;
-const MOST_STEPS: u32 = 1200;
+const MAX_LISTED: usize = 10;
+const MAX_COMMAND_BYTES: usize = 1024;
+const MAX_STEPS: u32 = 1200;
 const TARGETS: &str = "Targets: @s (the player), @n (the nearest), @e, @e[type=ID], or an id";
 
 /// Each command's name, its arguments and what it does.
@@ -81,8 +81,8 @@ impl World {
             if !self.content.commands().any(|(known, _)| known == name) {
                 return Err(self.unknown_command(name));
             }
-            if text.len() > LONGEST_QUEUED {
-                return Err(HostError::new(format!("this command is past the limit of {LONGEST_QUEUED} bytes")));
+            if text.len() > MAX_COMMAND_BYTES {
+                return Err(HostError::new(format!("this command is past the limit of {MAX_COMMAND_BYTES} bytes")));
             }
             self.defer(Deferred::Command(text.into())).map(|()| String::new())
         })
@@ -150,9 +150,9 @@ impl World {
     }
 
     fn step(&mut self, word: &str) -> Reply {
-        let ticks = word.parse().ok().filter(|ticks| (1..=MOST_STEPS).contains(ticks));
+        let ticks = word.parse().ok().filter(|ticks| (1..=MAX_STEPS).contains(ticks));
         let ticks =
-            ticks.ok_or_else(|| HostError::new(format!("ticks must be from 1 to {MOST_STEPS}, not `{word}`")))?;
+            ticks.ok_or_else(|| HostError::new(format!("ticks must be from 1 to {MAX_STEPS}, not `{word}`")))?;
         (self.clock.paused, self.clock.steps) = (true, ticks);
         Ok(format!("paused at tick {}", self.clock.ticks + u64::from(ticks)))
     }
@@ -185,7 +185,7 @@ impl World {
             if state.stature().is_some_and(Stature::is_empty) {
                 state.clear_stature();
             }
-            replies.extend(Some(reply.map_err(refused)?).filter(|_| replies.len() < MOST_LISTED));
+            replies.extend(Some(reply.map_err(refused)?).filter(|_| replies.len() < MAX_LISTED));
         }
         if command.is_query() {
             return Ok(self.listing(&selected, replies));
@@ -195,9 +195,9 @@ impl World {
 
     /// A line for each of the first few entities, with its id and type.
     fn listing(&self, selected: &[usize], lines: impl IntoIterator<Item = String>) -> String {
-        let states = selected.iter().take(MOST_LISTED).map(|&index| &self.population.states[index]);
+        let states = selected.iter().take(MAX_LISTED).map(|&index| &self.population.states[index]);
         let lines = states.zip(lines).map(|(state, line)| format!("{} {}: {line}", state.id, state.kind));
-        let more = (selected.len() > MOST_LISTED).then(|| format!("and {} more", selected.len() - MOST_LISTED));
+        let more = (selected.len() > MAX_LISTED).then(|| format!("and {} more", selected.len() - MAX_LISTED));
         lines.chain(more).collect::<Vec<_>>().join("\n")
     }
 }

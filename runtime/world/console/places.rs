@@ -9,7 +9,7 @@ use crate::world::collide::cell_of;
 use crate::world::previous::Previous;
 use crate::world::random::Random;
 use crate::world::steering::{heading_of, yaw_of};
-use crate::world::terrain::FARTHEST;
+use crate::world::terrain::MAX_COORDINATE;
 use crate::{EntityData, Host, HostError, Value};
 use glam::Vec3;
 
@@ -26,8 +26,9 @@ impl World {
                 Some(offset) => offset.parse::<f32>().ok().map(|offset| point[axis] + offset),
                 None => word.parse().ok(),
             };
-            let invalid = || HostError::new(format!("`{word}` is not a coordinate from -{FARTHEST} to {FARTHEST}"));
-            point[axis] = value.filter(|value| value.abs() <= FARTHEST as f32).ok_or_else(invalid)?;
+            let invalid =
+                || HostError::new(format!("`{word}` is not a coordinate from -{MAX_COORDINATE} to {MAX_COORDINATE}"));
+            point[axis] = value.filter(|value| value.abs() <= MAX_COORDINATE as f32).ok_or_else(invalid)?;
         }
         Ok(point)
     }

@@ -1,7 +1,7 @@
 //! A save's bytes on disk: a line of text with the version, then gzipped JSON, whose checksum finds damage.
 
 use super::SaveError;
-use super::format::{Saved, VERSION};
+use super::format::{SavedWorld, VERSION};
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use std::fs::{File, TryLockError};
 use std::io::{self, BufWriter, Read, Write};
@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 const HEADER: &str = "mobsmith world ";
 /// Bytes of JSON, so that a small file cannot inflate without end.
-const LARGEST: u64 = 2 << 30;
+const MAX_JSON_BYTES: u64 = 2 << 30;
 
 /// Keeps a second program out of a world. It is a file of its own, because each save replaces the world's.
 pub(super) struct Lock {
@@ -54,15 +54,15 @@ pub(super) fn read(path: &Path) -> Result<Option<Vec<u8>>, SaveError> {
         _ => return Err(damaged(&format!("it does not start with `{HEADER}{VERSION}`"))),
     }
     let mut json = Vec::new();
-    match GzDecoder::new(body).take(LARGEST + 1).read_to_end(&mut json) {
-        Ok(length) if length as u64 > LARGEST => Err(damaged("it inflates past the limit of 2 GiB")),
+    match GzDecoder::new(body).take(MAX_JSON_BYTES + 1).read_to_end(&mut json) {
+        Ok(length) if length as u64 > MAX_JSON_BYTES => Err(damaged("it inflates past the limit of 2 GiB")),
         Ok(_) => Ok(Some(json)),
         Err(error) => Err(damaged(&error.to_string())),
     }
 }
 
 /// Replaces the file whole or not at all, and never when it is damaged, newer or read-only.
-pub(super) fn write(path: &Path, saved: &Saved) -> Result<(), SaveError> {
+pub(super) fn write(path: &Path, saved: &SavedWorld) -> Result<(), SaveError> {
     read(path)?;
     replace(path, saved).map_err(|error| SaveError::Write(path.into(), error))
 }
@@ -82,12 +82,12 @@ fn destination(path: &Path) -> io::Result<(PathBuf, PathBuf)> {
 }
 
 /// Writes beside the file, then renames over it, so that a kill or a full disk leaves the old one whole.
-fn replace(path: &Path, saved: &Saved) -> io::Result<()> {
+fn replace(path: &Path, saved: &SavedWorld) -> io::Result<()> {
     let json = serde_json::to_vec(saved)?;
-    if json.len() as u64 > LARGEST {
+    if json.len() as u64 > MAX_JSON_BYTES {
         return Err(io::Error::other("it is past the limit of 2 GiB"));
     }
-    if let Err(error) = serde_json::from_slice::<Saved>(&json) {
+    if let Err(error) = serde_json::from_slice::<SavedWorld>(&json) {
         return Err(io::Error::other(format!("it would not load again: {error}")));
     }
     let (folder, target) = destination(path)?;

@@ -2,8 +2,8 @@
 
 use crate::block::Side;
 use crate::stature::Stature;
-use crate::world::population::{MOST_ENTITIES, Mob};
-use crate::world::terrain::{CHUNK, CHUNK_CELLS, Cell, Chunk, FARTHEST, MOST_CHUNKS, Terrain};
+use crate::world::population::{MAX_ENTITIES, Mob};
+use crate::world::terrain::{CHUNK, CHUNK_CELLS, Cell, Chunk, MAX_CHUNKS, MAX_COORDINATE, Terrain};
 use crate::world::{Player, World};
 use crate::{Content, EntityData, EntityState, Id, Value};
 use glam::{IVec3, Vec3};
@@ -14,10 +14,10 @@ use std::sync::Arc;
 /// A release drops the keys that it does not know, so even a new key needs a new version.
 pub(super) const VERSION: u32 = 1;
 /// Lua numbers hold ids exactly only below 2^53, and a world needs room to spawn more.
-const LARGEST_COUNT: u64 = 1 << 52;
+const MAX_COUNTER: u64 = 1 << 52;
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Saved {
+pub(super) struct SavedWorld {
     seed: u64,
     ticks: u64,
     wandering: bool,
@@ -96,7 +96,7 @@ fn require(condition: bool, fault: &str) -> Result<(), String> {
     if condition { Ok(()) } else { Err(fault.into()) }
 }
 
-impl Saved {
+impl SavedWorld {
     /// Cheap enough for the frame's own thread: chunks and data are shared, not copied.
     pub fn of(world: &World) -> Self {
         let terrain = &world.terrain;
@@ -126,21 +126,21 @@ impl Saved {
 
     pub fn restore(self, content: Arc<Content>) -> Result<World, String> {
         require(
-            (1..=FARTHEST).contains(&self.radius) && (-FARTHEST..FARTHEST).contains(&self.floor),
+            (1..=MAX_COORDINATE).contains(&self.radius) && (-MAX_COORDINATE..MAX_COORDINATE).contains(&self.floor),
             "its bounds are out of range",
         )?;
-        require(self.last_id < LARGEST_COUNT && self.ticks < LARGEST_COUNT, "its counters are out of range")?;
-        require(
-            self.chunks.len() <= MOST_CHUNKS && self.entities.len() <= MOST_ENTITIES,
-            "it is past a world's limits",
-        )?;
+        require(self.last_id < MAX_COUNTER && self.ticks < MAX_COUNTER, "its counters are out of range")?;
+        require(self.chunks.len() <= MAX_CHUNKS && self.entities.len() <= MAX_ENTITIES, "it is past a world's limits")?;
         let mut terrain = Terrain::new(self.floor, self.radius);
         for (index, (id, facing)) in self.palette.iter().enumerate() {
             let cell = terrain.cell_for(id, *facing, content.blocks()).map_err(|error| error.to_string())?;
             require(usize::from(cell) == index + 1, "its palette repeats a block")?;
         }
         for SavedChunk { at, runs } in self.chunks {
-            require(at.iter().all(|n| (-FARTHEST / CHUNK..FARTHEST / CHUNK).contains(n)), "a chunk is out of range")?;
+            require(
+                at.iter().all(|n| (-MAX_COORDINATE / CHUNK..MAX_COORDINATE / CHUNK).contains(n)),
+                "a chunk is out of range",
+            )?;
             require(runs.iter().all(|&cell| usize::from(cell) <= self.palette.len()), "a block is not in its palette")?;
             terrain.insert_chunk(IVec3::from(at), runs);
         }

@@ -9,7 +9,7 @@ pub use error::SaveError;
 use super::World;
 use crate::Content;
 use disk::{Lock, read, write};
-use format::Saved;
+use format::SavedWorld;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::JoinHandle;
@@ -48,7 +48,7 @@ impl SaveFile {
     /// The world in the file, or `None` when there is no file yet.
     pub fn load(&self, content: Arc<Content>) -> Result<Option<World>, SaveError> {
         let Some(json) = read(&self.path)? else { return Ok(None) };
-        let saved = serde_json::from_slice::<Saved>(&json).map_err(|error| error.to_string());
+        let saved = serde_json::from_slice::<SavedWorld>(&json).map_err(|error| error.to_string());
         let world = saved.and_then(|saved| saved.restore(content));
         world.map(Some).map_err(|reason| SaveError::Damaged(self.path.clone(), reason))
     }
@@ -58,7 +58,7 @@ impl SaveFile {
         // An earlier write must not finish after this one. Its result no longer matters.
         self.writing.take().map(JoinHandle::join);
         self.last_saved = Instant::now();
-        write(&self.path, &Saved::of(world))
+        write(&self.path, &SavedWorld::of(world))
     }
 
     /// Saves for the last time. No later save can make up for a failure, so the world then goes to a temporary folder.
@@ -67,7 +67,7 @@ impl SaveFile {
         let rescue = || {
             let folder = tempfile::Builder::new().prefix("mobsmith-").tempdir().ok()?;
             let copy = folder.path().join(self.path.file_name()?);
-            write(&copy, &Saved::of(world)).ok()?;
+            write(&copy, &SavedWorld::of(world)).ok()?;
             let _ = folder.keep();
             Some(copy)
         };
@@ -83,7 +83,7 @@ impl SaveFile {
             return finished.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         }
         if self.writing.is_none() && self.last_saved.elapsed() >= self.interval {
-            let (path, saved) = (self.path.clone(), Saved::of(world));
+            let (path, saved) = (self.path.clone(), SavedWorld::of(world));
             self.last_saved = Instant::now();
             let thread = std::thread::Builder::new().name("autosave".into()).spawn(move || write(&path, &saved));
             self.writing = Some(thread.map_err(|error| SaveError::Write(self.path.clone(), error))?);

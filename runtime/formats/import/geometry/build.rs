@@ -1,7 +1,7 @@
 //! Merges a geometry with those that it inherits from, and makes a model of it.
 
 use super::repair::repair;
-use super::{Bone, Source, radians, to_model};
+use super::{GeometryBone, Source, radians, to_model};
 use crate::diagnostic::Diagnostic;
 use crate::model::{LocatorDef, ModelDef, PartDef, PartPose, PolygonDef, SlotDef};
 use foldhash::HashMap;
@@ -12,14 +12,14 @@ const DEFAULT_SHEET_SIDE: f32 = 64.0;
 #[derive(Default)]
 pub struct Skeleton {
     sheet: [Option<f32>; 2],
-    bones: Vec<Bone>,
+    bones: Vec<GeometryBone>,
     /// By lower-case name.
     indices: HashMap<String, usize>,
 }
 
-impl Bone {
+impl GeometryBone {
     /// Takes the fields that `child` states, and adds its shapes.
-    fn extend(&mut self, child: Bone) {
+    fn extend(&mut self, child: GeometryBone) {
         if child.reset {
             self.cubes.clear();
             self.polygons.clear();
@@ -60,7 +60,7 @@ impl Skeleton {
     pub fn build(&self, source: &Source, out: &mut Vec<Diagnostic>) -> ModelDef {
         let sheet = Vec2::from(self.sheet.map(|side| side.unwrap_or(DEFAULT_SHEET_SIDE)));
         let mut warned = false;
-        let mut parent_of = |index: usize, bone: &Bone| {
+        let mut parent_of = |index: usize, bone: &GeometryBone| {
             let name = bone.parent.as_deref().filter(|name| !name.is_empty())?;
             let parent = self.indices.get(&name.to_lowercase()).copied();
             if parent.is_none() && !std::mem::replace(&mut warned, true) {
@@ -79,7 +79,7 @@ impl Skeleton {
         }
     }
 
-    fn part(&self, bone: &Bone, parent: Option<usize>, sheet: Vec2) -> PartDef {
+    fn part(&self, bone: &GeometryBone, parent: Option<usize>, sheet: Vec2) -> PartDef {
         let pivot = bone.pivot();
         let polygon = |(polygon, normalized): &(PolygonDef, bool)| PolygonDef {
             corners: polygon.corners.map(|corner| corner - pivot),

@@ -26,12 +26,12 @@ pub(super) struct Source {
     pub parent: Option<Id>,
     pub span: Span,
     sheet: [Option<f32>; 2],
-    bones: Vec<Bone>,
+    bones: Vec<GeometryBone>,
 }
 
 /// Positions are absolute, in the file's space, and angles are degrees. `None` keeps what is inherited.
 #[derive(Clone)]
-struct Bone {
+struct GeometryBone {
     name: String,
     span: Span,
     parent: Option<String>,
@@ -122,7 +122,7 @@ fn source(name: &str, span: &Span, sheet: [Option<f32>; 2], json: &Json, reader:
     Source { id: Id::new(id), parent, span: span.clone(), sheet, bones }
 }
 
-fn bone(json: &Json, reader: &mut Reader) -> Option<Bone> {
+fn bone(json: &Json, reader: &mut Reader) -> Option<GeometryBone> {
     reader.object(json, "a bone").then_some(())?;
     reader.known_keys(json, &BONE_KEYS);
     for (key, instead) in [("texture_meshes", "they are not drawn"), ("binding", "the bone follows its own parent")] {
@@ -130,7 +130,7 @@ fn bone(json: &Json, reader: &mut Reader) -> Option<Bone> {
             reader.unsupported(&value.span, &format!("`{key}`"), instead);
         }
     }
-    Some(Bone {
+    Some(GeometryBone {
         parent: reader.text(json, "parent").map(Into::into),
         pivot: reader.numbers(json, "pivot"),
         rotation: reader.numbers(json, "rotation"),

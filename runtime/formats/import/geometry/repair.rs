@@ -1,6 +1,6 @@
 //! Restores the bind poses that Mojang's sample pack lost when its geometry was exported again, after v1.21.80.
 
-use super::Bone;
+use super::GeometryBone;
 use crate::diagnostic::Diagnostic;
 use glam::Vec3;
 
@@ -33,7 +33,7 @@ const LOST: [(&str, &str, [f32; 3], u32); 23] = [
 
 /// FNV-1a over the pivot and each cube's origin and size, in thousandths of a pixel. It keeps an author's own
 /// `geometry.fox` from being mistaken for Mojang's.
-fn fingerprint(bone: &Bone) -> u32 {
+fn fingerprint(bone: &GeometryBone) -> u32 {
     let points =
         bone.pivot.or(Some(Vec3::ZERO)).into_iter().chain(bone.cubes.iter().flat_map(|cube| [cube.origin, cube.size]));
     let numbers = points.flat_map(|point| point.to_array()).map(|number| (number * 1000.0).round() as i32 as u32);
@@ -41,7 +41,7 @@ fn fingerprint(bone: &Bone) -> u32 {
 }
 
 /// Gives a warning for each bone that it mends.
-pub(super) fn repair(geometry: &str, bones: &mut [Bone]) -> Vec<Diagnostic> {
+pub(super) fn repair(geometry: &str, bones: &mut [GeometryBone]) -> Vec<Diagnostic> {
     let mend = |&(_, name, pose, print): &(&str, &str, [f32; 3], u32)| {
         let bone = bones.iter_mut().find(|bone| bone.name == name)?;
         let mut turns = bone.cubes.iter().map(|cube| cube.rotation).chain(bone.rotation).chain(bone.bind_pose);

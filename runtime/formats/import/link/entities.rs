@@ -4,10 +4,10 @@ use super::super::PackImports;
 use super::super::entity::{Description, Reference, References};
 use super::super::material::{self, Definition};
 use super::super::render_controller::RenderController;
-use super::table::{Suggester, Table};
+use super::table::{Definitions, Suggester};
 use super::{Geometry, vanilla};
-use crate::anim::{Clip, Controller, Graph, Play, Playable};
-use crate::defs::client::{ClientEntity, Figure, RenderPass, Resource, Surface, TexturePath};
+use crate::anim::{Clip, Controller, Graph, Playable, Playing};
+use crate::defs::client::{ClientEntity, ClientMaterial, Figure, RenderPass, Resource, TexturePath};
 use crate::diagnostic::Diagnostic;
 use crate::id::{Id, did_you_mean};
 use crate::limits::Limits;
@@ -16,18 +16,18 @@ use foldhash::HashMap;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-const LONGEST_MATERIAL_LINEAGE: usize = 32;
-const MOST_PASSES: usize = 256;
+const MAX_MATERIAL_LINEAGE: usize = 32;
+const MAX_PASSES: usize = 256;
 /// For one pack. Each entity has its own copy of the Molang that it plays, so small files can ask for a great deal.
-const MOST_COMPILED: usize = 1 << 23;
+const MAX_COMPILED: usize = 1 << 23;
 
 /// All that an entity may refer to.
 pub(super) struct Library<'a> {
     pub geometries: &'a BTreeMap<Id, Geometry>,
-    pub clips: Table<'a, &'a Arc<Clip>>,
-    pub controllers: Table<'a, &'a Controller>,
-    pub render_controllers: Table<'a, &'a RenderController>,
-    pub materials: Table<'a, &'a Definition>,
+    pub clips: Definitions<'a, &'a Arc<Clip>>,
+    pub controllers: Definitions<'a, &'a Controller>,
+    pub render_controllers: Definitions<'a, &'a RenderController>,
+    pub materials: Definitions<'a, &'a Definition>,
     pub names: Suggester,
 }
 
@@ -81,9 +81,9 @@ impl<'a> Library<'a> {
         let (mut entities, mut sizes) = (BTreeMap::new(), HashMap::<&str, usize>::default());
         for (id, (own, pack)) in chosen {
             let size = sizes.entry(pack).or_default();
-            if *size > MOST_COMPILED {
+            if *size > MAX_COMPILED {
                 let message =
-                    format!("`{id}` takes its pack past the limit of {MOST_COMPILED} compiled Molang operations");
+                    format!("`{id}` takes its pack past the limit of {MAX_COMPILED} compiled Molang operations");
                 out.push(Diagnostic::error(message).at(&own.span));
                 continue;
             }
@@ -174,11 +174,11 @@ impl<'a> Library<'a> {
 
     fn graph(&self, own: &Description, compiler: &mut Compiler) -> Graph {
         let older = own.controllers.iter().filter_map(|(name, reference)| {
-            let play = Play { name: name.clone(), weight: None, span: reference.span.clone() };
+            let play = Playing { name: name.clone(), weight: None, span: reference.span.clone() };
             Some((play, Some(self.playable(reference, &mut compiler.warnings)?)))
         });
         let roots: Vec<_> = older.chain(own.animate.iter().map(|play| (play.clone(), None))).collect();
-        let mut resolve = |play: &Play, out: &mut Vec<Diagnostic>| {
+        let mut resolve = |play: &Playing, out: &mut Vec<Diagnostic>| {
             let Some(reference) = own.animations.get(&play.name) else {
                 let warning =
                     Diagnostic::warning(format!("`{}` has no `{}` among its `animations`", own.id, play.name));
@@ -229,13 +229,13 @@ impl<'a> Library<'a> {
         figures
     }
 
-    fn surface(&self, name: &str) -> Surface {
+    fn surface(&self, name: &str) -> ClientMaterial {
         let (mut name, mut lineage) = (name.to_lowercase(), Vec::<&Definition>::new());
         // A pack may redefine one of the game's materials in terms of itself.
         while let Some(&own) = self.materials.get(&name).filter(|own| lineage.iter().all(|seen| seen.id != own.id)) {
             lineage.push(own);
             name = own.parent.clone().unwrap_or(name);
-            if lineage.len() == LONGEST_MATERIAL_LINEAGE {
+            if lineage.len() == MAX_MATERIAL_LINEAGE {
                 break;
             }
         }
@@ -247,13 +247,13 @@ impl<'a> Library<'a> {
             .next()
             .map(|(_, reference)| self.surface(&reference.target))
             .unwrap_or_default();
-        if let Some(extra) = own.render_controllers.get(MOST_PASSES) {
+        if let Some(extra) = own.render_controllers.get(MAX_PASSES) {
             out.push(
-                Diagnostic::warning(format!("this is past the limit of {MOST_PASSES} render controllers"))
+                Diagnostic::warning(format!("this is past the limit of {MAX_PASSES} render controllers"))
                     .at(&extra.span),
             );
         }
-        let pass = |play: &Play| {
+        let pass = |play: &Playing| {
             let plain = RenderPass {
                 condition: play.weight.as_ref().map(|when| compiler.add(when)),
                 surface,
@@ -284,16 +284,16 @@ impl<'a> Library<'a> {
                 ..plain
             }
         };
-        let passes: Vec<_> = own.render_controllers.iter().take(MOST_PASSES).map(pass).collect();
+        let passes: Vec<_> = own.render_controllers.iter().take(MAX_PASSES).map(pass).collect();
         if passes.is_empty() { vec![RenderPass { surface, ..RenderPass::default() }] } else { passes }
     }
 }
 
 fn unset_warning<'a>(own: &Description, unset: &[Id], set: impl Iterator<Item = &'a Id>) -> Option<Diagnostic> {
-    const MOST_NAMED: usize = 4;
+    const MAX_NAMED: usize = 4;
     let near = did_you_mean(unset.first()?, set.map(Id::as_str));
-    let names = unset.iter().take(MOST_NAMED).map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
-    let more = unset.len().checked_sub(MOST_NAMED + 1).map_or(String::new(), |more| format!(" and {} more", more + 1));
+    let names = unset.iter().take(MAX_NAMED).map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
+    let more = unset.len().checked_sub(MAX_NAMED + 1).map_or(String::new(), |more| format!(" and {} more", more + 1));
     let warning =
         Diagnostic::warning(format!("`{}` reads {names}{more}, which none of its own Molang assigns", own.id));
     Some(

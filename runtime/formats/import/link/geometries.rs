@@ -2,7 +2,7 @@
 
 use super::super::Imported;
 use super::super::geometry::{Skeleton, Source};
-use super::table::Table;
+use super::table::Definitions;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::id::Id;
 use crate::limits::Limits;
@@ -23,16 +23,16 @@ pub(crate) struct Geometry {
     pub texture: Option<Id>,
 }
 
-const LONGEST_LINEAGE: usize = 32;
+const MAX_LINEAGE: usize = 32;
 /// All the geometries of a pack may hold this many times the cubes of one model.
 const FULL_MODELS_A_PACK: usize = 8;
 
 /// Models, by the addresses of the sources that they were made from.
 #[derive(Default)]
-pub(super) struct Baked(HashMap<Vec<usize>, Outcome>);
+pub(super) struct Baked(HashMap<Vec<usize>, Baking>);
 
 #[derive(Clone)]
-struct Outcome {
+struct Baking {
     /// Held so that no other source can take their addresses.
     _lineage: Vec<Arc<Source>>,
     model: Option<Arc<Model>>,
@@ -64,9 +64,9 @@ pub(super) fn link(
     limits: &Limits,
     out: &mut Vec<Diagnostic>,
 ) -> (BTreeMap<Id, Geometry>, Baked) {
-    let named = Table::gather("geometry", files, own_ids, out);
+    let named = Definitions::gather("geometry", files, own_ids, out);
     // Files such as `cow.geo.json` and `cow.v2.geo.json` share a stem as a matter of course.
-    let aliases = Table::gather("geometry", files, |file| alias(file).into_iter(), &mut Vec::new());
+    let aliases = Definitions::gather("geometry", files, |file| alias(file).into_iter(), &mut Vec::new());
     let mut baked = Baked::default();
     let mut by_place: HashMap<(*const Imported, Option<*const Source>), Option<Geometry>> = HashMap::default();
     let (mut geometries, mut sizes) = (BTreeMap::new(), HashMap::default());
@@ -124,7 +124,7 @@ fn first_frame(name: Id, model: &Model, textures: &mut Textures, out: &mut Vec<D
 }
 
 /// A geometry, then its parent, and so on up.
-fn lineage(source: &Arc<Source>, named: &Table<Defined>, out: &mut Vec<Diagnostic>) -> Option<Vec<Arc<Source>>> {
+fn lineage(source: &Arc<Source>, named: &Definitions<Defined>, out: &mut Vec<Diagnostic>) -> Option<Vec<Arc<Source>>> {
     let (mut lineage, mut child) = (vec![source.clone()], source);
     while let Some(id) = &child.parent {
         let Some(parent) = named.get(id).and_then(|defined| defined.1) else {
@@ -135,11 +135,11 @@ fn lineage(source: &Arc<Source>, named: &Table<Defined>, out: &mut Vec<Diagnosti
             break;
         };
         let is_cycle = lineage.iter().any(|seen| Arc::ptr_eq(seen, parent));
-        if is_cycle || lineage.len() > LONGEST_LINEAGE {
+        if is_cycle || lineage.len() > MAX_LINEAGE {
             let fault = if is_cycle {
                 format!("in a circle, through `{id}`")
             } else {
-                format!("through more than {LONGEST_LINEAGE} geometries")
+                format!("through more than {MAX_LINEAGE} geometries")
             };
             out.push(Diagnostic::error(format!("`{}` inherits {fault}", source.id)).at(&source.span));
             return None;
@@ -167,7 +167,7 @@ impl Baked {
             }
             let model = skeleton.build(&lineage[0], &mut diagnostics).bake(limits);
             let model = model.map(Arc::new).map_err(|error| diagnostics.push(error)).ok();
-            Outcome { _lineage: lineage, model, diagnostics }
+            Baking { _lineage: lineage, model, diagnostics }
         });
         out.extend_from_slice(&outcome.diagnostics);
         self.0.entry(key).or_insert(outcome).model.clone()

@@ -16,7 +16,7 @@ use crate::limits::{Limits, show_bytes};
 use crate::texture::Textures;
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use table::Table;
+use table::Definitions;
 
 /// All the Bedrock and Blockbench content of a set of packs.
 #[derive(Default)]
@@ -45,20 +45,20 @@ pub(crate) fn link(
     let library = entities::Library {
         geometries: &geometries,
         names: Default::default(),
-        clips: Table::gather("clip", &files, |file| file.clips.iter().map(|own| (&own.id, &own.span, own)), out),
-        controllers: Table::gather(
+        clips: Definitions::gather("clip", &files, |file| file.clips.iter().map(|own| (&own.id, &own.span, own)), out),
+        controllers: Definitions::gather(
             "controller",
             &files,
             |file| file.controllers.iter().map(|own| (&own.id, &own.span, own)),
             out,
         ),
-        render_controllers: Table::gather(
+        render_controllers: Definitions::gather(
             "render controller",
             &files,
             |file| file.render_controllers.iter().map(|own| (&own.id, &own.span, own)),
             out,
         ),
-        materials: Table::gather(
+        materials: Definitions::gather(
             "material",
             &files,
             |file| file.materials.iter().map(|own| (&own.id, &own.span, own)),

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 /// What Blockbench calls a geometry that its author has not named. Any number of files may use it.
 const UNNAMED: &str = "geometry.unknown";
 
-pub(super) struct Table<'a, T>(BTreeMap<&'a str, Entry<'a, T>>, Suggester);
+pub(super) struct Definitions<'a, T>(BTreeMap<&'a str, Entry<'a, T>>, Suggester);
 
 /// Gives "did you mean" until it has compared so many names that a reload would drag.
 #[derive(Default)]
@@ -17,9 +17,9 @@ pub(super) struct Suggester(Cell<usize>);
 
 impl Suggester {
     pub fn suggest<'n>(&self, name: &str, candidates: impl ExactSizeIterator<Item = &'n str>) -> Option<String> {
-        const MOST_COMPARED: usize = 20_000;
+        const MAX_COMPARED: usize = 20_000;
         let compared = self.0.replace(self.0.get().saturating_add(candidates.len()));
-        (compared < MOST_COMPARED).then(|| did_you_mean(name, candidates)).flatten()
+        (compared < MAX_COMPARED).then(|| did_you_mean(name, candidates)).flatten()
     }
 }
 
@@ -30,7 +30,7 @@ struct Entry<'a, T> {
     value: T,
 }
 
-impl<'a, T> Table<'a, T> {
+impl<'a, T> Definitions<'a, T> {
     /// A higher pack replaces a lower one. Within a pack, JSON beats a project, then a newer format, then an earlier path.
     pub fn gather<I: Iterator<Item = (&'a Id, &'a Span, T)>>(
         what: &str,

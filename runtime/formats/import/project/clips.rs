@@ -2,7 +2,7 @@
 
 use super::super::animation::{AXES, CHANNELS, shape, start_clip};
 use super::super::reader::{Reader, as_numbers};
-use crate::anim::{Bone, Channel, Clip, EventKind, Handles, Key, Scalar, Shape};
+use crate::anim::{Bone, Channel, Clip, EventKind, Handles, Interpolation, Key, Scalar};
 use crate::json::Json;
 use glam::Vec3;
 use std::sync::Arc;
@@ -69,13 +69,13 @@ fn key(json: &Json, channel: usize, time: f32, clip: &mut Clip, reader: &mut Rea
     let pre = value(points.first()?);
     let post = points.get(1).map_or(pre, value);
     let shape = match reader.text(json, "interpolation").unwrap_or("linear") {
-        "linear" => shape(json, reader).unwrap_or(Shape::Linear),
-        "catmullrom" => Shape::CatmullRom,
-        "bezier" => Shape::Bezier,
-        "step" => Shape::Step,
+        "linear" => shape(json, reader).unwrap_or(Interpolation::Linear),
+        "catmullrom" => Interpolation::CatmullRom,
+        "bezier" => Interpolation::Bezier,
+        "step" => Interpolation::Step,
         other => {
             reader.unsupported(&json.span, &format!("the interpolation `{other}`"), "it is linear");
-            Shape::Linear
+            Interpolation::Linear
         }
     };
     let handle = |key: &str, default: f32| json.get(key).and_then(as_numbers).map_or(Vec3::splat(default), Vec3::from);

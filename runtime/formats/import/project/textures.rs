@@ -13,7 +13,7 @@ use foldhash::HashSet;
 use glam::Vec2;
 use std::sync::Arc;
 
-/// A texture that is known to be sound. Its pixels are made once its pack is known to have room for them.
+/// A texture that is known to be valid. Its pixels are made once its pack is known to have room for them.
 pub struct Embedded {
     pub texture: Arc<Texture>,
     pub bytes: usize,

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 /// Plain data, in order of registration.
 #[derive(Default)]
-pub struct Journal {
+pub struct Registrations {
     pub renderers: Vec<RendererDef>,
     pub entities: Vec<EntityDef>,
     pub blocks: Vec<BlockDef>,
@@ -24,7 +24,7 @@ pub struct Journal {
     pub warnings: Vec<Diagnostic>,
 }
 
-impl Journal {
+impl Registrations {
     pub fn append(&mut self, mut other: Self) {
         self.renderers.append(&mut other.renderers);
         self.entities.append(&mut other.entities);
@@ -40,7 +40,7 @@ impl Journal {
 /// The registrations of the script that is running.
 #[derive(Default)]
 pub struct Draft {
-    pub journal: Journal,
+    pub registrations: Registrations,
     /// Still Lua tables, since the script may go on changing them.
     pub renderers: Vec<(Id, Table, Option<Span>)>,
     /// The entities that earlier scripts of this pack gave a renderer.

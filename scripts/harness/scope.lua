@@ -1,4 +1,4 @@
--- What only a test can do to its world and its pack. Each call is served in runtime/harness/stage.rs.
+-- What only a test can do to its world and its pack. Each call is served in runtime/harness/scope.rs.
 
 ---@type table<string, any>, table<string, any>
 local core, native = ...

@@ -5,7 +5,7 @@
 use foldhash::HashMap;
 use mlua::{Result, Table};
 
-pub struct Shelf {
+pub struct TableCache {
     /// False at each place that holds nothing.
     pub table: Table,
     /// By key: its place in `table` and `entries`.
@@ -19,7 +19,7 @@ pub struct Shelf {
     asked_this_era: usize,
 }
 
-impl Shelf {
+impl TableCache {
     pub fn new(table: Table) -> Self {
         let (places, entries, free) = (HashMap::default(), vec![None], Vec::new());
         Self { table, places, entries, free, last: 0, era: 0, asked_this_era: 0 }

@@ -1,4 +1,4 @@
-//! What one test acts on, and the Rust half of `scripts/harness/stage.lua`.
+//! What one test acts on, and the Rust half of `scripts/harness/scope.lua`.
 
 use super::arguments::{entries, text};
 use super::camera::Framing;
@@ -9,7 +9,7 @@ use super::{poses, set_input};
 use crate::defs::Assets;
 use crate::pack::Pack;
 use crate::render::headless::{GpuError, Headless, bounds_of};
-use crate::script::Stage;
+use crate::script::HostScope;
 use crate::world::World;
 use crate::{Diagnostic, EntityState, Host, HostError, Runtime, Value};
 use parking_lot::Mutex;
@@ -19,7 +19,7 @@ use std::time::{Duration, Instant};
 /// Every error here is a message for the test's author.
 type Reply = Result<Value, String>;
 
-pub(super) struct TestStage<'a> {
+pub(super) struct TestScope<'a> {
     host: TestHost,
     edits: Edits,
     snapshots: &'a Mutex<Snapshots>,
@@ -31,7 +31,7 @@ pub(super) struct TestStage<'a> {
     no_gpu: Option<GpuError>,
 }
 
-impl Stage for TestStage<'_> {
+impl HostScope for TestScope<'_> {
     fn host(&mut self) -> &mut dyn Host {
         &mut self.host
     }
@@ -63,7 +63,7 @@ impl Stage for TestStage<'_> {
     }
 }
 
-impl<'a> TestStage<'a> {
+impl<'a> TestScope<'a> {
     pub fn new(runtime: Runtime, pack: Arc<Pack>, snapshots: &'a Mutex<Snapshots>, timeout: Duration) -> Self {
         let known = runtime.diagnostics().filter(|problem| problem.is_error()).cloned().collect();
         let host = TestHost { world: World::flat(runtime.content().clone()), runtime };

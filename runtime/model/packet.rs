@@ -3,15 +3,15 @@
 use super::{FIELD_COUNT, Model, PartPose, Placement};
 
 /// Entities posed together: enough to spread the cost of a call into Lua, and few enough to stay in cache.
-pub(crate) const BLOCK: usize = 256;
-/// One number for each entity of a block.
-pub(crate) type Column = [f32; BLOCK];
+pub(crate) const PACKET: usize = 256;
+/// One number for each entity of a packet.
+pub(crate) type Column = [f32; PACKET];
 
 const AT_REST: u32 = u32::MAX;
 
 /// Only the fields that something has written have a column. The others are the model's rest pose.
 #[derive(Default)]
-pub(crate) struct PoseBlock {
+pub(crate) struct PosePacket {
     count: usize,
     /// By part, root last: an index into `columns`, or `AT_REST`.
     column_of: Vec<[u32; FIELD_COUNT]>,
@@ -31,18 +31,18 @@ pub(super) struct Placements {
 
 impl Default for Placements {
     fn default() -> Self {
-        let zero = [0.0; BLOCK];
+        let zero = [0.0; PACKET];
         Self { position: [zero; 3], yaw: zero, roll: zero, scale: zero, young: zero }
     }
 }
 
-/// One bit for each entity of a block.
+/// One bit for each entity of a packet.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Lanes([u64; BLOCK / 64]);
+pub(crate) struct Lanes([u64; PACKET / 64]);
 
-/// Which entities of a block show a part.
+/// Which entities of a packet show a part.
 #[derive(Clone, Copy)]
-pub(crate) struct Shown {
+pub(crate) struct Visibility {
     /// It and all above it are visible.
     pub subtree: Lanes,
     /// The same, and `skipDraw` is off.
@@ -50,8 +50,8 @@ pub(crate) struct Shown {
 }
 
 impl Lanes {
-    pub const ALL: Self = Self([u64::MAX; BLOCK / 64]);
-    pub const NONE: Self = Self([0; BLOCK / 64]);
+    pub const ALL: Self = Self([u64::MAX; PACKET / 64]);
+    pub const NONE: Self = Self([0; PACKET / 64]);
 
     #[inline]
     pub fn has(&self, lane: usize) -> bool {
@@ -63,8 +63,8 @@ impl Lanes {
     }
 }
 
-impl PoseBlock {
-    /// Starts `count` entities, at most [`BLOCK`], in the rest pose. Each must then be given its [`Self::place`].
+impl PosePacket {
+    /// Starts `count` entities, at most [`PACKET`], in the rest pose. Each must then be given its [`Self::place`].
     pub fn begin(&mut self, model: &Model, count: usize) {
         self.count = count;
         self.columns_used = 0;
@@ -110,7 +110,7 @@ impl PoseBlock {
     pub fn column_mut(&mut self, model: &Model, part: usize, field: usize) -> &mut Column {
         if self.column_of[part][field] == AT_REST {
             if self.columns_used == self.columns.len() {
-                self.columns.push([0.0; BLOCK]);
+                self.columns.push([0.0; PACKET]);
             }
             self.columns[self.columns_used].fill(model.rest[part].fields()[field]);
             self.column_of[part][field] = self.columns_used as u32;
@@ -140,7 +140,7 @@ impl PoseBlock {
     }
 
     /// Fills `shown` with an entry for each part, then the root's.
-    pub fn visibility(&self, model: &Model, shown: &mut Vec<Shown>) {
+    pub fn visibility(&self, model: &Model, shown: &mut Vec<Visibility>) {
         let lanes_where = |part: usize, field: usize, wanted: bool| match self.column(part, field) {
             None if (model.rest[part].fields()[field] != 0.0) == wanted => Lanes::ALL,
             None => Lanes::NONE,
@@ -157,8 +157,8 @@ impl PoseBlock {
         for (index, part) in model.parts.iter().enumerate() {
             let above = if part.never_render { Lanes::NONE } else { part.parent.map_or(root, |p| shown[p].subtree) };
             let subtree = above.and(lanes_where(index, PartPose::VISIBLE, true));
-            shown.push(Shown { subtree, cubes: subtree.and(lanes_where(index, PartPose::SKIP_DRAW, false)) });
+            shown.push(Visibility { subtree, cubes: subtree.and(lanes_where(index, PartPose::SKIP_DRAW, false)) });
         }
-        shown.push(Shown { subtree: root, cubes: root });
+        shown.push(Visibility { subtree: root, cubes: root });
     }
 }
