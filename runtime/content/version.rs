@@ -4,7 +4,7 @@ use super::data::DataFiles;
 use crate::diagnostic::Diagnostic;
 use crate::formats::import::Imports;
 use crate::pack::{Pack, STANDARD};
-use crate::script::{Environment, LuaFiles, Scripts, Settings};
+use crate::script::{Environment, LuaFiles, PackCode, Scripts, Settings};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -87,7 +87,7 @@ pub(super) fn environment(
     let entry = |files: &Files| {
         let manifest = &files.pack.manifest;
         let used = below.iter().map(|lower| &lower.files.pack.manifest.id).filter(|id| manifest.uses(id)).cloned();
-        (manifest.id.clone(), (files.lua.clone(), used.collect()))
+        (manifest.id.clone(), PackCode { files: files.lua.clone(), dependencies: used.collect() })
     };
     let manifest = &files.pack.manifest;
     let dependencies = below.iter().filter(|lower| manifest.uses(&lower.files.pack.manifest.id));

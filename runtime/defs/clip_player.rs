@@ -21,6 +21,14 @@ pub(crate) struct ClipPlayer {
     warnings: Vec<Diagnostic>,
 }
 
+/// Where one entity is in a clip.
+pub(crate) struct ClipMoment<'a> {
+    pub entity: &'a EntityState,
+    pub seconds: f32,
+    /// 1 applies the clip in full.
+    pub weight: f32,
+}
+
 impl Assets {
     pub fn no_such_clip(&self, id: &str) -> Diagnostic {
         Diagnostic::error(format!("there is no clip `{id}`"))
@@ -67,7 +75,7 @@ impl ClipPlayer {
     pub fn play<T>(
         &mut self,
         handle: usize,
-        (entity, seconds, weight): (&EntityState, f32, f32),
+        ClipMoment { entity, seconds, weight }: ClipMoment,
         target: &mut T,
         read: impl Fn(&T, usize, (usize, usize)) -> f32,
         write: impl Fn(&mut T, usize, (usize, usize), f32),
@@ -96,7 +104,7 @@ impl ClipPlayer {
             let Some(handle) = self.bind_for_host(model, &playing.clip, assets) else { continue };
             self.play(
                 handle,
-                (entity, playing.seconds, playing.weight),
+                ClipMoment { entity, seconds: playing.seconds, weight: playing.weight },
                 packet,
                 |packet, _, (part, field)| {
                     packet.column(part, field).map_or(model.rest[part].fields()[field], |column| column[lane])

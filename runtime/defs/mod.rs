@@ -10,7 +10,7 @@ mod material;
 mod renderer;
 
 pub(crate) use assets::{Assets, BlockLook, NO_NAME};
-pub(crate) use clip_player::ClipPlayer;
+pub(crate) use clip_player::{ClipMoment, ClipPlayer};
 pub(crate) use entity::{CommandDef, EntityDef};
 pub(crate) use entity_type::Appearance;
 pub use entity_type::EntityType;

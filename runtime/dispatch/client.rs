@@ -10,7 +10,7 @@ use crate::content::Content;
 use crate::defs::client::{Animator, ClientDraw, ClientLook, ClientStates, Draws};
 use crate::defs::{ARMOR_LAYERS, AlphaUse, Appearance, Blend, Material};
 use crate::diagnostic::Diagnostic;
-use crate::host::{Crowd, EntityState};
+use crate::host::{Crowd, EntityState, TimeStep};
 use crate::model::{Baby, Column, FIELD_COUNT, PACKET, PartPose, Placement};
 use std::ops::Range;
 
@@ -62,7 +62,7 @@ impl Clients {
         kind: usize,
         look: &ClientLook,
         crowd: Crowd,
-        step: (f32, u32),
+        step: TimeStep,
         events: &mut Vec<AnimationEvent>,
     ) {
         let Some(states) = &mut self.states[kind] else { return };

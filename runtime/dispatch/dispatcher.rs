@@ -6,10 +6,9 @@ use super::worker::{SharedFrame, Worker, owner};
 use super::{DrawList, Instance, Posed, View};
 use crate::anim::AnimationEvent;
 use crate::block::Side;
-use crate::content::Content;
+use crate::content::{Content, Load};
 use crate::diagnostic::Diagnostic;
-use crate::host::{Crowd, EntityState};
-use crate::script::Scripts;
+use crate::host::{Crowd, EntityState, TimeStep};
 use crate::texture::TextureId;
 use glam::Affine3A;
 use rayon::ThreadPool;
@@ -18,9 +17,6 @@ use std::sync::atomic::AtomicBool;
 
 /// Below this many entities, waking other threads costs more than it saves.
 const MIN_FOR_THREADS: usize = 2048;
-
-/// The loaded content, and each pack's scripts.
-pub(crate) type Loaded<'a> = (&'a Content, &'a [Scripts]);
 
 pub(crate) struct Dispatcher {
     workers: Vec<Worker>,
@@ -71,7 +67,7 @@ impl Dispatcher {
 
     fn on_workers(
         &mut self,
-        (content, scripts): Loaded,
+        Load { content, scripts, .. }: &Load,
         entities: usize,
         work: impl Fn(&mut Worker, &SharedFrame) + Sync,
     ) {
@@ -86,26 +82,26 @@ impl Dispatcher {
         }
     }
 
-    pub fn advance(&mut self, loaded: Loaded, seconds: f32, entities: &[EntityState]) {
+    pub fn advance(&mut self, load: &Load, seconds: f32, entities: &[EntityState]) {
         self.events.clear();
         self.turn = self.turn.wrapping_add(1);
         if self.advances {
-            let turn = self.turn;
-            self.on_workers(loaded, entities.len(), |worker, frame| worker.advance(frame, entities, seconds, turn));
+            let step = TimeStep { seconds, turn: self.turn };
+            self.on_workers(load, entities.len(), |worker, frame| worker.advance(frame, entities, step));
             self.workers.iter_mut().for_each(|worker| self.events.append(&mut worker.events));
         }
     }
 
-    pub fn draw(&mut self, loaded: Loaded, entities: &[EntityState], view: &View, list: &mut DrawList) {
+    pub fn draw(&mut self, load: &Load, entities: &[EntityState], view: &View, list: &mut DrawList) {
         list.clear();
-        list.bind(loaded.0);
+        list.bind(&load.content);
         let last = self.workers.len() - 1;
         for batch in list.batches.drain(..).filter(|batch| batch.key.worker <= last) {
             self.workers[batch.key.worker].out.batches.push(batch);
         }
         // The first thread fills the list's own memory, so one thread copies nothing.
         std::mem::swap(&mut self.workers[0].out.shadows, &mut list.shadows);
-        self.on_workers(loaded, entities.len(), |worker, frame| worker.draw(frame, entities, view));
+        self.on_workers(load, entities.len(), |worker, frame| worker.draw(frame, entities, view));
         std::mem::swap(&mut self.workers[0].out.shadows, &mut list.shadows);
         for Worker { out, .. } in &mut self.workers {
             list.batches.append(&mut out.batches);
@@ -115,7 +111,7 @@ impl Dispatcher {
         list.batches.sort_unstable_by_key(|batch| batch.key);
     }
 
-    pub fn pose(&mut self, (content, scripts): Loaded, entity: &EntityState, at_rest: bool) -> Option<Posed> {
+    pub fn pose(&mut self, Load { content, scripts, .. }: &Load, entity: &EntityState, at_rest: bool) -> Option<Posed> {
         let frame = SharedFrame { content, scripts, stopped: &self.stopped, workers: self.workers.len() };
         let worker = &mut self.workers[owner(entity, frame.workers)];
         let model = worker.pose_only(&frame, Crowd::of_one(entity), content.entity_type(&entity.kind)?, at_rest)?;

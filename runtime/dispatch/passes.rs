@@ -55,8 +55,8 @@ impl Passes<'_> {
         let (draw, with_roots) =
             (self.draw_of(0), self.look.passes.iter().any(|pass| pass.shape.hangs_from_root_of(model)));
         let batch = out.batch(draw, model, 0);
-        let memory = (std::mem::take(batch.matrices_mut()), batch.instances.len() * model.parts.len());
-        let memory = poser.solve_in(model, memory, with_roots, |poser| self.draw_from(1, poser, out));
+        let (memory, first) = (std::mem::take(batch.matrices_mut()), batch.instances.len() * model.parts.len());
+        let memory = poser.solve_in(model, memory, first, with_roots, |poser| self.draw_from(1, poser, out));
         let batch = out.batch(draw, model, 0);
         *batch.matrices_mut() = memory;
         batch.instances.extend(self.instances(base, 0..self.crowd.len()));

@@ -111,7 +111,8 @@ impl Poser {
     pub fn solve_in(
         &mut self,
         model: &Model,
-        (mut memory, first): (Vec<PartMatrix>, usize),
+        mut memory: Vec<PartMatrix>,
+        first: usize,
         with_roots: bool,
         layers: impl FnOnce(&Self),
     ) -> Vec<PartMatrix> {

@@ -10,9 +10,9 @@ use crate::content::Content;
 use crate::defs::client::ClientLook;
 use crate::defs::{Appearance, ClipPlayer, EntityType, Look, LookProgram};
 use crate::diagnostic::Diagnostic;
-use crate::host::{Crowd, EntityState};
+use crate::host::{Crowd, EntityState, TimeStep};
 use crate::model::{Column, Model, PACKET};
-use crate::script::{Scripts, Vm};
+use crate::script::{Drawing, Scripts, Vm};
 use glam::Vec3;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -36,6 +36,30 @@ pub(super) struct SharedFrame<'a> {
     /// By program: whether an error has stopped it.
     pub stopped: &'a [AtomicBool],
     pub workers: usize,
+}
+
+impl SharedFrame<'_> {
+    /// Runs a program in one copy of its VM, unless it has been stopped. An error stops it until the next reload, and
+    /// is reported once.
+    fn run(
+        &self,
+        program: &LookProgram,
+        copy: usize,
+        problems: &mut Vec<Diagnostic>,
+        work: impl FnOnce(&mut Vm, &mut Vec<Diagnostic>) -> Result<(), Diagnostic>,
+    ) -> bool {
+        let stopped = &self.stopped[program.serial];
+        if stopped.load(Ordering::Relaxed) {
+            return false;
+        }
+        let Err(error) = self.scripts[program.pack].enter(copy).and_then(|mut vm| work(&mut vm, problems)) else {
+            return true;
+        };
+        if !stopped.swap(true, Ordering::Relaxed) {
+            problems.push(error);
+        }
+        false
+    }
 }
 
 #[derive(Default)]
@@ -94,26 +118,7 @@ impl Worker {
         self.waiting = waiting;
     }
 
-    /// Runs a program unless it has been stopped. An error stops it until the next reload, and is reported once.
-    fn run(
-        (frame, copy, problems): (&SharedFrame, usize, &mut Vec<Diagnostic>),
-        program: &LookProgram,
-        work: impl FnOnce(&mut Vm, &mut Vec<Diagnostic>) -> Result<(), Diagnostic>,
-    ) -> bool {
-        let stopped = &frame.stopped[program.serial];
-        if stopped.load(Ordering::Relaxed) {
-            return false;
-        }
-        let Err(error) = frame.scripts[program.pack].enter(copy).and_then(|mut vm| work(&mut vm, problems)) else {
-            return true;
-        };
-        if !stopped.swap(true, Ordering::Relaxed) {
-            problems.push(error);
-        }
-        false
-    }
-
-    pub fn advance(&mut self, frame: &SharedFrame, entities: &[EntityState], seconds: f32, turn: u32) {
+    pub fn advance(&mut self, frame: &SharedFrame, entities: &[EntityState], step: TimeStep) {
         self.in_packets(
             frame,
             entities,
@@ -121,17 +126,15 @@ impl Worker {
             |worker, kind, crowd| match &frame.content.types[kind].appearance {
                 Appearance::Passes(look) => {
                     for program in look.programs.iter().filter(|program| program.def.advances) {
-                        Self::run((frame, worker.out.worker, &mut worker.problems), program, |vm, _| {
-                            vm.advance(program.def.index, (crowd, &frame.content.assets), seconds, turn)
+                        frame.run(program, worker.out.worker, &mut worker.problems, |vm, _| {
+                            vm.advance(program.def.index, Drawing { crowd, assets: &frame.content.assets }, step)
                         });
                     }
                 }
-                Appearance::Client(look) => {
-                    worker.clients.advance(kind, look, crowd, (seconds, turn), &mut worker.events)
-                }
+                Appearance::Client(look) => worker.clients.advance(kind, look, crowd, step, &mut worker.events),
             },
         );
-        self.clients.end_turn(turn);
+        self.clients.end_turn(step.turn);
         self.clients.take_warnings(&mut self.problems);
     }
 
@@ -144,7 +147,7 @@ impl Worker {
             match &entity_type.appearance {
                 Appearance::Passes(look) => {
                     worker.pose(frame, entity_type, look, crowd, view.at_rest);
-                    worker.draw_passes(frame, (kind, 0), look, crowd);
+                    worker.draw_passes(frame, kind, 0, look, crowd);
                 }
                 Appearance::Client(look) => worker.draw_client(frame, kind, look, crowd, view.at_rest),
             }
@@ -153,7 +156,7 @@ impl Worker {
         self.out.share_matrices();
     }
 
-    fn draw_passes(&mut self, frame: &SharedFrame, (kind, first_pass): (usize, usize), look: &Look, crowd: Crowd) {
+    fn draw_passes(&mut self, frame: &SharedFrame, kind: usize, first_pass: usize, look: &Look, crowd: Crowd) {
         let passes = Passes { kind, first_pass, look, crowd, columns: &self.columns, assets: &frame.content.assets };
         passes.draw(&mut self.poser, &mut self.out);
     }
@@ -178,7 +181,7 @@ impl Worker {
                 look.additions.get(figure).filter(|added| !added.passes.is_empty() && group.lanes.iter().any(leads))
             {
                 self.run_programs(frame, added, group.crowd, true);
-                self.draw_passes(frame, (kind, FIRST_ADDED_PASS), added, group.crowd);
+                self.draw_passes(frame, kind, FIRST_ADDED_PASS, added, group.crowd);
             }
             next = figure + 1;
         }
@@ -240,10 +243,10 @@ impl Worker {
         for program in look.programs.iter().filter(|program| !at_rest || program.def.columns > 0) {
             let range = program.first_column..program.first_column + program.def.columns;
             let (columns, poses) = (&mut self.columns[range.clone()], program.poses && !at_rest);
-            let ran = Self::run((frame, self.out.worker, &mut self.problems), program, |vm, warnings| {
+            let ran = frame.run(program, self.out.worker, &mut self.problems, |vm, warnings| {
                 vm.pose(
                     program.def.index,
-                    (crowd, assets),
+                    Drawing { crowd, assets },
                     poses.then_some((model, &mut self.poser.packet)),
                     columns,
                     warnings,

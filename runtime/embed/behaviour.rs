@@ -2,10 +2,12 @@
 
 use super::Runtime;
 use crate::anim::AnimationEvent;
+use crate::defs::Assets;
 use crate::diagnostic::Diagnostic;
 use crate::host::{Hit, Host, HostError};
-use crate::script::Vm;
+use crate::script::{HostScope, Vm};
 use foldhash::HashSet;
+use std::sync::Arc;
 
 /// Entities ticked under one deadline.
 const TICK_BATCH: usize = 1024;
@@ -42,6 +44,21 @@ impl BehaviourState {
     fn next_seed(&mut self) -> u64 {
         self.calls += 1;
         self.calls.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 33
+    }
+}
+
+struct Lent<'a> {
+    host: &'a mut dyn Host,
+    assets: &'a Arc<Assets>,
+}
+
+impl HostScope for Lent<'_> {
+    fn host(&mut self) -> &mut dyn Host {
+        self.host
+    }
+
+    fn assets(&self) -> Arc<Assets> {
+        self.assets.clone()
     }
 }
 
@@ -83,7 +100,9 @@ impl Runtime {
         let mut events = std::mem::take(&mut self.behaviour.events);
         for event in events.drain(..) {
             if let Some(kind) = self.kind_of(host, event.entity) {
-                self.call(kind, Callback::Event, |vm, callback, seed| vm.event(callback, (host, assets), &event, seed));
+                self.call(kind, Callback::Event, |vm, callback, seed| {
+                    vm.event(callback, &mut Lent { host, assets }, &event, seed)
+                });
             }
         }
         self.behaviour.events = events;
@@ -98,7 +117,9 @@ impl Runtime {
         }
         for (kind, ids) in ticking.iter_mut().enumerate() {
             for batch in ids.chunks(TICK_BATCH) {
-                self.call(kind, Callback::Tick, |vm, callback, seed| vm.tick(callback, (host, assets), batch, seed));
+                self.call(kind, Callback::Tick, |vm, callback, seed| {
+                    vm.tick(callback, &mut Lent { host, assets }, batch, seed)
+                });
             }
             ids.clear();
         }
@@ -108,8 +129,9 @@ impl Runtime {
     /// Runs the `hurt` of the entity that was hit, which may change `hit.damage`. The host then lowers its health.
     pub fn hurt(&mut self, host: &mut dyn Host, hit: &mut Hit) {
         let (Some(kind), assets) = (self.kind_of(host, hit.entity), self.load.content.assets.clone()) else { return };
-        let damage =
-            self.call(kind, Callback::Hurt, |vm, callback, seed| vm.hurt(callback, (host, &assets), hit, seed));
+        let damage = self.call(kind, Callback::Hurt, |vm, callback, seed| {
+            vm.hurt(callback, &mut Lent { host, assets: &assets }, hit, seed)
+        });
         hit.damage = damage.unwrap_or(hit.damage);
     }
 
@@ -122,7 +144,8 @@ impl Runtime {
     ) -> Option<Result<String, HostError>> {
         let (content, seed) = (&self.load.content, self.behaviour.next_seed());
         let (pack, command) = content.commands.get(name)?;
-        let mut run = |vm: &mut Vm| vm.command(command.run, (host, &content.assets), arguments, seed);
+        let mut run =
+            |vm: &mut Vm| vm.command(command.run, &mut Lent { host, assets: &content.assets }, arguments, seed);
         // A command's error is usually its user's typo, so it goes to that user and does not stand as a diagnostic.
         Some(self.load.scripts[*pack].enter(0).and_then(|mut vm| run(&mut vm)).map_err(|error| match error.span() {
             Some(span) => HostError::new(format!("{} ({span:?})", error.message())),

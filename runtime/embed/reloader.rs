@@ -5,6 +5,7 @@ use crate::defs::Appearance;
 use crate::host::{Crowd, EntityState};
 use crate::limits::STACK_BYTES;
 use crate::pack::{Changes, Found, PackSource, Scanner, Watcher};
+use crate::script::Drawing;
 use parking_lot::Mutex;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -42,7 +43,11 @@ pub struct Reload {
     pub swap_time: Duration,
 }
 
-pub(super) type Built = (Arc<Load>, Reload);
+/// A load that is ready to be swapped in.
+pub(super) struct Built {
+    pub load: Arc<Load>,
+    pub reload: Reload,
+}
 
 enum Order {
     /// The sender, if any, is dropped once the scan's outcome has been sent.
@@ -69,7 +74,7 @@ impl Reloader {
         let thread = std::thread::Builder::new().name("mobsmith loader".into()).stack_size(STACK_BYTES);
         let thread = thread.spawn(move || serve(&sources, &options, &to_do, &finished))?;
         match built.recv() {
-            Ok((load, _)) => Ok((Self { orders, built: Mutex::new(built), _watcher: watcher }, load)),
+            Ok(Built { load, .. }) => Ok((Self { orders, built: Mutex::new(built), _watcher: watcher }, load)),
             Err(_) => std::panic::resume_unwind(thread.join().expect_err("the loader only stops early by panicking")),
         }
     }
@@ -94,11 +99,11 @@ impl Reloader {
     pub fn newest(&self, timeout: Duration) -> Option<Built> {
         let built = self.built.lock();
         let first = if timeout.is_zero() { built.try_recv().ok() } else { built.recv_timeout(timeout).ok() }?;
-        Some(built.try_iter().fold(first, |(_, earlier), (load, mut reload)| {
+        Some(built.try_iter().fold(first, |Built { reload: earlier, .. }, Built { load, mut reload }| {
             for (all, more) in [(&mut reload.applied, earlier.applied), (&mut reload.files, earlier.files)] {
                 *all = all.drain(..).chain(more).collect::<BTreeSet<_>>().into_iter().collect();
             }
-            (load, reload)
+            Built { load, reload }
         }))
     }
 }
@@ -114,7 +119,7 @@ fn serve(sources: &[PackSource], options: &LoadOptions, to_do: &Receiver<Order>,
     let mut scan = |changes: Changes| scanner.scan(sources, &changes, &options.settings.limits);
     let mut latest = Arc::new(Load::new(None, scan(Changes::Anything), options));
     warm_up(&latest, None, options);
-    _ = finished.send((latest.clone(), Reload::default()));
+    _ = finished.send(Built { load: latest.clone(), reload: Reload::default() });
     let mut retired = Vec::new();
     while let Some(first) = next_order(to_do, &mut retired) {
         let (mut wanted, mut waiting) = (None::<Changes>, Vec::new());
@@ -128,10 +133,10 @@ fn serve(sources: &[PackSource], options: &LoadOptions, to_do: &Receiver<Order>,
             }
         }
         let start = Instant::now();
-        if let Some((load, reload)) = wanted.and_then(|changes| rebuild(&latest, scan(changes), options)) {
+        if let Some(Built { load, reload }) = wanted.and_then(|changes| rebuild(&latest, scan(changes), options)) {
             warm_up(&load, Some(&latest), options);
             retired.push(std::mem::replace(&mut latest, load.clone()));
-            _ = finished.send((load, Reload { build_time: start.elapsed(), ..reload }));
+            _ = finished.send(Built { load, reload: Reload { build_time: start.elapsed(), ..reload } });
         }
     }
 }
@@ -186,7 +191,7 @@ pub(super) fn rebuild(previous: &Load, found: Vec<Found>, options: &LoadOptions)
     applied.retain(|id| !load.refused.contains(id));
     let (applied, files) = (applied.into_iter().collect(), files.into_iter().collect());
     let reload = Reload { applied, refused: load.refused.clone(), files, ..Reload::default() };
-    Some((Arc::new(load), reload))
+    Some(Built { load: Arc::new(load), reload })
 }
 
 /// Does now what the first frame would otherwise wait for: makes the other threads' copies of new VMs and, after a
@@ -204,7 +209,10 @@ fn warm_up(load: &Load, previous: Option<&Load>, options: &LoadOptions) {
                 if previous.is_some() {
                     let mut entity = EntityState::new((1 << 53) - 1, kind.id().clone());
                     (entity.data, entity.limb_amount) = (kind.data().clone(), 1.0);
-                    vm.rehearse(program.def.index, (Crowd::of_one(&entity), &load.content.assets));
+                    vm.rehearse(
+                        program.def.index,
+                        Drawing { crowd: Crowd::of_one(&entity), assets: &load.content.assets },
+                    );
                 }
             }
         }

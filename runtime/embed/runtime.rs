@@ -115,7 +115,7 @@ impl Runtime {
         self.reloader.iter().for_each(Reloader::request);
     }
 
-    pub(super) fn commit(&mut self, (load, reload): Built) -> Reload {
+    pub(super) fn commit(&mut self, Built { load, reload }: Built) -> Reload {
         let start = Instant::now();
         // The loader holds the old one too, and frees it.
         self.load = load;
@@ -130,7 +130,7 @@ impl Runtime {
     /// Give it every live entity, in view or not. The state of one that is left out is dropped.
     pub fn advance(&mut self, seconds: f32, entities: &[EntityState]) {
         let seconds = if seconds.is_finite() { seconds.max(0.0) } else { 0.0 };
-        self.dispatcher.advance((&self.load.content, &self.load.scripts), seconds, entities);
+        self.dispatcher.advance(&self.load, seconds, entities);
         self.behaviour.queue_events(&self.dispatcher.events);
         self.collect_problems();
     }
@@ -145,7 +145,7 @@ impl Runtime {
     /// It never moves time, so it may be called any number of times a frame. An entity whose type is not loaded is
     /// drawn as a placeholder.
     pub fn draw(&mut self, entities: &[EntityState], view: &View, list: &mut DrawList) {
-        self.dispatcher.draw((&self.load.content, &self.load.scripts), entities, view, list);
+        self.dispatcher.draw(&self.load, entities, view, list);
         self.collect_problems();
     }
 
@@ -161,7 +161,7 @@ impl Runtime {
 
     /// The same, in its rest pose when `at_rest` is set.
     pub(crate) fn pose_with(&mut self, entity: &EntityState, at_rest: bool) -> Option<Posed> {
-        let posed = self.dispatcher.pose((&self.load.content, &self.load.scripts), entity, at_rest);
+        let posed = self.dispatcher.pose(&self.load, entity, at_rest);
         self.collect_problems();
         posed
     }

@@ -1,4 +1,4 @@
-//! Some of a host's entities, picked by index.
+//! Some of a host's entities, picked by index, and the step of time that they are moved on by.
 
 use super::EntityState;
 
@@ -29,4 +29,12 @@ impl<'a> Crowd<'a> {
     pub fn iter(self) -> impl Iterator<Item = &'a EntityState> {
         self.picks.iter().map(move |&pick| &self.entities[pick as usize])
     }
+}
+
+/// One call of [`Runtime::advance`](crate::Runtime::advance).
+#[derive(Clone, Copy)]
+pub(crate) struct TimeStep {
+    pub seconds: f32,
+    /// How many such calls there have been, this one included.
+    pub turn: u32,
 }

@@ -6,6 +6,6 @@ mod module;
 mod state;
 
 pub use access::{Hit, Host, HostError, Shot};
-pub(crate) use crowd::Crowd;
+pub(crate) use crowd::{Crowd, TimeStep};
 pub use module::HostModule;
 pub use state::{EntityState, PlayingClip};

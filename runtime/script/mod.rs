@@ -11,13 +11,13 @@ mod pose;
 
 mod run;
 
-#[cfg(feature = "cli")]
 pub(crate) use api::world::HostScope;
+pub(crate) use pose::drawn::Drawing;
 pub(crate) use run::scripts::Scripts;
 #[cfg(feature = "cli")]
 pub(crate) use run::test_vm::{Support, TestVm};
 pub(crate) use run::vm::Vm;
 pub(crate) use sandbox::code::{LuaFile, LuaFiles};
-pub(crate) use sandbox::environment::{Environment, Settings};
+pub(crate) use sandbox::environment::{Environment, PackCode, Settings};
 pub use sandbox::print::Printed;
 pub(crate) use sandbox::print::Printer;

@@ -2,7 +2,7 @@
 
 use super::{ClientEntity, ClientStates, Draws, inputs};
 use crate::anim::{AnimationEvent, BlendMemory, Blender, Clock, EventKind, Step};
-use crate::host::EntityState;
+use crate::host::{EntityState, TimeStep};
 use crate::model::PartPose;
 use crate::molang::{Machine, Run, Scoped};
 use glam::Vec3;
@@ -48,7 +48,7 @@ impl Animator {
         client: &ClientEntity,
         states: &mut ClientStates,
         entity: &EntityState,
-        (seconds, turn): (f32, u32),
+        TimeStep { seconds, turn }: TimeStep,
         events: &mut Vec<AnimationEvent>,
     ) {
         states.seconds = seconds;

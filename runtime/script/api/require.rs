@@ -75,7 +75,7 @@ fn require(lua: &Lua, from_pack: &Arc<str>, from_path: &str, name: &Value) -> ml
     }
     let exists = |path: &String| lookups.note(Question::File { pack: pack.clone(), path: path.clone() }, &env);
     let Some(path) = [format!("{stem}.lua"), format!("{stem}/init.lua")].into_iter().find(exists) else {
-        let known = env.packs.get(&pack).into_iter().flat_map(|(files, _)| files.under("")).map(|(path, _)| &**path);
+        let known = env.packs.get(&pack).into_iter().flat_map(|code| code.files.under("")).map(|(path, _)| &**path);
         let near = did_you_mean(&stem, known.filter_map(|path| path.strip_suffix(".lua")));
         return raise(Diagnostic::error(format!("cannot require `{name}`: `{pack}` has no {stem}.lua")).or_help(near));
     };

@@ -3,7 +3,7 @@
 //! Exports `bindClip`, `applyClip` and `hostClip` to `scripts/core`.
 
 use super::drawn::with_entity;
-use crate::defs::ClipPlayer;
+use crate::defs::{ClipMoment, ClipPlayer};
 use crate::diagnostic::Diagnostic;
 use crate::id::Id;
 use crate::model::FIELD_NAMES;
@@ -71,7 +71,7 @@ fn apply(lua: &Lua, (handle, lane, buffer, seconds, weight): (usize, f64, Buffer
         cursor.read_exact(bytemuck::cast_slice_mut(values))?;
         player.play(
             handle,
-            (entity, seconds, weight),
+            ClipMoment { entity, seconds, weight },
             values,
             |values, index, _| values[index],
             |values, index, _, value| values[index] = value,

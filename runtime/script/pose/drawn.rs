@@ -12,10 +12,19 @@ use crate::script::sandbox::raise::refuse;
 use crate::value::EntityData;
 use mlua::{AppDataRefMut, Lua, Result, Table, Value};
 
-/// Bytes of `entity.data` that count as one small table.
+/// About the bytes that an empty Lua table and its place in the cache take.
 const SMALL_DATA: usize = 256;
 /// Tables that may be built before unused ones are dropped, on top of two for each entity.
 const SPARE_TABLES: usize = 1024;
+
+/// What drawing callbacks are lent while they run.
+#[derive(Clone, Copy)]
+pub struct Drawing<'a> {
+    /// At most one packet of entities.
+    pub crowd: Crowd<'a>,
+    /// The textures, blocks and clips that their callbacks may name.
+    pub assets: &'a Assets,
+}
 
 #[allow(unsafe_code, reason = "the macro lends a borrow to Lua's callbacks for the length of one call")]
 mod lent {
@@ -28,7 +37,8 @@ pub struct DrawingState {
     wanted: Vec<u32>,
     /// Frozen tables of `entity.data`, by revision.
     data: TableCache,
-    /// Small tables' worth of data built since the last sweep.
+    /// How much has gone into `data` since its unused tables were last dropped. Each table counts as 1, and as 1 more
+    /// for every [`SMALL_DATA`] bytes in it, so that a few large ones are dropped as soon as many small ones would be.
     built: usize,
     pub expected_entities: usize,
 }
@@ -52,7 +62,7 @@ pub fn install(lua: &Lua, native: &Table) -> Result<()> {
     native.set("drawnChannel", lua.create_function(channel)?)
 }
 
-pub fn lend<R>(crowd: Crowd, assets: &Assets, work: impl FnOnce() -> R) -> R {
+pub fn lend<R>(Drawing { crowd, assets }: Drawing, work: impl FnOnce() -> R) -> R {
     lent::DRAWN.set((crowd, assets), work)
 }
 

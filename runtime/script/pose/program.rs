@@ -1,13 +1,12 @@
 //! Runs one renderer's drawing callbacks for a packet of entities, in one call into Lua.
 
-use super::drawn::drawn;
+use super::drawn::{Drawing, drawn};
 use super::generate::{COLUMN_BYTES, Inputs, Plan, wanted_offset};
 use super::names::Names;
 use super::plan::{AnimatedModel, LiveField, Slot};
 use super::table_cache::TableCache;
-use crate::defs::Assets;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::host::Crowd;
+use crate::host::{Crowd, TimeStep};
 use crate::model::{Column, FIELD_COUNT, FIELD_NAMES, Model, PACKET, PosePacket};
 use crate::script::api::fields::Field;
 use crate::script::sandbox::code::Bytecode;
@@ -223,7 +222,7 @@ impl PoseProgram {
     pub fn collect_looks(
         &self,
         looks: &mut [Column],
-        (crowd, assets): (Crowd, &Assets),
+        Drawing { crowd, assets }: Drawing,
         warnings: &mut Vec<Diagnostic>,
     ) -> std::result::Result<(), Diagnostic> {
         let Some(compiled) = &self.compiled else { return Ok(()) };
@@ -241,7 +240,8 @@ impl PoseProgram {
         Ok(())
     }
 
-    pub fn advance(&mut self, lua: &Lua, core: &Table, crowd: Crowd, seconds: f32, turn: u32) -> Result<()> {
+    pub fn advance(&mut self, lua: &Lua, core: &Table, crowd: Crowd, step: TimeStep) -> Result<()> {
+        let TimeStep { seconds, turn } = step;
         let compiled = self.update(lua, core)?;
         if std::mem::replace(&mut compiled.anims.1, turn) != turn {
             compiled.anims.0.sweep()?;

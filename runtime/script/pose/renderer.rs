@@ -16,6 +16,7 @@ use crate::script::sandbox::context::{context, record};
 use crate::script::sandbox::environment::Question;
 use crate::script::sandbox::errors::{diagnose, here, start_of};
 use crate::script::sandbox::raise::{raise, refuse};
+use crate::script::sandbox::registrations::DraftRenderer;
 use glam::{Affine3A, Vec3};
 use mlua::{Function, Lua, Result, Table, Value};
 use std::sync::Arc;
@@ -27,12 +28,14 @@ const MAX_LAYERS: usize = 256;
 pub fn install(lua: &Lua, native: &Table) -> Result<()> {
     let register = |lua: &Lua, (id, renderer): (Value, Table)| {
         let (id, span) = (args::id(lua, &id, "the id given to `register`")?, here(lua));
-        record(lua, "EntityRenderDispatcher.register", 0, |draft| draft.renderers.push((id, renderer, span)))
+        record(lua, "EntityRenderDispatcher.register", 0, |draft| {
+            draft.renderers.push(DraftRenderer { entity: id, record: renderer, span })
+        })
     };
     let registered = |lua: &Lua, id: Value| {
         let id = args::id(lua, &id, "the id given to `get`")?;
         record(lua, "EntityRenderDispatcher.get", 0, |draft| {
-            draft.renderers.iter().rfind(|(known, ..)| *known == id).map(|(_, renderer, _)| renderer.clone())
+            draft.renderers.iter().rfind(|known| known.entity == id).map(|known| known.record.clone())
         })
     };
     let place = |lua: &Lua, ()| {
@@ -57,12 +60,14 @@ fn add_to(lua: &Lua, (id, additions): (Value, Table)) -> Result<()> {
     };
     if !earlier.contains(&id) && !lookups.note(Question::Renderer(id.clone()), &env) {
         let own: Vec<_> =
-            context(lua).draft.iter().flat_map(|draft| &draft.renderers).map(|(id, ..)| id.clone()).collect();
+            context(lua).draft.iter().flat_map(|draft| &draft.renderers).map(|own| own.entity.clone()).collect();
         let near = did_you_mean(&id, env.renderers.iter().chain(earlier.iter()).chain(&own).map(Id::as_str));
         let error = Diagnostic::error(format!("no earlier script or dependency has registered a renderer for `{id}`"));
         return raise(error.or_help(near).with_help("its pack must be in `depends` or `optional` in pack.json"));
     }
-    record(lua, "EntityRenderDispatcher.get", 0, |draft| draft.renderers.push((id, additions, span)))
+    record(lua, "EntityRenderDispatcher.get", 0, |draft| {
+        draft.renderers.push(DraftRenderer { entity: id, record: additions, span })
+    })
 }
 
 /// Reads one renderer, once its script has run.
@@ -79,7 +84,7 @@ struct RendererReader<'a> {
 pub fn read(
     lua: &Lua,
     core: &Table,
-    (entity, record, span): (Id, Table, Option<Span>),
+    DraftRenderer { entity, record, span }: DraftRenderer,
     places: &[Option<Span>],
     index: usize,
     warnings: &mut Vec<Diagnostic>,
@@ -135,7 +140,8 @@ impl RendererReader<'_> {
     fn dynamic<T>(
         &mut self,
         kind: SlotKind,
-        (value, what): (&Value, &str),
+        value: &Value,
+        what: &str,
         fixed: impl FnOnce(&Value, &str) -> Result<T>,
     ) -> Result<Dynamic<T>> {
         match value {
@@ -216,10 +222,10 @@ impl RendererReader<'_> {
         let lua = self.lua;
         Ok(MaterialDef {
             texture: options
-                .get("texture", |v, w| self.dynamic(SlotKind::Texture, (v, w), |v, w| args::id(lua, v, w)))?,
-            tint: options.get("tint", |v, w| self.dynamic(SlotKind::Tint, (v, w), args::colour))?,
-            overlay: options.get("overlay", |v, w| self.dynamic(SlotKind::Overlay, (v, w), args::colour))?,
-            uv_offset: options.get("uvOffset", |v, w| self.dynamic(SlotKind::UvOffset, (v, w), args::numbers))?,
+                .get("texture", |v, w| self.dynamic(SlotKind::Texture, v, w, |v, w| args::id(lua, v, w)))?,
+            tint: options.get("tint", |v, w| self.dynamic(SlotKind::Tint, v, w, args::colour))?,
+            overlay: options.get("overlay", |v, w| self.dynamic(SlotKind::Overlay, v, w, args::colour))?,
+            uv_offset: options.get("uvOffset", |v, w| self.dynamic(SlotKind::UvOffset, v, w, args::numbers))?,
             blend: options.get("blend", blend)?,
             emissive: options.get("emissive", args::flag)?,
             cull: options.get("cull", args::flag)?,
@@ -238,7 +244,7 @@ impl RendererReader<'_> {
         self.when = options.get("when", args::function)?.map(|when| self.slot(SlotKind::When, when));
         let lua = self.lua;
         let model = options.get("model", |model, _| models(lua).baked(model.as_usize().unwrap_or(usize::MAX)))?;
-        let block = options.get("block", |v, w| self.dynamic(SlotKind::Block, (v, w), |v, w| args::id(lua, v, w)))?;
+        let block = options.get("block", |v, w| self.dynamic(SlotKind::Block, v, w, |v, w| args::id(lua, v, w)))?;
         let shape = match (model, block) {
             (Some(model), None) => LayerShape::Model(model),
             (None, Some(block)) => LayerShape::Block(block),

@@ -2,40 +2,21 @@
 
 use super::vm::Vm;
 use crate::anim::AnimationEvent;
-use crate::defs::Assets;
 use crate::diagnostic::{Diagnostic, printable};
-use crate::host::{Hit, Host};
+use crate::host::Hit;
 use crate::script::api::world::{self, HostScope, hit_table};
 use crate::script::sandbox::args;
 use crate::script::sandbox::raise::refuse;
+use crate::script::sandbox::watchdog::TimeLimit;
 use mlua::{Function, Lua, Result, Table, Value, Variadic};
-use std::sync::Arc;
 use std::time::Duration;
-
-struct Lent<'a> {
-    host: &'a mut dyn Host,
-    assets: &'a Arc<Assets>,
-}
-
-impl HostScope for Lent<'_> {
-    fn host(&mut self) -> &mut dyn Host {
-        self.host
-    }
-
-    fn assets(&self) -> Arc<Assets> {
-        self.assets.clone()
-    }
-}
-
-/// A host, and the assets that its scripts see.
-pub(crate) type Surroundings<'a> = (&'a mut dyn Host, &'a Arc<Assets>);
 
 impl Vm {
     /// Runs `work`, then hands the host whatever scripts wrote to `entity.data`, even after an error.
     pub(super) fn in_scope<R>(
         &mut self,
         scope: &mut dyn HostScope,
-        limit: (Duration, &str),
+        limit: TimeLimit,
         work: impl FnOnce(&Lua, &Table) -> Result<R>,
     ) -> std::result::Result<R, Diagnostic> {
         let (lua, core) = (&self.lua, &self.core);
@@ -52,13 +33,13 @@ impl Vm {
     pub(super) fn callback<R>(
         &mut self,
         callback: usize,
-        (host, assets): Surroundings,
+        scope: &mut dyn HostScope,
         seed: u64,
         work: impl FnOnce(&Lua, &Table, Function) -> Result<R>,
     ) -> std::result::Result<R, Diagnostic> {
         let (function, span) = self.callbacks[callback].clone();
         let run = |lua: &Lua, core: &Table| Self::seed(core, seed).and_then(|()| work(lua, core, function));
-        let result = self.in_scope(&mut Lent { host, assets }, self.batch_limit(), run);
+        let result = self.in_scope(scope, self.batch_limit(), run);
         result.map_err(|error| if error.file().is_some() { error } else { error.at(&span) })
     }
 
@@ -66,11 +47,11 @@ impl Vm {
     pub fn hurt(
         &mut self,
         callback: usize,
-        around: Surroundings,
+        scope: &mut dyn HostScope,
         hit: &Hit,
         seed: u64,
     ) -> std::result::Result<f32, Diagnostic> {
-        self.callback(callback, around, seed, |lua, core, hurt| {
+        self.callback(callback, scope, seed, |lua, core, hurt| {
             let damage = core.raw_get::<Function>("runHurt")?.call((hurt, hit_table(lua, hit)?))?;
             Ok(args::number(&damage, "`hit.damage`")?.max(0.0))
         })
@@ -79,11 +60,11 @@ impl Vm {
     pub fn event(
         &mut self,
         callback: usize,
-        around: Surroundings,
+        scope: &mut dyn HostScope,
         event: &AnimationEvent,
         seed: u64,
     ) -> std::result::Result<(), Diagnostic> {
-        self.callback(callback, around, seed, |lua, core, callback| {
+        self.callback(callback, scope, seed, |lua, core, callback| {
             let texts = [
                 ("kind", event.kind.name()),
                 ("name", &event.name),
@@ -100,11 +81,11 @@ impl Vm {
     pub fn command(
         &mut self,
         callback: usize,
-        around: Surroundings,
+        scope: &mut dyn HostScope,
         words: &[&str],
         seed: u64,
     ) -> std::result::Result<String, Diagnostic> {
-        self.callback(callback, around, seed, |_, _, run| {
+        self.callback(callback, scope, seed, |_, _, run| {
             match run.call(words.iter().copied().collect::<Variadic<_>>())? {
                 Value::Nil => Ok(String::new()),
                 reply @ (Value::String(_) | Value::Integer(_) | Value::Number(_) | Value::Boolean(_)) => {

@@ -13,6 +13,7 @@ use crate::script::sandbox::environment::{Environment, Lookups};
 use crate::script::sandbox::errors::start_of;
 use crate::script::sandbox::print::Printer;
 use crate::script::sandbox::registrations::{Draft, Registrations};
+use crate::script::sandbox::watchdog::TimeLimit;
 use foldhash::HashSet;
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use std::hash::BuildHasher;
@@ -83,26 +84,27 @@ impl Loading {
         // After one script has used up the pack's time, each of the others still gets a moment.
         let before = self.spent.min(limits.load_time.saturating_sub(limits.callback_time));
         let mut spent = before;
-        let result = Vm::guarded(lua, (limits.load_time, "a pack's load"), &mut spent, || {
-            Vm::seed(core, foldhash::fast::FixedState::default().hash_one(path))?;
-            require::load(lua, &env.pack, path, file)?.call::<()>(())?;
-            let Draft { mut registrations, renderers, callbacks, places, .. } =
-                context(lua).draft.take().unwrap_or_default();
-            let mut made = Vec::new();
-            for entry in renderers {
-                let (def, program) = renderer::read(
-                    lua,
-                    core,
-                    entry,
-                    &places,
-                    programs.len() + made.len(),
-                    &mut registrations.warnings,
-                )?;
-                registrations.renderers.push(def);
-                made.push(program);
-            }
-            Ok((registrations, made, callbacks))
-        });
+        let result =
+            Vm::guarded(lua, TimeLimit { duration: limits.load_time, covers: "a pack's load" }, &mut spent, || {
+                Vm::seed(core, foldhash::fast::FixedState::default().hash_one(path))?;
+                require::load(lua, &env.pack, path, file)?.call::<()>(())?;
+                let Draft { mut registrations, renderers, callbacks, places, .. } =
+                    context(lua).draft.take().unwrap_or_default();
+                let mut made = Vec::new();
+                for entry in renderers {
+                    let (def, program) = renderer::read(
+                        lua,
+                        core,
+                        entry,
+                        &places,
+                        programs.len() + made.len(),
+                        &mut registrations.warnings,
+                    )?;
+                    registrations.renderers.push(def);
+                    made.push(program);
+                }
+                Ok((registrations, made, callbacks))
+            });
         self.spent += spent - before;
         context(lua).draft = None;
         let (registrations, made, functions) = result.map_err(in_script)?;

@@ -10,6 +10,7 @@ use crate::script::sandbox::convert;
 use crate::script::sandbox::environment::{Environment, Lookups};
 use crate::script::sandbox::print::Printer;
 use crate::script::sandbox::raise::refuse;
+use crate::script::sandbox::watchdog::TimeLimit;
 use crate::value::Value;
 use mlua::{Function, Lua, Table, Variadic};
 use std::sync::{Arc, OnceLock};
@@ -60,7 +61,9 @@ impl TestVm {
         work: impl FnOnce(&Lua, &Table) -> mlua::Result<R>,
     ) -> Result<R, Diagnostic> {
         let limit = context(&self.0.lua).env.settings.limits.load_time;
-        self.0.in_scope(scope, (limit, "one test"), |lua, core| Vm::seed(core, 1).and_then(|()| work(lua, core)))
+        self.0.in_scope(scope, TimeLimit { duration: limit, covers: "one test" }, |lua, core| {
+            Vm::seed(core, 1).and_then(|()| work(lua, core))
+        })
     }
 
     /// Runs a file of the pack, by its key in the pack's files.

@@ -7,7 +7,7 @@ use crate::script::pose::program::PoseProgram;
 use crate::script::pose::{clips, drawn, renderer};
 use crate::script::sandbox::code::Bytecode;
 use crate::script::sandbox::context::{Context, context};
-use crate::script::sandbox::watchdog::Deadline;
+use crate::script::sandbox::watchdog::{Deadline, TimeLimit};
 use crate::script::sandbox::{errors, native_code};
 use mlua::{Function, Lua, Table, Value, Variadic};
 use std::sync::LazyLock;
@@ -102,21 +102,21 @@ impl Vm {
         })
     }
 
-    /// Runs `work`, which may call scripts, for at most `limit` of which `spent` has gone. `what` names the limit.
+    /// Runs `work`, which may call scripts, for at most `limit` of which `spent` has gone.
     pub(super) fn guarded<R>(
         lua: &Lua,
-        (limit, what): (Duration, &str),
+        limit: TimeLimit,
         spent: &mut Duration,
         work: impl FnOnce() -> mlua::Result<R>,
     ) -> Result<R, Diagnostic> {
         let start = Instant::now();
-        let deadline = Deadline::start(lua, start, limit.saturating_sub(*spent));
+        let deadline = Deadline::start(lua, start, limit.duration.saturating_sub(*spent));
         let result = work();
         let stopped = deadline.passed();
         drop(deadline);
         *spent += start.elapsed();
         match result {
-            _ if stopped => Err(errors::out_of_time(lua, result.err().as_ref(), limit, what)),
+            _ if stopped => Err(errors::out_of_time(lua, result.err().as_ref(), limit)),
             Ok(value) => Ok(value),
             Err(error) => Err(errors::diagnose(lua, &error)),
         }
@@ -128,8 +128,8 @@ impl Vm {
         native_code::after_batch(&self.lua, took, entities);
     }
 
-    pub(super) fn batch_limit(&self) -> (Duration, &'static str) {
-        (context(&self.lua).env.settings.limits.callback_time, "a batch of callbacks")
+    pub(super) fn batch_limit(&self) -> TimeLimit {
+        TimeLimit { duration: context(&self.lua).env.settings.limits.callback_time, covers: "a batch of callbacks" }
     }
 
     /// Makes what follows independent of whatever drew random numbers before it.

@@ -30,20 +30,25 @@ pub struct Environment {
     pub settings: Arc<Settings>,
 }
 
-/// A pack's Lua files, and the ids of the packs that they may require.
-pub type PackCode = (Arc<LuaFiles>, Vec<Arc<str>>);
+/// A pack's Lua files.
+#[derive(Clone)]
+pub struct PackCode {
+    pub files: Arc<LuaFiles>,
+    /// The ids of the packs that they may require.
+    pub dependencies: Vec<Arc<str>>,
+}
 
 impl Environment {
     pub fn own_files(&self) -> &LuaFiles {
-        &self.packs[&self.pack].0
+        &self.packs[&self.pack].files
     }
 
     pub fn file(&self, pack: &str, path: &str) -> Option<&Arc<LuaFile>> {
-        self.packs.get(pack)?.0.get(path)
+        self.packs.get(pack)?.files.get(path)
     }
 
     fn may_require(&self, from: &str, pack: &str) -> bool {
-        let depends = |(_, dependencies): &(_, Vec<Arc<str>>)| dependencies.iter().any(|known| **known == *pack);
+        let depends = |code: &PackCode| code.dependencies.iter().any(|known| **known == *pack);
         pack == from || pack == STANDARD || self.packs.get(from).is_some_and(depends)
     }
 }

@@ -2,13 +2,13 @@
 
 use super::context::{Context, context};
 use super::raise::{Raised, raise};
+use super::watchdog::TimeLimit;
 use super::{args, hints};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::id::did_you_mean;
 use crate::limits::show_bytes;
 use crate::pack::STANDARD;
 use mlua::{Error, Function, Lua, Table, Value};
-use std::time::Duration;
 
 const TRACEBACK: &str = "\nstack traceback:";
 
@@ -110,9 +110,9 @@ pub fn diagnose(lua: &Lua, error: &Error) -> Diagnostic {
     diagnostic.or_help(help)
 }
 
-pub fn out_of_time(lua: &Lua, error: Option<&Error>, limit: Duration, what: &str) -> Diagnostic {
+pub fn out_of_time(lua: &Lua, error: Option<&Error>, TimeLimit { duration, covers }: TimeLimit) -> Diagnostic {
     let diagnostic =
-        Diagnostic::error(format!("this script was stopped: it ran past the limit of {limit:?} for {what}"));
+        Diagnostic::error(format!("this script was stopped: it ran past the limit of {duration:?} for {covers}"));
     let diagnostic = diagnostic.with_help("look for a loop that never ends");
     locate(&context(lua), diagnostic, None, error.map_or("", |error| unwrap(error).1))
 }

@@ -42,7 +42,7 @@ impl Registrations {
 pub struct Draft {
     pub registrations: Registrations,
     /// Still Lua tables, since the script may go on changing them.
-    pub renderers: Vec<(Id, Table, Option<Span>)>,
+    pub renderers: Vec<DraftRenderer>,
     /// The entities that earlier scripts of this pack gave a renderer.
     pub earlier_renderers: Arc<foldhash::HashSet<Id>>,
     /// The index that the first of `callbacks` will have in the VM.
@@ -50,6 +50,13 @@ pub struct Draft {
     pub callbacks: Vec<Function>,
     /// Places that Lua holds by index.
     pub places: Vec<Option<Span>>,
+}
+
+pub struct DraftRenderer {
+    pub entity: Id,
+    /// Its record in `scripts/core/renderer.lua`.
+    pub record: Table,
+    pub span: Option<Span>,
 }
 
 impl Draft {

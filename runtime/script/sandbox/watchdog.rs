@@ -15,6 +15,13 @@ use std::time::{Duration, Instant};
 /// What the script is stopped with. The host words its own message, from [`Deadline::passed`].
 const STOPPED: &std::ffi::CStr = c"stopped at its time limit";
 
+#[derive(Clone, Copy)]
+pub struct TimeLimit {
+    pub duration: Duration,
+    /// What may take that long, for the message: "one test".
+    pub covers: &'static str,
+}
+
 /// The address of one VM's interrupt callback.
 #[derive(Clone, Copy, PartialEq)]
 struct Interrupt(*mut *mut c_void);
