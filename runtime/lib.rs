@@ -41,17 +41,17 @@ mod limits;
 mod value;
 
 mod model;
-#[doc(hidden)]
-pub mod molang;
 pub mod pack;
 mod texture;
 
-mod anim;
 pub mod block;
+mod host;
 pub mod stature;
 
+mod anim;
 mod defs;
-mod host;
+#[doc(hidden)]
+pub mod molang;
 
 mod formats;
 mod script;

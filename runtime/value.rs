@@ -56,6 +56,15 @@ fn entries_size(entries: &BTreeMap<String, Value>) -> usize {
     entries.iter().map(|(key, value)| key.len() + value.size()).sum()
 }
 
+/// The shortest decimal that means the same 32-bit number, where that is short: 0.1 stays 0.1 in Lua.
+#[inline]
+pub(crate) fn widen(number: f32) -> f64 {
+    // Adding and taking away 1.5 * 2^52 rounds to a whole number without a call into the maths library.
+    const ROUNDER: f64 = 6_755_399_441_055_744.0;
+    let short = ((f64::from(number) * 1e4 + ROUNDER) - ROUNDER) / 1e4;
+    if short as f32 == number { short } else { f64::from(number) }
+}
+
 impl From<bool> for Value {
     fn from(flag: bool) -> Self {
         Self::Bool(flag)

@@ -3,7 +3,7 @@
 use super::graph::{Chart, GraphNode, NodeKind, StateNode, TimedClip};
 use super::{AnimationEvent, Clock, Cue, Graph};
 use crate::id::Id;
-use crate::molang::{Code, Run, Scoped};
+use crate::molang::{AnimInput, Code, Run};
 
 /// From one entity in one step.
 const MAX_EVENTS: usize = 256;
@@ -135,7 +135,7 @@ impl TimedClip {
             }
             (seconds, clock.amount, clock.time, is_first) = (-clock.amount, 0.0, 0.0, true);
         }
-        step.run.set(Scoped::AnimTime, clock.time);
+        step.run.set(AnimInput::AnimTime, clock.time);
         let mut to = self.time_update.map_or(clock.time + seconds, |update| step.run.number(update));
         let from = if is_first && self.follows_entity { to } else { clock.time };
         clock.flags |= Clock::PLAYING | if to >= clip.length { Clock::FINISHED } else { 0 };

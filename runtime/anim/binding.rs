@@ -3,7 +3,7 @@
 use super::keyframes::sample;
 use super::{Bone, Channel, Clip, Scalar};
 use crate::model::{FIELD_COUNT, Model, PartPose, rotation_matrix};
-use crate::molang::{Code, Compiler, Run, Scoped};
+use crate::molang::{AnimInput, Code, Compiler, Run};
 use glam::{EulerRot, Mat3, Vec3};
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -42,7 +42,7 @@ impl ClipCode {
         match scalar {
             Scalar::Number(value) => value,
             Scalar::Molang(index) => {
-                run.set(Scoped::This, this);
+                run.set(AnimInput::This, this);
                 run.number(self.values[index as usize])
             }
         }
@@ -141,7 +141,7 @@ impl Binding {
         poses: &mut [PartPose],
     ) -> bool {
         let Some(time) = code.clip.time_at(seconds) else { return false };
-        run.set(Scoped::AnimTime, time);
+        run.set(AnimInput::AnimTime, time);
         let weight = code.blend_weight.map_or(weight, |own| weight * run.number(own));
         if !weight.is_normal() {
             return false;
@@ -158,7 +158,7 @@ impl Binding {
         }
         for sum in &self.sums {
             let field = &mut fields[sum.field];
-            run.set(Scoped::This, *field * sum.per_unit);
+            run.set(AnimInput::This, *field * sum.per_unit);
             store(field, *field + weight * sum.unit * run.number(sum.code));
         }
         for track in &self.tracks {
@@ -210,7 +210,7 @@ impl Track {
         let mut evaluate = |scalars: &[Scalar; 3], fraction: f32| match *scalars {
             [Scalar::Number(x), Scalar::Number(y), Scalar::Number(z)] => Vec3::new(x, y, z),
             _ => {
-                run.set(Scoped::KeyFrameLerpTime, fraction);
+                run.set(AnimInput::KeyFrameLerpTime, fraction);
                 Vec3::from_array(std::array::from_fn(|axis| {
                     code.evaluate(scalars[axis], before[axis] / unit[axis], run)
                 }))

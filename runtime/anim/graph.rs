@@ -3,7 +3,7 @@
 use super::{Actions, Channel, Clip, ClipCode, Controller, Cue, Fade, Playing, Scalar, State};
 use crate::diagnostic::Diagnostic;
 use crate::id::Id;
-use crate::molang::{Code, Compiler, Scoped};
+use crate::molang::{AnimInput, Code, Compiler};
 use bytemuck::{Pod, Zeroable};
 use foldhash::HashMap;
 use std::hash::BuildHasher;
@@ -116,8 +116,8 @@ impl TimedClip {
         let [time_update, start_delay, loop_delay] = [&clip.time_update, &clip.start_delay, &clip.loop_delay]
             .map(|expression| Some(compiler.add(expression.as_ref()?)));
         let follows_entity = time_update.is_some_and(|update| {
-            !(update.reads(Scoped::AnimTime)
-                || update.reads(Scoped::DeltaTime)
+            !(update.reads(AnimInput::AnimTime)
+                || update.reads(AnimInput::DeltaTime)
                 || update.assigns()
                 || update.is_random())
         });
@@ -131,12 +131,12 @@ impl TimedClip {
             used.iter().map(|&index| code.values[index as usize]).filter(|code| code.assigns()).collect();
         let codes = || code.values.iter().chain(&code.blend_weight);
         let is_timeless =
-            clip.length == 0.0 && time_update.is_none() && !codes().any(|code| code.reads(Scoped::AnimTime));
+            clip.length == 0.0 && time_update.is_none() && !codes().any(|code| code.reads(AnimInput::AnimTime));
         let is_passive = (follows_entity || is_timeless)
             && start_delay.or(loop_delay).is_none()
             && clip.cues.is_empty()
             && assignments.is_empty()
-            && !codes().any(|code| code.reads(Scoped::DeltaTime));
+            && !codes().any(|code| code.reads(AnimInput::DeltaTime));
         let cue_scripts = clip.cues.iter().map(|cue| Some(compiler.add(cue.script.as_ref()?))).collect();
         Self { code, time_update, follows_entity, start_delay, loop_delay, cue_scripts, assignments, is_passive }
     }
@@ -185,8 +185,9 @@ impl Graph {
 
     /// Whether posing needs no clocks, so that there is nothing to advance.
     pub fn is_passive(&self) -> bool {
-        let sets_nothing =
-            |node: &GraphNode| !node.weight.is_some_and(|weight| weight.assigns() || weight.reads(Scoped::DeltaTime));
+        let sets_nothing = |node: &GraphNode| {
+            !node.weight.is_some_and(|weight| weight.assigns() || weight.reads(AnimInput::DeltaTime))
+        };
         self.roots
             .iter()
             .all(|node| sets_nothing(node) && matches!(node.kind, NodeKind::Clip(clip) if self.clips[clip].is_passive))
@@ -317,9 +318,9 @@ impl StateNode {
     #[inline]
     pub fn enter_scope(&self, clocks: &[Clock], run: &mut crate::molang::Run) {
         let clock = &clocks[self.clocks.start];
-        run.set(Scoped::StateTime, clock.time);
-        run.set(Scoped::AnimTime, clock.time);
-        run.set(Scoped::AllAnimationsFinished, f32::from(clock.has(Clock::FINISHED)));
-        run.set(Scoped::AnyAnimationFinished, f32::from(clock.has(Clock::ANY_FINISHED)));
+        run.set(AnimInput::StateTime, clock.time);
+        run.set(AnimInput::AnimTime, clock.time);
+        run.set(AnimInput::AllAnimationsFinished, f32::from(clock.has(Clock::FINISHED)));
+        run.set(AnimInput::AnyAnimationFinished, f32::from(clock.has(Clock::ANY_FINISHED)));
     }
 }

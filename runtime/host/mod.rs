@@ -2,10 +2,12 @@
 
 mod access;
 mod crowd;
+mod fields;
 mod module;
 mod state;
 
 pub use access::{Hit, Host, HostError, Shot};
 pub(crate) use crowd::{Crowd, TimeStep};
+pub(crate) use fields::{Access, Field};
 pub use module::HostModule;
 pub use state::{EntityState, PlayingClip};

@@ -126,6 +126,11 @@ impl EntityState {
         self.limb_swing += self.limb_amount * if self.young { 3.0 } else { 1.0 };
     }
 
+    #[inline]
+    pub(crate) fn is_alive(&self) -> bool {
+        self.health > 0.0 && self.death_time == 0.0
+    }
+
     fn extras_mut(&mut self) -> &mut Extras {
         self.extras.0.get_or_insert_default()
     }

@@ -1,6 +1,6 @@
 //! Lowers parsed expressions to register operations.
 
-use super::inputs::{Input, Register};
+use super::inputs::{FIRST_FIELD, Register};
 use super::math::{Function, UNSET};
 use super::program::{Code, Op, Program};
 use super::symbols::{Symbols, ZERO};
@@ -161,7 +161,7 @@ impl Lowering<'_> {
 
     fn name(&mut self, name: &str, needed: bool) -> Register {
         let register = self.compiler.symbols.read(name, needed);
-        self.traits |= if register < Input::FIRST { 1 << register } else { Code::VARIES };
+        self.traits |= if register < FIRST_FIELD { 1 << register } else { Code::VARIES };
         register
     }
 

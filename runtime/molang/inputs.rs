@@ -1,11 +1,13 @@
 //! The names that the runtime itself answers. Each has the same register in every program.
 
+use crate::host::Field;
+
 /// Inputs, constants, variables and working values all live in registers, so an operation never loads or pushes.
 pub(super) type Register = u16;
 
 /// What the animation system sets as it goes.
 #[derive(Clone, Copy)]
-pub(crate) enum Scoped {
+pub(crate) enum AnimInput {
     This,
     AnimTime,
     DeltaTime,
@@ -15,95 +17,35 @@ pub(crate) enum Scoped {
     AnyAnimationFinished,
 }
 
-/// What comes from an entity's state. Those from [`Input::FIRST_RARE`] on are filled only for programs that read one.
-#[derive(Clone, Copy)]
-pub(crate) enum Input {
-    DistanceMoved = 7,
-    MoveSpeed,
-    LifeTime,
-    HeadPitch,
-    HeadYaw,
-    AttackTime,
-    IsBaby,
-    IsRiding,
-    IsOnGround,
-    IsAlive,
-    IsMoving,
-    ModelScale,
-    Health,
-    HurtTime,
-    DeathTicks,
-    GroundSpeed,
-    VerticalSpeed,
-    WalkDistance,
-    BodyYaw,
-    TimeStamp,
-    FrameAlpha,
-    PositionX,
-    PositionY,
-    PositionZ,
-    DeltaX,
-    DeltaY,
-    DeltaZ,
-    DirectionX,
-    DirectionY,
-    DirectionZ,
+/// The registers of an entity's fields follow those of the [`AnimInput`]s, in the order of [`Field::ALL`].
+pub(super) const FIRST_FIELD: Register = ANIM_INPUTS.len() as Register;
+pub(super) const END_OF_FIELDS: Register = FIRST_FIELD + Field::ALL.len() as Register;
+
+/// What nearly every animation reads. Setting these for each entity is quicker than asking which are wanted.
+#[inline(always)]
+pub(super) fn is_common(field: Field) -> bool {
+    use Field::{AttackTime, HeadPitch, HeadYaw, LifeTime, LimbAmount, LimbSwing, Young};
+    matches!(field, LimbSwing | LimbAmount | LifeTime | HeadPitch | HeadYaw | AttackTime | Young)
 }
 
-impl Input {
-    pub(super) const FIRST: Register = Self::DistanceMoved as Register;
-    pub(super) const FIRST_RARE: Register = Self::IsRiding as Register;
-    pub(super) const END: Register = Self::DirectionZ as Register + 1;
+#[inline]
+pub(super) fn register_for(field: Field) -> Register {
+    FIRST_FIELD + field as Register
 }
 
-const CONTEXT: [(&str, Scoped); 7] = [
-    ("this", Scoped::This),
-    ("query.anim_time", Scoped::AnimTime),
-    ("query.delta_time", Scoped::DeltaTime),
-    ("query.key_frame_lerp_time", Scoped::KeyFrameLerpTime),
-    ("query.state_time", Scoped::StateTime),
-    ("query.all_animations_finished", Scoped::AllAnimationsFinished),
-    ("query.any_animation_finished", Scoped::AnyAnimationFinished),
-];
-
-const INPUTS: [(&str, Input); 32] = [
-    ("query.modified_distance_moved", Input::DistanceMoved),
-    ("query.modified_move_speed", Input::MoveSpeed),
-    ("query.life_time", Input::LifeTime),
-    ("query.target_x_rotation", Input::HeadPitch),
-    ("query.head_x_rotation", Input::HeadPitch),
-    ("query.target_y_rotation", Input::HeadYaw),
-    ("query.head_y_rotation", Input::HeadYaw),
-    ("variable.attack_time", Input::AttackTime),
-    ("query.is_baby", Input::IsBaby),
-    ("query.is_riding", Input::IsRiding),
-    ("query.is_on_ground", Input::IsOnGround),
-    ("query.is_alive", Input::IsAlive),
-    ("query.is_moving", Input::IsMoving),
-    ("query.model_scale", Input::ModelScale),
-    ("query.health", Input::Health),
-    ("query.hurt_time", Input::HurtTime),
-    ("query.death_ticks", Input::DeathTicks),
-    ("query.ground_speed", Input::GroundSpeed),
-    ("query.vertical_speed", Input::VerticalSpeed),
-    ("query.walk_distance", Input::WalkDistance),
-    ("query.body_y_rotation", Input::BodyYaw),
-    ("query.time_stamp", Input::TimeStamp),
-    ("query.frame_alpha", Input::FrameAlpha),
-    ("query.position(0)", Input::PositionX),
-    ("query.position(1)", Input::PositionY),
-    ("query.position(2)", Input::PositionZ),
-    ("query.position_delta(0)", Input::DeltaX),
-    ("query.position_delta(1)", Input::DeltaY),
-    ("query.position_delta(2)", Input::DeltaZ),
-    ("query.movement_direction(0)", Input::DirectionX),
-    ("query.movement_direction(1)", Input::DirectionY),
-    ("query.movement_direction(2)", Input::DirectionZ),
+const ANIM_INPUTS: [(&str, AnimInput); 7] = [
+    ("this", AnimInput::This),
+    ("query.anim_time", AnimInput::AnimTime),
+    ("query.delta_time", AnimInput::DeltaTime),
+    ("query.key_frame_lerp_time", AnimInput::KeyFrameLerpTime),
+    ("query.state_time", AnimInput::StateTime),
+    ("query.all_animations_finished", AnimInput::AllAnimationsFinished),
+    ("query.any_animation_finished", AnimInput::AnyAnimationFinished),
 ];
 
 fn all() -> impl Iterator<Item = (&'static str, Register)> {
-    let context = CONTEXT.iter().map(|&(name, context)| (name, context as Register));
-    context.chain(INPUTS.iter().map(|&(name, input)| (name, input as Register)))
+    let context = ANIM_INPUTS.iter().map(|&(name, context)| (name, context as Register));
+    context.chain(Field::in_molang().map(|(name, field)| (name, register_for(field))))
 }
 
 /// A query's name without its arguments.

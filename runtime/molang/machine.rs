@@ -1,10 +1,10 @@
 //! Runs compiled expressions.
 
-use super::inputs::Register;
+use super::inputs::{AnimInput, FIRST_FIELD, Register, is_common, register_for};
 use super::math::{self, Function, UNSET, settled};
 use super::program::{Code, MAX_NUMBER, Op, Program};
-use super::{Input, Scoped};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::host::{EntityState, Field};
 use crate::id::Id;
 use crate::value::Value;
 
@@ -46,7 +46,7 @@ impl Machine {
             }
             self.holds_given = false;
         }
-        self.registers[..usize::from(Input::FIRST)].fill(0.0);
+        self.registers[..usize::from(FIRST_FIELD)].fill(0.0);
         let Self { registers, holds_given, runaways, .. } = self;
         Run {
             registers,
@@ -56,6 +56,25 @@ impl Machine {
             random: seed,
             steps: i64::from(program.steps) * EVALUATIONS_AN_ENTITY,
         }
+    }
+
+    /// The same, with the queries answered from `entity`. Random numbers depend on its id and age alone, so drawing
+    /// twice gives the same pose.
+    #[inline]
+    pub fn start_on<'a>(&'a mut self, program: &'a Program, entity: &EntityState) -> Run<'a> {
+        let mut run = self.start(program, entity.id.rotate_left(32) ^ u64::from(entity.age.to_bits()));
+        Field::each(
+            #[inline(always)]
+            |field| {
+                if is_common(field) {
+                    run.set_register(register_for(field), field.access().as_f32(entity));
+                }
+            },
+        );
+        for &field in &program.rare_fields {
+            run.set_register(register_for(field), field.access().as_f32(entity));
+        }
+        run
     }
 
     /// A warning for each expression that has run out of steps on this machine, once.
@@ -91,13 +110,8 @@ impl Program {
 
 impl Run<'_> {
     #[inline]
-    pub fn set(&mut self, context: Scoped, value: f32) {
+    pub fn set(&mut self, context: AnimInput, value: f32) {
         self.registers[context as usize] = value;
-    }
-
-    #[inline]
-    pub fn input(&mut self, input: Input, value: f32) {
-        self.registers[input as usize] = value;
     }
 
     pub(super) fn set_register(&mut self, register: Register, value: f32) {

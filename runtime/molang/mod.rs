@@ -20,7 +20,7 @@ mod tree;
 pub use calculator::{Calculator, Slot};
 pub(crate) use compile::{Arrays, Compiler};
 pub(crate) use ease::Ease;
-pub(crate) use inputs::{Input, Scoped};
+pub(crate) use inputs::AnimInput;
 pub(crate) use machine::{Machine, Run};
 pub(crate) use math::min_angle;
 pub(crate) use parse::Dialect;

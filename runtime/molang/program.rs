@@ -1,8 +1,9 @@
 //! Compiled expressions: flat operations over numbered registers.
 
-use super::inputs::{Register, Scoped};
+use super::inputs::{AnimInput, Register};
 use super::math::Function;
 use crate::diagnostic::Span;
+use crate::host::Field;
 use crate::id::Id;
 use foldhash::HashMap;
 use smallvec::SmallVec;
@@ -47,7 +48,7 @@ pub(crate) struct Code {
     pub(super) start: u32,
     pub(super) end: u32,
     pub(super) result: Register,
-    /// A bit for each [`Scoped`] that it reads, and the bits below.
+    /// A bit for each [`AnimInput`] that it reads, and the bits below.
     pub(super) traits: u16,
 }
 
@@ -56,7 +57,7 @@ impl Code {
     pub(super) const RANDOM: u16 = 1 << 14;
     pub(super) const VARIES: u16 = 1 << 15;
 
-    pub fn reads(self, context: Scoped) -> bool {
+    pub fn reads(self, context: AnimInput) -> bool {
         self.traits & 1 << context as u16 != 0
     }
 
@@ -89,7 +90,8 @@ pub(crate) struct Program {
     pub(super) given: HashMap<Id, SmallVec<[Register; 2]>>,
     /// Each register that only a host writes to.
     pub(super) given_only: Vec<Register>,
-    pub(super) reads_rare_inputs: bool,
+    /// The entity's fields that it reads, beyond those that every program is given.
+    pub(super) rare_fields: Vec<Field>,
     pub(super) texts: Vec<Id>,
     pub(super) text_indices: HashMap<Id, u32>,
     pub(super) arrays: Vec<Vec<Register>>,
@@ -116,10 +118,6 @@ impl Program {
     /// A measure of the memory that it and its codes take.
     pub fn size(&self) -> usize {
         self.compiled + self.ops.len() + self.registers.len()
-    }
-
-    pub fn reads_rare_inputs(&self) -> bool {
-        self.reads_rare_inputs
     }
 
     /// The names of the variables that an entity keeps, in the order of its row.

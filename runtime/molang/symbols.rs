@@ -1,16 +1,17 @@
 //! Gives each constant and name of a program its register.
 
-use super::inputs::{self, Input, Register};
+use super::inputs::{self, END_OF_FIELDS, FIRST_FIELD, Register};
 use super::math::UNSET;
 use super::program::{Program, text_value};
+use crate::host::Field;
 use crate::id::Id;
 use foldhash::HashMap;
 use std::collections::BTreeMap;
 
 /// Holds 0, for arguments that a function does not take.
-pub(super) const ZERO: Register = Input::END;
+pub(super) const ZERO: Register = END_OF_FIELDS;
 /// Stands in for every register past the last.
-const OVERFLOW: Register = Input::END + 1;
+const OVERFLOW: Register = END_OF_FIELDS + 1;
 /// Structs that copy into themselves would otherwise have no end of members.
 const MAX_MEMBER_DEPTH: usize = 8;
 
@@ -73,7 +74,12 @@ impl Symbols {
     fn symbol(&mut self, name: &str) -> &mut Symbol {
         if !self.names.contains_key(name) {
             let register = inputs::register_of(name).unwrap_or_else(|| self.fresh(UNSET));
-            self.program.reads_rare_inputs |= (Input::FIRST_RARE..Input::END).contains(&register);
+            let field = Field::ALL.get(usize::from(register.wrapping_sub(FIRST_FIELD)));
+            if let Some(field) =
+                field.filter(|field| !inputs::is_common(**field) && !self.program.rare_fields.contains(field))
+            {
+                self.program.rare_fields.push(*field);
+            }
             self.names.insert(name.into(), Symbol { register, ..Symbol::default() });
         }
         self.names.get_mut(name).expect("it was just inserted")
@@ -142,7 +148,7 @@ impl Symbols {
         let mut unset = Vec::new();
         for (name, symbol) in &self.names {
             let (register, program) = (symbol.register, &mut self.program);
-            if name.starts_with("temp.") || register < Input::FIRST {
+            if name.starts_with("temp.") || register < FIRST_FIELD {
                 continue;
             }
             program.given.entry(Id::new(name)).or_default().push(register);

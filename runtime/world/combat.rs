@@ -1,7 +1,6 @@
 //! Shots and blows: whom they hit, in which region, and what that costs.
 
 use super::World;
-use super::traits::is_alive;
 use crate::stature::BodyHit;
 use crate::{EntityState, Hit, Runtime, Shot};
 use glam::Vec3;
@@ -41,7 +40,9 @@ impl World {
         let candidates = self.population.iter().filter(|(state, mob)| {
             // Most of a crowd is nowhere near the ray.
             let off_line = (state.position - shot.from).cross(shot.direction).length_squared();
-            off_line <= mob.traits.size_of(state).length_squared() && is_alive(state) && Some(state.id) != shot.attacker
+            off_line <= mob.traits.size_of(state).length_squared()
+                && state.is_alive()
+                && Some(state.id) != shot.attacker
         });
         let met = candidates.filter_map(|(state, mob)| {
             Some((state.id, mob.traits.body(state).cast(shot.from, shot.direction, range)?))
@@ -52,7 +53,7 @@ impl World {
 
     /// Records the tag, runs `hurt`, then lowers health. `None` when the victim is already dead or gone.
     pub(super) fn land(&mut self, runtime: &mut Runtime, mut hit: Hit) -> Option<Hit> {
-        let index = self.population.index_of(hit.entity).filter(|&index| is_alive(&self.population.states[index]))?;
+        let index = self.population.index_of(hit.entity).filter(|&index| self.population.states[index].is_alive())?;
         self.population.edit(index).0.set_last_hit(hit.tag.as_deref());
         runtime.hurt(self, &mut hit);
         hit.damage = if hit.damage > 0.0 { hit.damage.min(f32::MAX) } else { 0.0 };

@@ -2,7 +2,7 @@
 
 use super::physics::{self, Collider, JUMP_SPEED};
 use super::tick::grow_older;
-use super::traits::{Traits, channel_of, is_alive};
+use super::traits::{Traits, channel_of};
 use super::{Player, World};
 use crate::stature::channel;
 use crate::{EntityState, Value};
@@ -67,7 +67,7 @@ impl World {
         let Some(player) = &mut self.player else { return };
         let (catalog, (state, mob)) = (self.content.stature(), self.population.edit(0));
         let jump_speed = JUMP_SPEED * channel_of(state, catalog, channel::JUMP);
-        if is_alive(state) {
+        if state.is_alive() {
             let speed = traits.speed * channel_of(state, catalog, channel::MOTION);
             player.drive(state, speed, jump_speed, mob.footing.swimming);
             collider.gravity *= f32::from(!player.flying);

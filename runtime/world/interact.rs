@@ -1,7 +1,7 @@
 //! What the player does to the world: breaking, placing, hitting and shooting.
 
 use super::combat::blow;
-use super::traits::{channel_of, is_alive};
+use super::traits::channel_of;
 use super::{BlockHit, World};
 use crate::block::Bounds;
 use crate::stature::channel;
@@ -25,7 +25,7 @@ impl World {
         let mut shot = Shot::new(self.eye(1.0)?, player.direction(), damage);
         shot.range = blocks * channel_of(state, self.content.stature(), channel);
         shot.attacker = Some(player.id());
-        is_alive(state).then_some(shot)
+        state.is_alive().then_some(shot)
     }
 
     /// The block that the player looks at, within reach.

@@ -4,7 +4,7 @@ use super::nearby::Nearby;
 use super::physics::Footing;
 use super::previous::Previous;
 use super::steering::Steering;
-use super::traits::{Traits, is_alive};
+use super::traits::Traits;
 use crate::{Content, EntityState, HostError};
 use std::cell::Cell;
 
@@ -115,7 +115,7 @@ impl Population {
         let (centre, mut found) = (states[index].position, Vec::new());
         self.nearby.visit(states, centre, radius, |other| {
             let distance = states[other].position.distance(centre);
-            if distance <= radius && other != index && is_alive(&states[other]) && !mobs[other].removed {
+            if distance <= radius && other != index && states[other].is_alive() && !mobs[other].removed {
                 found.push((distance, states[other].id));
             }
         });

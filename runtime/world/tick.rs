@@ -5,7 +5,6 @@ use super::clock::Deferred;
 use super::physics;
 use super::previous::Previous;
 use super::steering::TickContext;
-use super::traits::is_alive;
 use crate::{EntityState, HostError, Runtime};
 use std::time::{Duration, Instant};
 
@@ -58,7 +57,7 @@ impl World {
         ids.clear();
         for (state, mob) in self.population.edit_all() {
             mob.previous = Previous::of(state);
-            if mob.traits.has_tick && is_alive(state) {
+            if mob.traits.has_tick && state.is_alive() {
                 ids.push(state.id);
             }
         }
@@ -77,7 +76,7 @@ impl World {
         let mut fallen = false;
         for (state, mob) in self.population.edit_all().filter(|(state, _)| Some(state.id) != player) {
             let start = state.position;
-            if !is_alive(state) {
+            if !state.is_alive() {
                 let collider = mob.traits.collider(state, catalog);
                 physics::travel(terrain, &collider, state, &mut mob.footing, context.obstacles);
                 physics::coast(state, &collider);
@@ -136,7 +135,7 @@ pub(super) fn grow_older(state: &mut EntityState, distance: f32) {
         // It would fade into subnormal numbers, which are slow.
         state.limb_amount = 0.0;
     }
-    if !is_alive(state) {
+    if !state.is_alive() {
         state.death_time += 1.0;
     }
     if state.stature().is_some_and(|stature| stature.is_easing()) {

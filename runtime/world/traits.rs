@@ -60,8 +60,3 @@ impl Traits {
 pub(super) fn channel_of(state: &EntityState, catalog: &Catalog, id: &str) -> f32 {
     state.stature().and_then(|stature| stature.channel(catalog, id)).unwrap_or(1.0)
 }
-
-#[inline]
-pub(super) fn is_alive(state: &EntityState) -> bool {
-    state.health > 0.0 && state.death_time == 0.0
-}

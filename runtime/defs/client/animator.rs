@@ -1,10 +1,10 @@
 //! Advances and poses client entities, one at a time.
 
-use super::{ClientEntity, ClientStates, Draws, inputs};
+use super::{ClientEntity, ClientStates, Draws};
 use crate::anim::{AnimationEvent, BlendMemory, Blender, Clock, EventKind, Step};
 use crate::host::{EntityState, TimeStep};
 use crate::model::PartPose;
-use crate::molang::{Machine, Run, Scoped};
+use crate::molang::{AnimInput, Machine, Run};
 use glam::Vec3;
 
 /// One thread's working memory.
@@ -40,6 +40,15 @@ fn prepare(client: &ClientEntity, entity: &EntityState, is_initialized: bool, va
     client.pre_animation.iter().for_each(|script| _ = run.value(*script));
 }
 
+/// Tells, nearly always, whether the inputs that a caller sets to pose an entity have changed.
+#[inline]
+fn digest(entity: &EntityState) -> u32 {
+    let inputs =
+        [entity.limb_swing, entity.limb_amount, entity.age, entity.head_yaw, entity.head_pitch, entity.attack_time];
+    let flags = u32::from(entity.young) | u32::from(entity.riding) << 1;
+    inputs.iter().fold(flags, |digest, input| digest.rotate_left(7) ^ input.to_bits())
+}
+
 impl Animator {
     /// Moves one entity on by `seconds`. Call [`ClientStates::sweep`] once all of a turn's entities have been through.
     #[inline]
@@ -53,16 +62,16 @@ impl Animator {
     ) {
         states.seconds = seconds;
         let (header, variables, clocks) = states.row_mut(entity.id, turn);
-        let run = &mut inputs::start(&mut self.machine, &client.program, entity);
+        let run = &mut self.machine.start_on(&client.program, entity);
         run.reseed(u64::from(turn) + 1);
-        run.set(Scoped::DeltaTime, seconds);
-        run.set(Scoped::AnimTime, header.anim_time);
+        run.set(AnimInput::DeltaTime, seconds);
+        run.set(AnimInput::AnimTime, header.anim_time);
         prepare(client, entity, header.is_initialized, variables, run);
         let mut step = Step { run, clocks, seconds, entity: entity.id, last_time: 0.0, events: &mut self.events };
         client.graph.advance(&mut step);
         header.anim_time = step.last_time;
         run.keep(variables);
-        (header.is_initialized, header.inputs) = (true, inputs::digest(entity));
+        (header.is_initialized, header.inputs) = (true, digest(entity));
         if !self.events.is_empty() {
             events.extend(self.events.drain(..).map(|event| with_effect(event, client)));
         }
@@ -72,7 +81,7 @@ impl Animator {
     #[inline]
     pub fn begin<'a>(&'a mut self, states: &'a ClientStates, entity: &EntityState) -> Performance<'a> {
         let client = &*states.entity;
-        let mut run = inputs::start(&mut self.machine, &client.program, entity);
+        let mut run = self.machine.start_on(&client.program, entity);
         let clocks = match client.has_state.then(|| states.row(entity.id)) {
             None => {
                 run.restore(client.program.initial_variables());
@@ -83,9 +92,8 @@ impl Animator {
                 run.give(entity.variables());
                 run.restore(variables.iter().copied());
                 // Much of a walk is worked out in `pre_animation`, and must follow the state that is drawn.
-                if !client.pre_animation.is_empty() && header.inputs != inputs::digest(entity) || !header.is_initialized
-                {
-                    run.set(Scoped::AnimTime, header.anim_time);
+                if !client.pre_animation.is_empty() && header.inputs != digest(entity) || !header.is_initialized {
+                    run.set(AnimInput::AnimTime, header.anim_time);
                     prepare(client, entity, header.is_initialized, variables, &mut run);
                 }
                 clocks
@@ -109,7 +117,7 @@ impl Animator {
                 &self.clocks[..]
             }
         };
-        run.set(Scoped::DeltaTime, states.seconds);
+        run.set(AnimInput::DeltaTime, states.seconds);
         Performance { client, run, clocks, blend: &mut self.blend }
     }
 }

@@ -1,6 +1,5 @@
 //! One clip played on one model at a time that the caller gives: `applyClip`, a host's clips, and export.
 
-use super::inputs;
 use crate::anim::{Binding, Clip, ClipCode, Driven};
 use crate::host::EntityState;
 use crate::limits::Limits;
@@ -47,7 +46,7 @@ impl BoundClip {
         poses: &mut [PartPose],
     ) {
         let mut run = if self.code.has_molang() {
-            let mut run = inputs::start(machine, &self.program, entity);
+            let mut run = machine.start_on(&self.program, entity);
             run.restore(self.program.initial_variables());
             run.give(entity.variables());
             run

@@ -1,13 +1,13 @@
 //! Runs an entity's render controllers, to find what it draws now.
 
 use super::{ClientDraw, ClientEntity, Draws, RenderPass, Resource};
-use crate::molang::{Code, Run, Scoped};
+use crate::molang::{AnimInput, Code, Run};
 
 impl RenderPass {
     fn color(&self, which: usize, usual: [f32; 4], run: &mut Run) -> [f32; 4] {
         std::array::from_fn(|channel| {
             self.colors[which][channel].map_or(usual[channel], |code| {
-                run.set(Scoped::This, usual[channel]);
+                run.set(AnimInput::This, usual[channel]);
                 run.number(code)
             })
         })

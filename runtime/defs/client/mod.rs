@@ -1,10 +1,9 @@
-//! Bedrock's client entities as data, and what joins Molang to an entity's state.
+//! Bedrock's client entities as data.
 
 mod animator;
 mod bound_clip;
 mod entity;
 mod evaluate;
-mod inputs;
 mod look;
 mod render;
 mod states;

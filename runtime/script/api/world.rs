@@ -1,18 +1,19 @@
 //! The Rust half of `world` and of live entities: each call passes to the host that is lent for the moment.
 
 use super::definitions::side;
-use super::fields::{Field, Holds};
 use crate::defs::Assets;
 use crate::diagnostic::Diagnostic;
+use crate::host::{Access, Field};
 use crate::host::{EntityState, Hit, Host, HostError, Shot};
 use crate::id::{Id, did_you_mean};
 use crate::script::sandbox::args::{self, Options};
 use crate::script::sandbox::context::context;
-use crate::script::sandbox::convert::{data_from_lua, widen};
+use crate::script::sandbox::convert::data_from_lua;
 use crate::script::sandbox::raise::{raise, refuse};
 use crate::script::sandbox::watchdog;
 use crate::stature::Stature;
 use crate::value::Value as Plain;
+use crate::value::widen;
 use glam::{IVec3, Vec3};
 use mlua::{IntoLuaMulti, Lua, MultiValue, Result, Table, Value};
 
@@ -94,12 +95,15 @@ pub fn install(lua: &Lua, native: &Table) -> Result<()> {
         "setBlock" => set_block,
         "command" => command,
     }
-    let plain = Field::ALL.iter().filter(|field| matches!(field.holds(), Holds::Number | Holds::Flag));
     // In a tick's row of fields. A flag's is negative.
-    let offset = |field: &Field| *field as i32 * if field.holds() == Holds::Flag { -8 } else { 8 };
-    native.set("offsets", lua.create_table_from(plain.map(|field| (field.name(), offset(field))))?)?;
-    native.set("fieldCount", Field::ALL.len())?;
-    native.set("fields", lua.create_table_from(Field::NAMES.iter().copied().zip(0..))?)
+    let offset = |(name, field): (_, Field)| match field.access() {
+        Access::Number(..) | Access::Wide(_) => Some((name, field as i32 * 8)),
+        Access::Flag(..) => Some((name, field as i32 * -8)),
+        Access::Text(..) | Access::Table => None,
+    };
+    native.set("offsets", lua.create_table_from(Field::in_lua().filter_map(offset))?)?;
+    native.set("fieldCount", Field::IN_LUA)?;
+    native.set("fields", lua.create_table_from(Field::in_lua().map(|(name, field)| (name, field as usize)))?)
 }
 
 fn get_field(lua: &Lua, (id, key): (u64, Value)) -> Result<Value> {
@@ -130,9 +134,9 @@ fn damage(lua: &Lua, (id, amount): (u64, Value)) -> Result<()> {
 /// Gives the entity's last fields.
 fn remove(lua: &Lua, id: u64) -> Result<Option<Table>> {
     let last = with_entity(id, |entity| {
-        let plain = Field::ALL.iter().filter(|field| field.holds() != Holds::Table);
+        let plain = Field::in_lua().filter(|(_, field)| !matches!(field.access(), Access::Table));
         lua.create_table_from(
-            plain.map(|field| Ok((field.name(), field.get(lua, entity)?))).collect::<Result<Vec<_>>>()?,
+            plain.map(|(name, field)| Ok((name, field.get(lua, entity)?))).collect::<Result<Vec<_>>>()?,
         )
     })?;
     ask_about(id, |host| host.remove(id))?;

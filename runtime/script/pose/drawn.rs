@@ -4,8 +4,8 @@
 
 use super::table_cache::TableCache;
 use crate::defs::Assets;
+use crate::host::{Access, Field};
 use crate::host::{Crowd, EntityState};
-use crate::script::api::fields::{Field, Holds};
 use crate::script::api::world;
 use crate::script::sandbox::convert;
 use crate::script::sandbox::raise::refuse;
@@ -34,7 +34,7 @@ mod lent {
 
 pub struct DrawingState {
     /// By program: a bit for each [`Field`] that its callbacks have read.
-    wanted: Vec<u32>,
+    wanted: Vec<u64>,
     /// Frozen tables of `entity.data`, by revision.
     data: TableCache,
     /// How much has gone into `data` since its unused tables were last dropped. Each table counts as 1, and as 1 more
@@ -76,7 +76,7 @@ pub fn with_entity<R>(lane: f64, work: impl FnOnce(&EntityState, &Assets) -> Res
 
 impl DrawingState {
     /// The fields that a program's loop should set in advance.
-    pub fn wanted(&self, program: usize) -> u32 {
+    pub fn wanted(&self, program: usize) -> u64 {
         self.wanted.get(program).copied().unwrap_or(0)
     }
 
@@ -108,7 +108,7 @@ impl DrawingState {
 
 fn field(lua: &Lua, (program, lane, key): (u32, f64, Value)) -> Result<Value> {
     let (field, mut drawn, program) = (Field::find(&key)?, drawn(lua), program as usize);
-    if field.holds() != Holds::Text {
+    if !matches!(field.access(), Access::Text(..)) {
         let count = drawn.wanted.len().max(program + 1);
         drawn.wanted.resize(count, 0);
         drawn.wanted[program] |= 1 << field as u32;

@@ -5,8 +5,8 @@
 
 use super::plan::{AnimatedModel, LiveField, Slot, SlotKind};
 use crate::host::EntityState;
+use crate::host::{Access, Field};
 use crate::model::{FIELD_NAMES, PACKET, PartPose};
-use crate::script::api::fields::{Field, Holds};
 use bytemuck::{Pod, Zeroable};
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -101,11 +101,11 @@ impl Plan<'_> {
         }
         for (index, field) in self.wanted.iter().enumerate() {
             let (name, read) = (field.name(), format!("readf64(inputs, i * 8 + {})", wanted_offset(index)));
-            match field.holds() {
+            match field.access() {
                 _ if *field == Field::Anim => line!(out, "local place = {read}"),
-                Holds::Table => line!(out, "entity.data = data[{read}]"),
-                Holds::Flag => line!(out, "entity.{name} = {read} ~= 0"),
-                Holds::Number | Holds::Text => line!(out, "entity.{name} = {read}"),
+                Access::Table => line!(out, "entity.data = data[{read}]"),
+                Access::Flag(..) => line!(out, "entity.{name} = {read} ~= 0"),
+                _ => line!(out, "entity.{name} = {read}"),
             }
         }
     }

@@ -6,14 +6,14 @@ use super::names::Names;
 use super::plan::{AnimatedModel, LiveField, Slot};
 use super::table_cache::TableCache;
 use crate::diagnostic::{Diagnostic, Span};
+use crate::host::Field;
 use crate::host::{Crowd, TimeStep};
 use crate::model::{Column, FIELD_COUNT, FIELD_NAMES, Model, PACKET, PosePacket};
-use crate::script::api::fields::Field;
 use crate::script::sandbox::code::Bytecode;
-use crate::script::sandbox::convert::widen;
 use crate::script::sandbox::errors::{bad_pose_value, start_of};
 use crate::script::sandbox::raise::refuse;
 use crate::script::sandbox::{args, native_code};
+use crate::value::widen;
 use mlua::{Buffer, Function, IntoLuaMulti, Lua, Result, Table, Value};
 use std::io::{Read, Seek, SeekFrom};
 
@@ -33,7 +33,7 @@ struct Compiled {
     state: Table,
     /// Each entity's `anim`, by its id, and the frame that last advanced them.
     anims: (TableCache, u32),
-    wanted_bits: u32,
+    wanted_bits: u64,
     wanted: Vec<Field>,
     inputs: Buffer,
     out: Buffer,
@@ -72,7 +72,7 @@ impl PoseProgram {
     /// Rewrites the loop if it is out of date. Output so far is kept.
     fn update(&mut self, lua: &Lua, core: &Table) -> Result<&mut Compiled> {
         let advances = self.animated.as_ref().is_some_and(|animated| animated.advance.is_some());
-        let wanted_bits = drawn(lua).wanted(self.index) | u32::from(advances) << Field::Anim as u32;
+        let wanted_bits = drawn(lua).wanted(self.index) | u64::from(advances) << Field::Anim as u32;
         let live_count = self.animated.as_ref().map_or(0, |animated| animated.live.raw_len());
         if self.compiled.as_ref().is_none_or(|old| old.wanted_bits != wanted_bits) || live_count != self.live.len() {
             self.read_new_live_fields()?;
@@ -100,7 +100,7 @@ impl PoseProgram {
         Ok(())
     }
 
-    fn compile(&self, lua: &Lua, core: &Table, wanted_bits: u32) -> Result<Compiled> {
+    fn compile(&self, lua: &Lua, core: &Table, wanted_bits: u64) -> Result<Compiled> {
         let animated = self.animated.as_ref();
         let record = animated.map(|animated| &animated.record);
         let state = match &self.compiled {
@@ -109,7 +109,8 @@ impl PoseProgram {
                 .raw_get::<Function>("newLoop")?
                 .call((self.index, record.filter(|_| animated.is_some_and(|p| p.advance.is_some()))))?,
         };
-        let wanted: Vec<_> = Field::ALL.iter().copied().filter(|field| wanted_bits >> *field as u32 & 1 != 0).collect();
+        let wanted: Vec<_> =
+            Field::in_lua().map(|(_, field)| field).filter(|field| wanted_bits >> *field as u32 & 1 != 0).collect();
         let entity: Table = state.raw_get("entity")?;
         wanted.iter().try_for_each(|field| entity.raw_set(field.name(), false))?;
 
@@ -265,7 +266,10 @@ impl Compiled {
                 Field::Anim => lanes.try_for_each(|(slot, entity)| {
                     self.anims.0.place(entity.id, || Ok(Value::Boolean(false))).map(|at| *slot = at.into())
                 })?,
-                _ => lanes.for_each(|(slot, entity)| *slot = field.number(entity)),
+                _ => {
+                    let access = field.access();
+                    lanes.for_each(|(slot, entity)| *slot = access.as_f64(entity));
+                }
             }
             self.inputs.write_bytes(wanted_offset(index), bytemuck::cast_slice(&column[..crowd.len()]));
         }

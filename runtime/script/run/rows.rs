@@ -1,11 +1,13 @@
 //! The fields of a batch of ticking entities, as rows of numbers that Lua reads from one buffer.
 
 use crate::host::EntityState;
-use crate::script::api::fields::Field;
+use crate::host::Field;
 use mlua::Buffer;
 
-/// A number for each [`Field`]. `data` has its revision, and Lua sets `anim`'s place to 1 to have the entity wander.
-pub type Row = [f64; Field::ALL.len()];
+/// A number for each [`Field`]. The two fields that are tables have no number, so their places carry other things:
+/// that of `data` holds the data's revision, and that of `anim` is [`WANDERS`].
+pub type Row = [f64; Field::IN_LUA];
+/// Lua sets this place to 1 when the entity is to wander. Nearly every tick asks for that, and a call would cost more.
 pub const WANDERS: usize = Field::Anim as usize;
 
 /// Kept between ticks, so that a steady one allocates nothing.
@@ -18,7 +20,15 @@ pub(super) struct Rows {
 }
 
 pub fn row(entity: &EntityState) -> Row {
-    let mut row = Field::numbers(entity);
+    let mut row = [0.0; Field::IN_LUA];
+    Field::each(
+        #[inline(always)]
+        |field| {
+            if let Some(slot) = row.get_mut(field as usize) {
+                *slot = field.access().as_f64(entity);
+            }
+        },
+    );
     row[Field::Data as usize] = entity.data.revision() as f64;
     row
 }

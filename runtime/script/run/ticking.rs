@@ -4,7 +4,7 @@
 use super::rows::{Rows, WANDERS, row};
 use super::vm::Vm;
 use crate::diagnostic::Diagnostic;
-use crate::script::api::fields::Field;
+use crate::host::Field;
 use crate::script::api::world::HostScope;
 use mlua::Function;
 use std::io::Read;

@@ -7,7 +7,6 @@ mod select;
 
 use super::World;
 use super::clock::Deferred;
-use super::traits::is_alive;
 use crate::id::did_you_mean;
 use crate::stature::{self, Stature};
 use crate::{HostError, Runtime};
@@ -162,7 +161,7 @@ impl World {
         let mut count = 0;
         for index in self.select(targets)? {
             let (state, _) = self.population.edit(index);
-            if is_alive(state) && Some(state.id) != spared {
+            if state.is_alive() && Some(state.id) != spared {
                 (state.health, state.hurt_time) = (0.0, crate::EntityState::HURT_TICKS);
                 count += 1;
             }

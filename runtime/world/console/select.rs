@@ -2,7 +2,6 @@
 
 use crate::id::resolve_id;
 use crate::world::World;
-use crate::world::traits::is_alive;
 use crate::{HostError, Id};
 
 impl World {
@@ -23,7 +22,7 @@ impl World {
         let (states, mobs) = (&self.population.states, &self.population.mobs);
         let is_player = |index: usize| index == 0 && self.player.is_some();
         let all = (0..states.len()).filter(|&index| {
-            !mobs[index].removed && is_alive(&states[index]) && kind.is_none_or(|kind| states[index].kind == *kind)
+            !mobs[index].removed && states[index].is_alive() && kind.is_none_or(|kind| states[index].kind == *kind)
         });
         let distance = |index: &usize| states[*index].position.distance_squared(self.origin());
         let found: Vec<_> = match base {
