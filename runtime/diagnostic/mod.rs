@@ -4,6 +4,8 @@ mod display;
 mod printable;
 mod source;
 
+#[cfg(feature = "cli")]
+pub(crate) use printable::is_rare_control;
 pub(crate) use printable::printable;
 pub(crate) use source::{SourceFile, Span};
 
@@ -50,6 +52,20 @@ impl Diagnostic {
 
     pub(crate) fn warning(message: impl AsRef<str>) -> Self {
         Self::new(Severity::Warning, message.as_ref())
+    }
+
+    /// Describes the first `limit` of `all`. The last of those says how many more there are.
+    pub(crate) fn first_few<T>(
+        limit: usize,
+        all: impl Iterator<Item = T>,
+        describe: impl FnMut(T) -> Self,
+    ) -> Vec<Self> {
+        let mut all = all.fuse();
+        let mut few: Vec<_> = all.by_ref().take(limit).map(describe).collect();
+        if let (Some(last), more @ 1..) = (few.last_mut(), all.count()) {
+            last.0.message += &format!(" (and {more} more like it)");
+        }
+        few
     }
 
     pub(crate) fn in_pack(mut self, pack: &str) -> Self {

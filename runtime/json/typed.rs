@@ -27,12 +27,14 @@ impl Json {
         })
     }
 
-    /// A warning for each of an object's keys that is not in `known`.
+    /// Warns of an object's keys that are not in `known`.
     pub fn warn_of_unknown_keys(&self, known: &[&str], out: &mut Vec<Diagnostic>) {
-        for member in self.members().iter().filter(|member| !known.contains(&member.key.as_str())) {
+        const MAX_NAMED: usize = 100;
+        let unknown = self.members().iter().filter(|member| !known.contains(&member.key.as_str()));
+        out.extend(Diagnostic::first_few(MAX_NAMED, unknown, |member| {
             let warning = Diagnostic::warning(format!("unknown key `{}`", member.key)).at(&member.key_span);
-            out.push(warning.or_help(did_you_mean(&member.key, known.iter().copied())));
-        }
+            warning.or_help(did_you_mean(&member.key, known.iter().copied()))
+        }));
     }
 
     fn to_serde(&self) -> serde_json::Value {

@@ -35,7 +35,7 @@ impl Model {
         let is_off = |uv: &Vec2| uv.min_element() < -1e-4 || uv.max_element() > 1.0 + 1e-4;
         let mut off: Vec<_> = self.quads().filter(|(_, quad)| authored(quad) && quad.uvs.iter().any(is_off)).collect();
         off.dedup_by_key(|(_, quad)| (quad.part, quad.shape));
-        for (slot, quad) in off.into_iter().take(MAX_WARNINGS) {
+        out.extend(Diagnostic::first_few(MAX_WARNINGS, off.into_iter(), |(slot, quad)| {
             let sheet = self.def.parts[quad.part].sheet.unwrap_or(self.def.slots[slot].sheet);
             let same_box = self.quads().filter(|(_, other)| (other.part, other.shape) == (quad.part, quad.shape));
             let reach = (same_box.flat_map(|(_, other)| other.uvs).fold(Vec2::ONE, Vec2::max) * sheet - 1e-3).ceil();
@@ -49,8 +49,8 @@ impl Model {
             } else {
                 "move its texture offset so that it starts at 0 or more".into()
             };
-            out.push(Diagnostic::warning(message).at(self.span_of(quad)).with_help(help));
-        }
+            Diagnostic::warning(message).at(self.span_of(quad)).with_help(help)
+        }));
     }
 
     fn warn_of_flicker(&self, authored: impl Fn(&Quad) -> bool, out: &mut Vec<Diagnostic>) {
@@ -70,29 +70,34 @@ impl Model {
                 });
             }
         }
-        let pairs = planes.values().flat_map(|faces| {
-            faces.iter().enumerate().flat_map(|(index, later)| faces[..index].iter().map(move |early| (early, later)))
+        // With the authored faces last, no pair that lacks one need be counted.
+        planes.values_mut().for_each(|faces| faces.sort_by_cached_key(|face| authored(face.quad)));
+        let mut pairs = planes.values().flat_map(|faces| {
+            let own = faces.iter().enumerate().filter(|(_, later)| authored(later.quad));
+            own.flat_map(|(index, later)| faces[..index].iter().map(move |early| (early, later)))
         });
-        let overlapping = pairs
-            .take(MAX_PAIRS)
-            .filter(|(early, later)| authored(early.quad) || authored(later.quad))
-            .filter_map(|(early, later)| Some((early, later, overlap(early, later)?)));
-        let mut warned = Vec::new();
-        for (early, later, at) in overlapping.take(20 * MAX_WARNINGS) {
+        let mut overlapping =
+            pairs.by_ref().take(MAX_PAIRS).filter_map(|(early, later)| Some((early, later, overlap(early, later)?)));
+        // Each overlap is tried against every cube.
+        let most = (MAX_PAIRS / self.def.shape_count().max(1)).max(20 * MAX_WARNINGS);
+        let mut warned = foldhash::HashSet::default();
+        let showing = overlapping.by_ref().take(most).filter(|(early, later, at)| {
             let boxes = [early.quad.part, early.quad.shape, later.quad.part, later.quad.shape];
-            if warned.len() == MAX_WARNINGS || warned.contains(&boxes) {
-                continue;
-            }
             let buried =
                 |part| drawn(part) && self.has_cube_around(part, matrices[part].0, at + early.normal * HAIR * 4.0);
-            if !(0..self.parts.len()).any(buried) {
-                warned.push(boxes);
-                let (one, other) = (self.describe(later.quad), self.describe(early.quad));
-                let warning =
-                    Diagnostic::warning(format!("{one} and {other} are coplanar and overlap, so they will flicker"));
-                let help = "grow one of the boxes by 0.01, move it, or leave the face out with a mask";
-                out.push(warning.at(self.span_of(later.quad)).with_help(help));
-            }
+            !warned.contains(&boxes) && !(0..self.parts.len()).any(buried) && warned.insert(boxes)
+        });
+        out.extend(Diagnostic::first_few(MAX_WARNINGS, showing, |(early, later, _)| {
+            let (one, other) = (self.describe(later.quad), self.describe(early.quad));
+            let warning =
+                Diagnostic::warning(format!("{one} and {other} are coplanar and overlap, so they will flicker"));
+            let help = "grow one of the boxes by 0.01, move it, or leave the face out with a mask";
+            warning.at(self.span_of(later.quad)).with_help(help)
+        }));
+        if overlapping.next().is_some() || pairs.next().is_some() {
+            let message =
+                format!("`{}` has so many coplanar faces that not all were checked for flicker", self.def.name);
+            out.push(Diagnostic::warning(message).at(&self.def.span));
         }
     }
 

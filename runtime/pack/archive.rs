@@ -47,11 +47,10 @@ pub(super) fn split(paths: &[impl AsRef<str>], mut read: impl FnMut(usize, &str)
         packs.push((prefix, Arc::new(listing)));
     }
     if let Some((_, listing)) = packs.first_mut() {
-        let problem = |path: &&str| {
-            let message = format!("the entry `{path}` leads outside the pack, so it is not read");
-            (String::new(), Diagnostic::error(message))
-        };
-        Arc::make_mut(listing).problems.extend(outside.iter().take(10).map(problem));
+        let problems = Diagnostic::first_few(10, outside.iter(), |path| {
+            Diagnostic::error(format!("the entry `{path}` leads outside the pack, so it is not read"))
+        });
+        Arc::make_mut(listing).problems.extend(problems.into_iter().map(|problem| (String::new(), problem)));
     }
     packs
 }

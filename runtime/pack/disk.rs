@@ -154,15 +154,21 @@ impl Walk<'_> {
             let Some(target) = self.follow(&path, &name) else { return Ok(()) };
             path = target;
         }
-        match key {
+        let reason = match key {
             Some(key) => {
-                self.file(if kind.is_symlink() { path.metadata() } else { entry.metadata() }, &path, name, key)
+                return self.file(if kind.is_symlink() { path.metadata() } else { entry.metadata() }, &path, name, key);
             }
+            // A link to a folder above it holds nothing new.
+            None if kind.is_symlink() && entry.path().starts_with(&path) => return Ok(()),
             // Links to folders are followed once along a path, so they cannot loop.
-            None if kind.is_symlink() && (behind_link || entry.path().starts_with(&path)) => Ok(()),
-            None if name.matches('/').count() > MAX_FOLDER_DEPTH => Ok(()),
-            None => self.folder(&path, &format!("{name}/"), behind_link || kind.is_symlink()),
-        }
+            None if kind.is_symlink() && behind_link => "a symbolic link behind another".into(),
+            None if name.matches('/').count() > MAX_FOLDER_DEPTH => {
+                format!("nested past the limit of {MAX_FOLDER_DEPTH} folders")
+            }
+            None => return self.folder(&path, &format!("{name}/"), behind_link || kind.is_symlink()),
+        };
+        self.listing.problems.push((name, Diagnostic::warning(format!("this folder is {reason}, so it is not read"))));
+        Ok(())
     }
 
     fn follow(&mut self, link: &Path, name: &str) -> Option<std::path::PathBuf> {

@@ -11,6 +11,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 const MAX_ANCESTORS: usize = 64;
+/// Of a rig and its ancestors together. Each rig has its own copy of what it inherits.
+const MAX_INHERITED_GROUPS: usize = 4096;
 
 /// The rigs, frames and channels that the packs declare. A reload makes a new one.
 #[derive(Clone, Debug)]
@@ -139,6 +141,9 @@ fn inherit(def: &RigDef, rigs: &BTreeMap<&Id, &RigDef>) -> Result<Rig, Diagnosti
             return Err(error(format!("this rig is past the limit of {MAX_ANCESTORS} ancestors")));
         }
         line.push(found);
+    }
+    if line.iter().map(|rig| rig.groups.len()).sum::<usize>() > MAX_INHERITED_GROUPS {
+        return Err(error(format!("this rig and its ancestors are past the limit of {MAX_INHERITED_GROUPS} groups")));
     }
     groups.extend(line.iter().rev().flat_map(|rig| rig.groups.clone()));
     Ok(Rig { id: def.id.clone(), groups, own: def.groups.keys().cloned().collect() })

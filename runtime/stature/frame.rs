@@ -1,7 +1,7 @@
 //! Frames: a size, part factors, hurt regions and channel overrides under one name.
 
 use super::rig::Rig;
-use super::{Easing, SCALES, StatureError, channel, check_range};
+use super::{Easing, MAX_FACTORS, SCALES, StatureError, channel, check_range};
 use crate::block::Bounds;
 use crate::diagnostic::Diagnostic;
 use crate::id::{Id, did_you_mean};
@@ -159,13 +159,15 @@ impl FrameDef {
         for (key, value, range) in [("scale", scale, SCALES), ("eye_height", eye_height, 0.0..=MAX_SIZE)] {
             require(def.at(&[key]), check_range(&format!("`{key}`"), value.unwrap_or(1.0), range));
         }
+        let (part_at, channel_at) = (def.places_in("parts"), def.places_in("channels"));
         for (group, factors) in parts {
             let checked = factors.iter().try_fold(1.0, |_, &factor| check_range("a factor in `parts`", factor, SCALES));
-            require(def.at(&["parts", group]), checked);
+            require(part_at(group), checked);
         }
         for (id, &value) in channels {
-            require(def.at(&["channels", id]), check_range("an override in `channels`", value, channel::OVERRIDES));
+            require(channel_at(id), check_range("an override in `channels`", value, channel::OVERRIDES));
         }
+        drop((part_at, channel_at));
         if !matches!(size.len(), 2 | 3) || !size.iter().all(|&side| side > 0.0 && side <= MAX_SIZE) {
             let form = "`size` must be [width, height] or [width, height, depth]";
             out.push(def.at(&["size"]).error(format!("{form}, each above 0 and at most {MAX_SIZE} blocks")));
@@ -189,6 +191,13 @@ impl FrameDef {
     /// The value under these keys, or the nearest one above it.
     pub fn at(&self, keys: &[&str]) -> &Json {
         keys.iter().fold(&self.json, |json, key| json.get(key).unwrap_or(json))
+    }
+
+    /// The same for each member of the object under `key`, without a search for each.
+    fn places_in<'a>(&'a self, key: &str) -> impl Fn(&str) -> &'a Json + use<'a> {
+        let object = self.at(&[key]);
+        let places: BTreeMap<_, _> = object.members().iter().map(|member| (&*member.key, &member.value)).collect();
+        move |name| places.get(name).copied().unwrap_or(object)
     }
 
     pub fn claims_type(&self, kind: &Id) -> bool {
@@ -229,11 +238,16 @@ impl FrameDef {
             Some(Region { tag, multiplier: region.multiplier, bounds: group.bounds, path })
         });
         let regions = regions.collect();
+        if let Some(first) = factors.keys().nth(MAX_FACTORS) {
+            let fault = format!("`parts` reaches {} paths, past the limit of {MAX_FACTORS}", factors.len());
+            out.push(self.at(&["parts"]).warning(format!("{fault}, so those from `{first}` on are not scaled")));
+        }
+        let channel_at = self.places_in("channels");
         let overrides = written.channels.iter().filter_map(|(name, &value)| {
             let known = ["stature", self.id.namespace()].map(|namespace| Id::qualified(name, namespace));
             let id = known.into_iter().find(|id| channels.contains_key(id));
             if id.is_none() {
-                let warning = self.at(&["channels", name]).warning(format!("unknown channel `{name}`"));
+                let warning = channel_at(name).warning(format!("unknown channel `{name}`"));
                 out.push(warning.or_help(did_you_mean(name, channels.keys().map(Id::as_str))));
             }
             Some((id?, value))
@@ -246,7 +260,7 @@ impl FrameDef {
             eye_level: written.eye_height.map_or(Frame::EYE_LEVEL, |height| height / size.y),
             easing: written.easing,
             rig: rig.clone(),
-            factors: factors.into_iter().collect(),
+            factors: factors.into_iter().take(MAX_FACTORS).collect(),
             hitbox_from_parts: written.hitbox_from_parts,
             regions,
             channels: overrides.collect(),

@@ -33,6 +33,8 @@ use std::ops::RangeInclusive;
 
 /// What a scale or a part factor may be.
 const SCALES: RangeInclusive<f32> = 0.0625..=16.0;
+/// Paths that a frame may scale, and as many again for commands, so that an entity cannot grow without bound.
+const MAX_FACTORS: usize = 1024;
 
 /// Why a change to a [`Stature`], or a `stature` command, was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

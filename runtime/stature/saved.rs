@@ -2,8 +2,7 @@
 
 use super::easing::Eased;
 use super::rig::check_path;
-use super::state::MAX_FACTORS;
-use super::{SCALES, Stature, StatureError, channel, check_range};
+use super::{MAX_FACTORS, SCALES, Stature, StatureError, channel, check_range};
 use crate::id::Id;
 use glam::Vec3;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};

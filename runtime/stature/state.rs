@@ -2,14 +2,11 @@
 
 use super::easing::Eased;
 use super::rig::{Rig, check_path};
-use super::{Catalog, Frame, SCALES, StatureError, Transition, channel, check_range};
+use super::{Catalog, Frame, MAX_FACTORS, SCALES, StatureError, Transition, channel, check_range};
 use crate::id::Id;
 use glam::Vec3;
 use std::collections::BTreeMap;
 use std::sync::Arc;
-
-/// So that a script cannot grow an entity without bound.
-pub(super) const MAX_FACTORS: usize = 1024;
 
 /// One entity's frame, scale, part factors and channel overrides. The default changes nothing.
 ///
@@ -223,7 +220,7 @@ impl Stature {
         }
         self.frame_share.aim(Vec3::splat(if size.is_some() { 2.0 } else { 1.0 }), how);
         self.factors.iter_mut().for_each(|factor| factor.from_frame.aim(Vec3::ONE, how));
-        for (path, factor) in frame.into_iter().flat_map(|frame| &frame.factors).take(MAX_FACTORS) {
+        for (path, factor) in frame.into_iter().flat_map(|frame| &frame.factors) {
             self.factor_mut(path).from_frame.aim(*factor, how);
         }
         self.drop_idle_factors();

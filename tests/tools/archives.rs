@@ -71,6 +71,10 @@ fn entries_that_leave_the_pack_are_errors() {
     let report = Report::of(&scratch, "demo.zip", 1);
     assert_eq!((report.entities.len(), report.errors.len()), (1, 3), "{report:?}");
     report.errors.iter().for_each(|error| assert_says(error, &["leads outside the pack"]));
+
+    let names: Vec<_> = (0..13).map(|index| format!("../{index}.lua")).chain(["scripts/a.lua".into()]).collect();
+    scratch.write("many.zip", zip(&names.iter().map(|name| (&**name, good.as_bytes())).collect::<Vec<_>>()));
+    assert_says(&Report::of(&scratch, "many.zip", 1).errors[9], &["and 3 more"]);
 }
 
 fn limits_are_named() {
