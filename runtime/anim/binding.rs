@@ -81,7 +81,7 @@ pub(crate) struct Binding {
 }
 
 fn part_of(bone: &Bone, model: &Model) -> Option<usize> {
-    let by_name = || model.def.parts.iter().position(|part| part.name.eq_ignore_ascii_case(&bone.name));
+    let by_name = || model.first_named(&bone.name);
     let by_path = bone.path.as_ref().and_then(|path| model.find(path));
     by_path.or_else(|| model.find(&bone.name)).filter(|part| *part != model.root()).or_else(by_name)
 }

@@ -2,13 +2,15 @@
 
 use super::{Baby, Face, GROUND, Mesh, Model, ModelDef, Part, PartDef, Quad, Sides, rotation_matrix};
 use crate::diagnostic::Diagnostic;
-use crate::limits::Limits;
+use crate::limits::{Limits, show_bytes};
 use foldhash::{HashMap, HashSet};
 use glam::{Vec2, Vec3};
 use std::sync::Arc;
 
 /// A path holds the names of all its ancestors, so long names would multiply.
 const MAX_NAME_BYTES: usize = 256;
+/// In all the paths of one model.
+const MAX_PATH_BYTES: usize = 16 << 20;
 
 impl ModelDef {
     /// Cubes and polygons.
@@ -58,7 +60,7 @@ impl ModelDef {
                 part.name = "part".into(); // The empty path is the root's.
             }
         }
-        let (parts, meshes) = (self.flat_parts(), self.meshes());
+        let (parts, meshes) = (self.flat_parts()?, self.meshes());
         let mut quads = meshes.iter().flat_map(|mesh| mesh.quads());
         if let Some(quad) = quads.find(|quad| !quad.uvs.iter().all(|uv| uv.is_finite())) {
             return Err(self.fault(quad.part, "has a texture coordinate that is far too large for its sheet"));
@@ -68,6 +70,14 @@ impl ModelDef {
             meshes,
             baby: self.baby(&parts),
             lookup: self.lookup(&parts),
+            by_path: parts.iter().map(|part| part.path.clone()).zip(0..).collect(),
+            by_name: self
+                .parts
+                .iter()
+                .enumerate()
+                .rev()
+                .map(|(at, part)| (part.name.to_ascii_lowercase(), at))
+                .collect(),
             parts,
             def: self,
         })
@@ -106,13 +116,14 @@ impl ModelDef {
         Ok(())
     }
 
-    fn flat_parts(&self) -> Vec<Part> {
+    fn flat_parts(&self) -> Result<Vec<Part>, Diagnostic> {
         let is_head = |name: &str| match &self.baby.head_parts {
             Some(names) => names.iter().any(|head| head.eq_ignore_ascii_case(name)),
             None => ["head", "hat", "hair"].iter().any(|head| head.eq_ignore_ascii_case(name)),
         };
         let mut uses: HashMap<String, usize> = HashMap::default();
         let mut parts: Vec<Part> = Vec::with_capacity(self.parts.len());
+        let mut bytes = 0;
         for PartDef { name, parent, never_render, .. } in &self.parts {
             let plain = parent.map_or(name.to_owned(), |parent| format!("{}.{name}", parts[parent].path));
             let mut path = plain.clone();
@@ -121,11 +132,16 @@ impl ModelDef {
                 *count += 1;
                 path = format!("{plain}_{count}");
             }
+            bytes += path.len();
+            if bytes > MAX_PATH_BYTES {
+                let limit = show_bytes(MAX_PATH_BYTES as u64);
+                return Err(self.fault(parts.len(), format!("takes the paths of its parts past the limit of {limit}")));
+            }
             uses.insert(path.clone(), 1);
             let is_head = parent.is_none() && is_head(name);
             parts.push(Part { path: path.into(), parent: *parent, never_render: *never_render, is_head });
         }
-        parts
+        Ok(parts)
     }
 
     fn lookup(&self, parts: &[Part]) -> HashMap<String, usize> {

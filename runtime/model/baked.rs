@@ -3,6 +3,7 @@
 use super::{Mesh, ModelDef, PartPose, Placement, Quad};
 use crate::diagnostic::Span;
 use crate::id::did_you_mean;
+use foldhash::HashMap;
 use glam::Vec3;
 use std::sync::Arc;
 
@@ -17,7 +18,11 @@ pub(crate) struct Model {
     pub meshes: Vec<Arc<Mesh>>,
     pub baby: Baby,
     /// Lower-case paths, and lower-case names that only one part has.
-    pub(super) lookup: foldhash::HashMap<String, usize>,
+    pub(super) lookup: HashMap<String, usize>,
+    /// Paths as they are written.
+    pub(super) by_path: HashMap<Arc<str>, usize>,
+    /// The first part of each name, with ASCII letters in lower case.
+    pub(super) by_name: HashMap<String, usize>,
 }
 
 #[derive(Debug)]
@@ -53,10 +58,13 @@ impl Model {
         if name_or_path.is_empty() {
             return Some(self.root());
         }
-        self.lookup.get(name_or_path).copied().or_else(|| {
-            let exact = self.parts.iter().position(|part| *part.path == *name_or_path);
-            exact.or_else(|| self.lookup.get(&name_or_path.to_lowercase()).copied())
-        })
+        let exact = self.lookup.get(name_or_path).or_else(|| self.by_path.get(name_or_path));
+        exact.or_else(|| self.lookup.get(&name_or_path.to_lowercase())).copied()
+    }
+
+    /// The first part of this name, however many share it.
+    pub fn first_named(&self, name: &str) -> Option<usize> {
+        self.by_name.get(&name.to_ascii_lowercase()).copied()
     }
 
     pub fn suggest_part(&self, name_or_path: &str) -> Option<String> {
