@@ -3,6 +3,7 @@
 use super::load::{Loaded, Packs};
 use super::output::{self, Status};
 use super::subject::find;
+use crate::diagnostic::printable;
 use crate::embed::MAX_THREADS;
 use crate::{DrawList, EntityState, Runtime, View};
 use anyhow::{Context, Result};
@@ -69,7 +70,7 @@ impl Bench {
             json!({ "count": count, "frames": frames, "frame_ms": { "min": min, "median": median, "p99": p99 } })
                 .to_string()
         } else {
-            let each = median * 1e6 / f64::from(count);
+            let (kind, each) = (printable(&kind), median * 1e6 / f64::from(count));
             format!(
                 "{count} of {kind}, {frames} frames: min {min:.3} ms, median {median:.3} ms, p99 {p99:.3} ms ({each:.0} ns each)"
             )

@@ -42,7 +42,7 @@ impl Check {
             let report = if self.json {
                 let (entities, diagnostics): (Vec<_>, Vec<_>) =
                     (runtime.content().entity_ids().collect(), runtime.diagnostics().collect());
-                json!({ "ok": errors == 0, "entities": entities, "diagnostics": diagnostics }).to_string()
+                output::json(&json!({ "ok": errors == 0, "entities": entities, "diagnostics": diagnostics }))?
             } else {
                 output::diagnostics(runtime.diagnostics());
                 summary(&runtime, status, errors, warnings)

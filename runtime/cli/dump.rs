@@ -68,7 +68,7 @@ impl Dump {
         };
         let report = Report { id, parts: parts.collect(), quads };
         loaded.settle(id)?;
-        output::result(serde_json::to_string(&report)?)?;
+        output::result(output::json(&report)?)?;
         Ok(Status::Success)
     }
 }

@@ -4,19 +4,24 @@ use super::animate;
 use super::load::{Loaded, Packs};
 use super::output::{self, Status};
 use super::pose::{PoseArgs, Staged};
+use super::spare::spare_subject;
 use super::subject::{SubjectArgs, find};
 use crate::anim::Clip;
 use crate::formats::export::{Exported, GlbSubject, Motion, to_geometry, to_glb, to_lua};
+use crate::limits::{Limits, show_bytes};
 use crate::model::Model;
-use crate::pack::{id_from_name, stem};
+use crate::pack::{PackFile, id_from_name, stem};
+use crate::script::LuaFile;
 use crate::texture::uv_template;
-use crate::{DrawList, EntityState, Material, PartPose, PlayingClip, Runtime, TextureId};
+use crate::{Content, DrawList, EntityState, Material, PartPose, PlayingClip, Runtime, TextureId};
 use anyhow::{Result, bail, ensure};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 const SAMPLES_PER_SECOND: f32 = 40.0;
 const MAX_SAMPLES: f32 = 2400.0;
+/// Samples times parts, in all the animations of one file, which are held until it is written.
+const MAX_POSES: usize = 1 << 24;
 
 /// Write a model as .glb, .geo.json or .lua, or its UV template or a texture as .png
 #[derive(clap::Args)]
@@ -58,6 +63,9 @@ impl Export {
             Some(name) => texture(&loaded, name)?,
             None => self.model(&mut loaded, &extension)?,
         };
+        if let Some(reason) = unloadable(&bytes, &extension, loaded.runtime.content().limits()) {
+            bail!("{shown} would not load, so it is not written: {reason}");
+        }
         warnings.iter().for_each(|warning| output::warning(warning));
         output::save(&self.output, &bytes)?;
         output::note(format!("wrote {shown}"));
@@ -71,6 +79,7 @@ impl Export {
             bail!("`{id}` is a block, and only entities and geometries are exported")
         };
         let list = staged.draw(&mut loaded.runtime, 0.0);
+        spare_subject(loaded.runtime.content(), &staged.subject, std::slice::from_ref(&list), &self.output)?;
         let posed = loaded.runtime.pose(&state);
         loaded.settle(&id)?;
         let model =
@@ -103,29 +112,53 @@ impl Export {
         let pose = poses(runtime, &still, model);
         let mut walking = still.clone();
         walking.limb_amount = 1.0;
-        let mut motions = vec![sample(runtime, "walk", walking, model)];
-        for clip in output::progress("sampling", clips.len()).wrap_iter(clips.into_iter()) {
+        let mut states = vec![("walk", walking)];
+        for clip in &clips {
             let mut playing = still.clone();
-            playing.id += motions.len() as u64;
+            playing.id += states.len() as u64;
             playing.clips_mut().push(PlayingClip::new(clip.clone(), 0.0));
-            motions.push(sample(runtime, &clip, playing, model));
+            states.push((clip, playing));
+        }
+        let samples: usize = states.iter().map(|(_, state)| timing(&content, state).1 + 1).sum();
+        ensure!(
+            samples.saturating_mul(model.rest.len()) <= MAX_POSES,
+            "the animations of `{id}` are past the limit of {MAX_POSES} sampled part poses; choose fewer with --clip"
+        );
+        let (mut motions, mut warnings) = (Vec::new(), Vec::new());
+        for (name, state) in output::progress("sampling", states.len()).wrap_iter(states.into_iter()) {
+            let is_wanted = !self.clip.is_empty() && !state.clips().is_empty();
+            motions.push(Motion { is_wanted, ..sample(runtime, name, state, model, &mut warnings) });
         }
         loaded.settle(&id)?;
+        let (mut held, limit) = (0, content.limits().texture_bytes);
         let look = |slot: usize| {
             let batch =
                 list.batches().find(|batch| batch.layer() == 0 && Arc::ptr_eq(batch.mesh(), &model.meshes[slot]));
             let worn = batch.map(|batch| batch.instances()[0].texture).filter(|worn| *worn != TextureId::MISSING);
-            let image = worn.map_or_else(|| uv_template(model, slot), |worn| list.textures().get(worn).image().clone());
-            (image, batch.map_or(Material::default(), |batch| batch.material()))
+            let image = worn.map_or_else(
+                || uv_template(model, slot, &mut warnings),
+                |worn| list.textures().get(worn).image().clone(),
+            );
+            held += image.rgba().len();
+            ensure!(held <= limit, "the textures of `{id}` are past the limit of {}", show_bytes(limit as u64));
+            Ok((image, batch.map_or(Material::default(), |batch| batch.material())))
         };
-        Ok(to_glb(&GlbSubject {
-            name: &id,
-            model,
-            pose: &pose,
-            looks: (0..model.meshes.len()).map(look).collect(),
-            motions,
-        }))
+        let looks = (0..model.meshes.len()).map(look).collect::<Result<_>>()?;
+        let mut exported = to_glb(&GlbSubject { name: &id, model, pose: &pose, looks, motions });
+        exported.warnings.extend(warnings);
+        Ok(exported)
     }
+}
+
+/// Why mobsmith itself would refuse an exported file.
+fn unloadable(bytes: &[u8], extension: &str, limits: &Limits) -> Option<String> {
+    let file = || PackFile::from_bytes("", "", bytes);
+    let error = match extension {
+        "lua" => LuaFile::new(file()).code(limits).err(),
+        "json" => file().text(limits.json_bytes, "JSON file").err(),
+        _ => None,
+    };
+    error.map(|error| error.message().into())
 }
 
 fn texture(loaded: &Loaded, name: &str) -> Result<Exported> {
@@ -136,16 +169,15 @@ fn texture(loaded: &Loaded, name: &str) -> Result<Exported> {
 
 fn template(model: &Model) -> Exported {
     let mut used = (0..model.meshes.len()).filter(|&slot| !model.meshes[slot].quads().is_empty());
-    let bytes = uv_template(model, used.next().unwrap_or(0)).to_png();
-    Exported {
-        bytes,
-        warnings: used.take(1).map(|_| "the model has several sheets; this is the first".into()).collect(),
-    }
+    let mut warnings = Vec::new();
+    let bytes = uv_template(model, used.next().unwrap_or(0), &mut warnings).to_png();
+    warnings.extend(used.next().map(|_| "the model has several sheets; this is the first".into()));
+    Exported { bytes, warnings }
 }
 
 /// Nearly every model has a `head`, so sharing a bone or two does not make a clip this model's.
 fn fits(clip: &Clip, model: &Model) -> bool {
-    let has = |name: &str| model.def.parts.iter().any(|part| part.name.eq_ignore_ascii_case(name));
+    let has = |name: &str| model.first_named(name).is_some();
     4 * clip.bones.iter().filter(|bone| has(&bone.name)).count() >= 3 * clip.bones.len().max(1)
 }
 
@@ -155,9 +187,25 @@ fn poses(runtime: &mut Runtime, state: &EntityState, model: &Arc<Model>) -> Vec<
     posed.map_or_else(|| model.rest.clone(), |posed| posed.poses.clone())
 }
 
-fn sample(runtime: &mut Runtime, name: &str, mut state: EntityState, model: &Arc<Model>) -> Motion {
-    let seconds = animate::period(runtime.content(), &state).unwrap_or(1.0);
-    let steps = (seconds * SAMPLES_PER_SECOND).ceil().clamp(1.0, MAX_SAMPLES) as usize;
+/// The seconds that a state's motion lasts, and the steps that it is sampled in.
+fn timing(content: &Content, state: &EntityState) -> (f32, usize) {
+    let seconds = animate::period(content, state).unwrap_or(1.0);
+    (seconds, (seconds * SAMPLES_PER_SECOND).ceil().clamp(1.0, MAX_SAMPLES) as usize)
+}
+
+fn sample(
+    runtime: &mut Runtime,
+    name: &str,
+    mut state: EntityState,
+    model: &Arc<Model>,
+    warnings: &mut Vec<String>,
+) -> Motion {
+    let (seconds, steps) = timing(runtime.content(), &state);
+    if seconds * SAMPLES_PER_SECOND > MAX_SAMPLES {
+        let rate = MAX_SAMPLES / seconds;
+        warnings
+            .push(format!("`{name}` lasts {seconds} s, so it has {rate} samples a second, not {SAMPLES_PER_SECOND}"));
+    }
     // Springs and fades get two strides in which to settle.
     let warm_up = if state.clips().is_empty() { 2 * steps } else { 0 };
     let pose = |index: usize| {
@@ -167,5 +215,5 @@ fn sample(runtime: &mut Runtime, name: &str, mut state: EntityState, model: &Arc
         runtime.advance(step, std::slice::from_ref(&state));
         (index >= warm_up).then(|| poses(runtime, &state, model))
     };
-    Motion { name: name.into(), seconds, poses: (0..=warm_up + steps).filter_map(pose).collect() }
+    Motion { name: name.into(), is_wanted: false, seconds, poses: (0..=warm_up + steps).filter_map(pose).collect() }
 }

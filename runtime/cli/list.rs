@@ -32,7 +32,7 @@ impl List {
         ];
         groups.iter_mut().for_each(|(_, ids)| ids.sort());
         let text = if self.json {
-            serde_json::Value::from_iter(groups.map(|(name, ids)| (name, json!(ids)))).to_string()
+            output::json(&serde_json::Value::from_iter(groups.map(|(name, ids)| (name, json!(ids)))))?
         } else {
             let lines = groups.iter().filter(|(_, ids)| !ids.is_empty()).flat_map(|(name, ids)| {
                 let ids = ids.iter().map(|id| format!("  {}", printable(id)));

@@ -1,7 +1,7 @@
 //! The arguments of every command that loads packs.
 
 use super::output::{self, ContentError};
-use crate::pack::{PackSource, stem};
+use crate::pack::{PackSource, texture_beside};
 use crate::{Content, Diagnostic, Runtime, RuntimeBuilder, Watch};
 use anyhow::{Context, Result, bail};
 use clap::{Args, ValueHint};
@@ -36,13 +36,9 @@ impl Packs {
             .collect()
     }
 
-    /// The single file that has `image` for its texture, or will once that is written.
+    /// The single file that has `image` for its texture.
     pub fn wearer_of(&self, content: &Content, image: &Path) -> Option<PathBuf> {
-        let name = image.file_name()?.to_str()?;
-        let wears = |file: &PathBuf| {
-            let texture = format!("{}.png", stem(&file.file_name().unwrap_or_default().to_string_lossy()));
-            name == texture && is_same(&file.with_file_name("."), &image.with_file_name("."))
-        };
+        let wears = |file: &PathBuf| texture_beside(file).is_some_and(|texture| is_same(&texture, image));
         self.single_files(content).into_iter().find(wears)
     }
 
@@ -52,7 +48,7 @@ impl Packs {
         if self.single_files(content).iter().any(|file| is_same(file, output)) {
             bail!("{shown} is what is being exported; choose another name for the output");
         }
-        if let Some(file) = self.wearer_of(content, output).filter(|_| output.exists()) {
+        if let Some(file) = self.wearer_of(content, output) {
             bail!("{shown} is the texture of {}; choose another name for the output", file.display());
         }
         Ok(())
@@ -79,7 +75,7 @@ impl Packs {
     }
 }
 
-fn is_same(one: &Path, other: &Path) -> bool {
+pub fn is_same(one: &Path, other: &Path) -> bool {
     one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }
 

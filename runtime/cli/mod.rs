@@ -16,6 +16,7 @@ mod play;
 mod pose;
 mod render;
 mod sheet;
+mod spare;
 mod subject;
 mod test;
 mod view;

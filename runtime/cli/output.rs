@@ -102,6 +102,15 @@ pub fn save(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     write().with_context(|| format!("cannot write {}", path.display()))
 }
 
+/// One line of JSON that cannot steer a terminal. serde escapes only the controls that JSON forbids.
+pub fn json(value: &impl serde::Serialize) -> anyhow::Result<String> {
+    let mut text = String::new();
+    for c in serde_json::to_string(value)?.chars() {
+        if crate::diagnostic::is_rare_control(c) { text += &format!("\\u{:04x}", u32::from(c)) } else { text.push(c) }
+    }
+    Ok(text)
+}
+
 /// `1 test`, `2 tests`, `3 entities`.
 pub fn count(number: usize, noun: &str) -> String {
     match noun.strip_suffix('y') {

@@ -5,12 +5,12 @@ use super::load::{Loaded, Packs};
 use super::output::{self, Status};
 use super::pose::{PoseArgs, Staged};
 use super::sheet::Sheet;
-use super::subject::{self, NamedSubject, SubjectArgs};
+use super::spare::spare_subject;
+use super::subject::{self, NamedSubject, SubjectArgs, models_of};
 use crate::block::Bounds;
-use crate::defs::Appearance;
 use crate::model::Model;
 use crate::render::headless::{Camera, Headless, ViewName, bounds_of};
-use crate::{Content, DrawList, EntityType, Image};
+use crate::{Content, DrawList, Image};
 use anyhow::{Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use image::codecs::gif::{GifEncoder, Repeat};
@@ -92,6 +92,7 @@ impl Render {
             let mut staged = self.pose.stage(&loaded, subject)?;
             staged.state.iter_mut().for_each(|state| state.id = index as u64 + 1);
             let lists = self.play(&mut loaded, &mut staged, &mut step);
+            spare_subject(loaded.runtime.content(), &staged.subject, &lists, &self.output)?;
             match progress.suspend(|| loaded.settle(staged.subject.id())) {
                 Err(_) if self.all => status = Status::Failure,
                 settled => settled?,
@@ -169,11 +170,15 @@ fn everything(content: &Content) -> Vec<NamedSubject> {
     if subjects.is_empty() { subject::own_only(content, subject::blocks(content, None)) } else { subjects }
 }
 
-fn models_of(kind: &EntityType) -> Vec<&Model> {
-    match &kind.appearance {
-        Appearance::Passes(look) => vec![&look.model],
-        Appearance::Client(look) => look.entity.figures.iter().map(|figure| &*figure.model).collect(),
+/// The time between frames in a format's own unit, of which a second has `per_second`.
+fn delay(pictures: &[Image], step: f32, per_second: f32, (least, most): (u16, u16)) -> u16 {
+    let wanted = (step * per_second).round();
+    let held = wanted.clamp(least.into(), most.into());
+    if held != wanted && pictures.len() > 1 {
+        let shown = held / per_second;
+        output::warning(&format!("this format shows each frame for {shown} s, not {step} s; change --frames"));
     }
+    held as u16
 }
 
 fn to_png(pictures: &[Image], step: f32) -> Result<Vec<u8>> {
@@ -184,7 +189,7 @@ fn to_png(pictures: &[Image], step: f32) -> Result<Vec<u8>> {
     let mut encoder = png::Encoder::new(&mut bytes, pictures[0].width(), pictures[0].height());
     encoder.set_color(png::ColorType::Rgba);
     encoder.set_animated(pictures.len() as u32, 0)?;
-    encoder.set_frame_delay(((step * 1000.0).round() as u16).max(1), 1000)?;
+    encoder.set_frame_delay(delay(pictures, step, 1000.0, (1, u16::MAX)), 1000)?;
     let mut writer = encoder.write_header()?;
     pictures.iter().try_for_each(|picture| writer.write_image_data(picture.rgba()))?;
     writer.finish()?;
@@ -193,7 +198,7 @@ fn to_png(pictures: &[Image], step: f32) -> Result<Vec<u8>> {
 
 fn to_gif(pictures: Vec<Image>, step: f32) -> Result<Vec<u8>> {
     // GIF counts in hundredths of a second, and browsers slow down anything under two.
-    let delay = image::Delay::from_numer_denom_ms(((step * 100.0).round() as u32).clamp(2, 60_000) * 10, 1);
+    let delay = image::Delay::from_numer_denom_ms(u32::from(delay(&pictures, step, 100.0, (2, 60_000))) * 10, 1);
     let mut bytes = Vec::new();
     let mut encoder = GifEncoder::new_with_speed(&mut bytes, 10);
     encoder.set_repeat(Repeat::Infinite)?;

@@ -2,7 +2,9 @@
 
 use super::load::Loaded;
 use crate::block::Side;
+use crate::defs::Appearance;
 use crate::id::{did_you_mean, meanings};
+use crate::model::Model;
 use crate::{Content, EntityType, Id};
 use anyhow::Result;
 use clap::Args;
@@ -117,6 +119,13 @@ pub fn geometries(content: &Content) -> Vec<NamedSubject> {
 
 pub fn blocks(content: &Content, facing: Option<Side>) -> Vec<NamedSubject> {
     content.blocks().ids().filter_map(|id| NamedSubject::block(content, id, facing)).collect()
+}
+
+pub fn models_of(kind: &EntityType) -> Vec<&Model> {
+    match &kind.appearance {
+        Appearance::Passes(look) => vec![&look.model],
+        Appearance::Client(look) => look.entity.figures.iter().map(|figure| &*figure.model).collect(),
+    }
 }
 
 /// Leaves out what came from `--with`.

@@ -42,7 +42,7 @@ pub(super) fn content(
         out,
     );
 
-    let mut linker = LookLinker { textures: &mut textures, out, program_count: 0 };
+    let mut linker = LookLinker::new(&mut textures, &options.settings.limits, out);
     let mut types = types::entities(versions, imports, suggestions, &mut linker);
     let entity_count = types.len();
     let geometries = types::add_geometries(&mut types, imports, &mut linker);

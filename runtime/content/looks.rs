@@ -4,10 +4,11 @@ use crate::defs::{
     ARMOR_LAYERS, Anchor, Dynamic, LayerDef, LayerShape, Look, LookProgram, Material, MaterialDef, NO_NAME, Paint,
     Pass, PassShape, RendererDef,
 };
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Span, printable};
 use crate::id::Id;
+use crate::limits::{Limits, show_bytes};
 use crate::model::{GROUND, Model};
-use crate::texture::{Texture, TextureId, Textures, uv_template};
+use crate::texture::{Texture, TextureId, Textures, template_bytes, uv_template};
 use glam::{Affine3A, Vec3};
 use std::sync::Arc;
 
@@ -16,6 +17,9 @@ pub(super) struct LookLinker<'a> {
     pub out: &'a mut Vec<Diagnostic>,
     /// Programs numbered so far.
     pub program_count: usize,
+    /// The bytes that the UV templates of each pack's models will take, and the most that they may.
+    templates: foldhash::HashMap<Arc<str>, usize>,
+    template_limit: usize,
 }
 
 /// A material as the steps so far have left it.
@@ -60,7 +64,11 @@ impl Columns<'_> {
     }
 }
 
-impl LookLinker<'_> {
+impl<'a> LookLinker<'a> {
+    pub fn new(textures: &'a mut Textures, limits: &Limits, out: &'a mut Vec<Diagnostic>) -> Self {
+        Self { textures, out, program_count: 0, templates: Default::default(), template_limit: limits.texture_bytes }
+    }
+
     /// A model with no script: a geometry, or the placeholder.
     pub fn bare(&mut self, name: &Id, model: &Arc<Model>, guesses: &[Id]) -> Look {
         let textures = self.own_textures(name, model, guesses);
@@ -127,16 +135,39 @@ impl LookLinker<'_> {
 
     /// For each slot: a texture named in `guesses`, else the one that came with the model, else its UV template.
     pub fn own_textures(&mut self, name: &Id, model: &Arc<Model>, guesses: &[Id]) -> Vec<TextureId> {
+        let mut is_crowded_out = false;
         let for_slot = |(slot, def): (usize, &crate::model::SlotDef)| {
-            let named = guesses.iter().filter(|_| slot == 0).chain(&def.texture);
-            named.into_iter().find_map(|id| self.textures.find(id)).unwrap_or_else(|| {
-                let suffix = if slot == 0 { String::new() } else { format!("_{}", slot + 1) };
-                let (id, model) =
-                    (Id::new(format!("{}:template/{}{suffix}", name.namespace(), name.path())), model.clone());
-                self.textures.insert(Texture::lazy(id, move || uv_template(&model, slot)))
-            })
+            let mut named = guesses.iter().filter(|_| slot == 0).chain(&def.texture);
+            let found = named.find_map(|id| self.textures.find(id)).or_else(|| self.template(name, model, slot));
+            is_crowded_out |= found.is_none();
+            found.unwrap_or(TextureId::MISSING)
         };
-        model.def.slots.iter().enumerate().map(for_slot).collect()
+        let textures = model.def.slots.iter().enumerate().map(for_slot).collect();
+        if is_crowded_out {
+            let (class, limit) = (&model.def.name, show_bytes(self.template_limit as u64));
+            let message =
+                format!("`{class}` has no texture, and its pack is past the limit of {limit} of UV templates");
+            self.out.push(
+                Diagnostic::warning(message).at(&model.def.span).with_help("give it a texture, or a smaller sheet"),
+            );
+        }
+        textures
+    }
+
+    /// `None` when the model's pack has no room for it.
+    fn template(&mut self, name: &Id, model: &Arc<Model>, slot: usize) -> Option<TextureId> {
+        let pack = model.def.span.as_ref().map(|span| span.file.pack.clone());
+        let bytes = self.templates.entry(pack.unwrap_or_default()).or_default();
+        *bytes = bytes.checked_add(template_bytes(model, slot)).filter(|bytes| *bytes <= self.template_limit)?;
+        let suffix = if slot == 0 { String::new() } else { format!("_{}", slot + 1) };
+        let (id, model) = (Id::new(format!("{}:template/{}{suffix}", name.namespace(), name.path())), model.clone());
+        // Many are never worn, so what one lacks is told when it is drawn.
+        Some(self.textures.insert(Texture::lazy(id, move || {
+            let mut warnings = Vec::new();
+            let image = uv_template(&model, slot, &mut warnings);
+            warnings.iter().for_each(|warning| tracing::warn!("{}", printable(warning)));
+            image
+        })))
     }
 
     fn apply(&mut self, state: &mut MaterialState, def: &MaterialDef, columns: &mut Columns) {

@@ -1,6 +1,6 @@
 //! A pack's image files. They reload by themselves, whatever the state of its scripts.
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, printable};
 use crate::id::Id;
 use crate::limits::{Limits, show_bytes};
 use crate::pack::{Pack, PackFile};
@@ -83,7 +83,7 @@ impl ImageFile {
             if at_once {
                 return Ok((Texture::new(id, Image::decode(&bytes, limits).map_err(fault)?), size));
             }
-            let (limits, name) = (limits.clone(), id.clone());
+            let (limits, name) = (limits.clone(), printable(&id));
             let decode = move || {
                 let decoded = Image::decode(&bytes, &limits).inspect_err(|error| tracing::warn!("{name}: {error}"));
                 decoded.unwrap_or_else(|_| Image::missing())

@@ -28,6 +28,8 @@ pub(crate) use order::arrange;
 pub(crate) use overrides::with_overrides;
 pub(crate) use scan::Scanner;
 #[cfg(feature = "cli")]
+pub(crate) use scan::texture_beside;
+#[cfg(feature = "cli")]
 pub(crate) use source::STANDARD_FILES;
 pub use source::{MemoryFiles, PackSource};
 pub(crate) use watch::Watcher;

@@ -232,16 +232,21 @@ impl Scan<'_> {
         self.push(LOCAL.into(), LOCAL, None, Ok(Arc::default()));
         let local = self.candidates.iter_mut().find(|candidate| candidate.location == LOCAL);
         let Some(Candidate { listing: Ok(listing), .. }) = local else { return };
-        let textures = ["png", "PNG"].map(|extension| format!("{}.{extension}", layout::stem(name)));
-        let texture = textures.iter().find(|texture| path.with_file_name(texture).is_file());
-        for name in [name].into_iter().chain(texture.map(String::as_str)) {
-            let path = path.with_file_name(name);
+        for path in [path.into()].into_iter().chain(texture_beside(path)) {
+            let name = &*path.file_name().unwrap_or_default().to_string_lossy();
             if let (Some(key), Ok(metadata)) = (layout::single_file_key(name), path.metadata()) {
                 let contents = self.scanner.single_files.read(&path, &metadata, layout::size_limit(name, self.limits));
                 Arc::make_mut(listing).add(name.into(), key, contents);
             }
         }
     }
+}
+
+/// The image that a single file wears.
+pub(crate) fn texture_beside(file: &Path) -> Option<PathBuf> {
+    let name = file.file_name()?.to_string_lossy();
+    let textures = ["png", "PNG"].map(|extension| file.with_file_name(format!("{}.{extension}", layout::stem(&name))));
+    textures.into_iter().find(|texture| texture.is_file())
 }
 
 fn location(path: &Path) -> String {

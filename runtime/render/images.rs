@@ -1,6 +1,7 @@
 //! The textures on the device. Each is uploaded when first drawn, and dropped when its pixels change.
 
 use super::heap::{Heap, Layout, Uploader};
+use crate::diagnostic::printable;
 use crate::texture::{Image, TextureId, Textures};
 use std::ops::Range;
 
@@ -46,7 +47,7 @@ impl Images {
         let image = texture.image();
         let (width, height) = (image.width(), image.height());
         let Some(range) = self.heap.allocate(gpu, width as usize * (height + height / 2) as usize) else {
-            tracing::warn!("the graphics device has no room for the texture {}", texture.name());
+            tracing::warn!("the graphics device has no room for the texture {}", printable(texture.name()));
             self.table[id.index()] = self.table[TextureId::MISSING.index()];
             self.resident[id.index()] = Some((texture.revision(), 0..0));
             return;

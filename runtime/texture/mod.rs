@@ -7,4 +7,4 @@ mod template;
 
 pub use image::Image;
 pub use table::{Texture, TextureId, Textures};
-pub(crate) use template::uv_template;
+pub(crate) use template::{template_bytes, uv_template};

@@ -7,16 +7,33 @@ use glam::{Vec2, Vec3};
 /// A sheet's declared size is only a divisor, so it may be far larger than any image.
 const MAX_SIDE: f32 = 4096.0;
 
+fn template_size(model: &Model, slot: usize) -> Vec2 {
+    model.def.slots[slot].sheet.ceil().clamp(Vec2::ONE, Vec2::splat(MAX_SIDE))
+}
+
+/// The memory that [`uv_template`] will take.
+pub(crate) fn template_bytes(model: &Model, slot: usize) -> usize {
+    4 * template_size(model, slot).element_product() as usize
+}
+
 /// Opaque on the faces of `slot` and clear elsewhere. Each part has its own hue, and each side its own shade.
-pub(crate) fn uv_template(model: &Model, slot: usize) -> Image {
-    let size = model.def.slots[slot].sheet.ceil().clamp(Vec2::ONE, Vec2::splat(MAX_SIDE));
+pub(crate) fn uv_template(model: &Model, slot: usize, warnings: &mut Vec<String>) -> Image {
+    let (size, sheet, name) = (template_size(model, slot), model.def.slots[slot].sheet, &model.def.name);
+    if sheet.max_element() > MAX_SIDE {
+        let (sheet, size) = (format!("{}x{}", sheet.x, sheet.y), format!("{}x{}", size.x, size.y));
+        warnings
+            .push(format!("the {sheet} sheet of `{name}` is too large for a UV template, which is shrunk to {size}"));
+    }
+    let mut left_out = 0;
     let mut image = Image::clear(size.x as u32, size.y as u32);
     let mut drawn = foldhash::HashSet::default();
     // Faces may overlap without end; this much paints any real sheet many times over.
     let mut texels_left = 16 * size.element_product() as i64 + (1 << 20);
     for quad in model.meshes[slot].quads() {
         let (low, high) = quad.texels(size.as_ivec2());
-        if !drawn.insert((low, high)) || texels_left < 0 {
+        let is_new = drawn.insert((low, high));
+        if !is_new || texels_left < 0 {
+            left_out += usize::from(is_new);
             continue;
         }
         texels_left -= i64::from((high - low).element_product());
@@ -28,6 +45,10 @@ pub(crate) fn uv_template(model: &Model, slot: usize) -> Image {
             let (x, y) = (x.rem_euclid(size.x as i32) as u32, y.rem_euclid(size.y as i32) as u32);
             *image.pixel_mut(x, y) = [r, g, b, 255];
         }
+    }
+    if left_out > 0 {
+        warnings
+            .push(format!("the faces of `{name}` overlap so much that its UV template leaves out {left_out} of them"));
     }
     image
 }

@@ -197,7 +197,7 @@ fn a_packs_projects_share_one_limit_on_pixels() {
     limits.texture_bytes = 100;
     stage.runtime =
         Runtime::builder().pack(PackSource::memory("demo", stage.files.clone())).limits(limits).build().unwrap();
-    assert_eq!(stage.said("past the limit of 100 bytes").file(), Some("geo/b.bbmodel"));
+    assert_eq!(stage.said("past the limit of 100 bytes of pixels").file(), Some("geo/b.bbmodel"));
     let textures = stage.runtime.content().textures();
     assert_eq!(["demo:a/fur", "demo:b/fur"].map(|name| textures.find(name).is_some()), [true, false]);
 }

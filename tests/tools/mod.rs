@@ -1,6 +1,7 @@
 //! Packs on disk, the command line and the test runner.
 
 mod archives;
+mod caps;
 mod commands;
 mod docs;
 mod export;

@@ -91,16 +91,20 @@ impl GeometryWriter<'_> {
         if !part.polygons.is_empty() {
             bone.insert("poly_mesh".into(), self.poly_mesh(part, pivot));
         }
-        let locators = part.locators.iter().map(|locator| {
+        let mut locators = Map::new();
+        for locator in &part.locators {
             let (offset, rotation) = (point(pivot + locator.offset), degrees(locator.rotation));
             let value = match (locator.rotation, locator.inherits_scale) {
                 (Vec3::ZERO, true) => offset,
                 (_, inherits) => json!({ "offset": offset, "rotation": rotation, "ignore_inherited_scale": !inherits }),
             };
-            (locator.name.clone(), value)
-        });
-        if !part.locators.is_empty() {
-            bone.insert("locators".into(), Value::Object(locators.collect()));
+            if locators.insert(locator.name.clone(), value).is_some() {
+                let (bone, name) = (&part.name, &locator.name);
+                self.warnings.push(format!("`{bone}` has two locators named `{name}`, and keeps only the later one"));
+            }
+        }
+        if !locators.is_empty() {
+            bone.insert("locators".into(), locators.into());
         }
     }
 

@@ -1,6 +1,6 @@
 //! A model as binary glTF: one node for each part, in metres, a block to a metre, facing +Z.
 
-use super::Exported;
+use super::{Exported, warn_of_unscaled_locators};
 use crate::defs::{AlphaUse, Blend, Material};
 use crate::model::{GROUND, Model, PartPose, Quad, Sides, rotation_matrix};
 use crate::texture::Image;
@@ -32,6 +32,8 @@ pub(crate) struct GlbSubject<'a> {
 /// An animation, as poses at even steps from its start to its end.
 pub(crate) struct Motion {
     pub name: String,
+    /// Whether it was asked for by name, so that it would be missed.
+    pub is_wanted: bool,
     pub seconds: f32,
     /// Each shaped like [`Model::rest`].
     pub poses: Vec<Vec<PartPose>>,
@@ -40,6 +42,7 @@ pub(crate) struct Motion {
 pub(crate) fn to_glb(subject: &GlbSubject) -> Exported {
     let mut writer = GlbWriter::new(subject);
     let nodes = writer.nodes();
+    warn_of_unscaled_locators(subject.model, &mut writer.warnings);
     let animations: Vec<_> = subject.motions.iter().filter_map(|motion| writer.animation(motion)).collect();
     let mut document = json!({
         "asset": { "version": "2.0", "generator": concat!("mobsmith ", env!("CARGO_PKG_VERSION")) },
@@ -212,6 +215,9 @@ impl<'a> GlbWriter<'a> {
                 channels.push(json!({ "sampler": samplers.len(), "target": { "node": part, "path": path } }));
                 samplers.push(json!({ "input": input, "output": self.floats(&values, width, None) }));
             }
+        }
+        if times.is_none() && motion.is_wanted {
+            self.warnings.push(format!("the clip `{}` moves nothing in this model, so it is left out", motion.name));
         }
         times.map(|_| json!({ "name": motion.name, "samplers": samplers, "channels": channels }))
     }

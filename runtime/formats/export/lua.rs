@@ -2,7 +2,9 @@
 //!
 //! Names come from other people's files, so they reach the script only through [`quoted`] and [`identifier`].
 
-use super::{Exported, box_offset, faces, sheet_ratio, tidy, unique, warn_of_extra_textures};
+use super::{
+    Exported, box_offset, faces, sheet_ratio, tidy, unique, warn_of_extra_textures, warn_of_unscaled_locators,
+};
 use crate::model::{BabyDef, CubeDef, Face, FaceUv, Model, PartDef, PartPose, PolygonDef};
 use foldhash::HashSet;
 use glam::Vec3;
@@ -33,6 +35,7 @@ pub(crate) fn to_lua(model: &Model, name: &str) -> Exported {
             warnings.push(format!("the locator `{}` loses its rotation, which Lua cannot give it", locator.name));
         }
     }
+    warn_of_unscaled_locators(model, &mut warnings);
     warn_of_extra_textures(model, &mut warnings);
     let indent = |line: &str| if line.is_empty() { "\n".into() } else { format!("  {line}\n") };
     let init: String = init.iter().flat_map(|lines| lines.split('\n')).map(indent).collect();

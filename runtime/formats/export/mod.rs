@@ -54,6 +54,13 @@ fn warn_of_extra_textures(model: &Model, warnings: &mut Vec<String>) {
     }
 }
 
+fn warn_of_unscaled_locators(model: &Model, warnings: &mut Vec<String>) {
+    for locator in model.def.parts.iter().flat_map(|part| &part.locators).filter(|locator| !locator.inherits_scale) {
+        warnings
+            .push(format!("the locator `{}` loses `ignore_inherited_scale`, which this format lacks", locator.name));
+    }
+}
+
 /// `name`, or the first of `name_2`, `name_3`... that has not been given out in any letter case.
 fn unique(name: &str, taken: &mut HashSet<String>) -> String {
     let numbered = (2..).map(|number| format!("{name}_{number}"));
