@@ -1,7 +1,7 @@
 //! A clip as its file describes it, in Bedrock's units and signs: pixels with y up, and degrees.
 
 use super::{AnimationEvent, EventKind, Key, Scalar};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::id::Id;
 use crate::molang::Expression;
 use std::sync::Arc;
@@ -110,13 +110,20 @@ impl Clip {
     }
 
     /// Takes its length from its last keyframe or cue when none is `given`, and sorts the cues that it reaches.
-    pub fn finish(&mut self, given: Option<f32>) {
+    /// Returns a warning about the others.
+    pub fn finish(&mut self, given: Option<f32>) -> Option<Diagnostic> {
         self.cues.sort_by(|a, b| a.time.total_cmp(&b.time));
         let channels = self.bones.iter().flat_map(|bone| bone.channels.iter().flatten());
         let keys = channels.filter_map(|channel| if let Channel::Keys(keys) = channel { keys.last() } else { None });
         let last = keys.map(|key| key.time).chain(self.cues.last().map(|cue| cue.time)).fold(0.0, f32::max);
         self.length = given.filter(|length| *length > 0.0).unwrap_or(last);
-        self.cues.retain(|cue| cue.time <= self.length);
+        let late = self.cues.split_off(self.cues.partition_point(|cue| cue.time <= self.length));
+        let warning = |Cue { name, time, .. }| {
+            let (id, length) = (&self.id, self.length);
+            let message = format!("`{id}` ends at {length} s, so its event `{name}` at {time} s never happens");
+            Diagnostic::warning(message).at(&self.span)
+        };
+        Diagnostic::first_few(1, late.into_iter(), warning).pop()
     }
 
     pub fn wraps(&self) -> bool {

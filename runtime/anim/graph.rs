@@ -244,8 +244,8 @@ impl<'a> GraphBuilder<'_, 'a> {
         self.pieces +=
             1 + if let Some(Playable::Controller(own)) = playable { own.states.iter().map(size).sum() } else { 0 };
         if self.pieces > MAX_PIECES {
-            return self
-                .refuse(play, &format!("its entity is past the limit of {MAX_PIECES} clips, states and transitions"));
+            let limit = format!("the limit of {MAX_PIECES} clips, states and transitions");
+            return self.refuse(play, &format!("its entity is past {limit}, so all that follows is left out too"));
         }
         let (clock, kind) = match playable? {
             Playable::Clip(clip) => {

@@ -44,7 +44,7 @@ impl ClipPlayer {
             return *handle;
         }
         let handle = assets.clips.get(id).map(|clip| {
-            let bound = BoundClip::new(clip, model, &assets.limits);
+            let bound = BoundClip::new(clip, model, &assets.limits, &mut self.warnings);
             if !bound.fits() && !clip.bones.is_empty() {
                 let message = format!("`{}` has none of the bones that the clip `{id}` moves", model.def.name);
                 self.warnings.push(Diagnostic::warning(message).at(&clip.span));

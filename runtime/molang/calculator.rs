@@ -26,7 +26,7 @@ impl Calculator {
             Err(slip) => Err(format!("{} at byte {}", slip.message, slip.at.start)),
         };
         let codes = sources.iter().map(&mut compile).collect::<Result<_, _>>()?;
-        Ok(Self { program: compiler.finish().0, codes, machine: Machine::default(), evaluations: 0 })
+        Ok(Self { program: compiler.finish(&mut Vec::new()).0, codes, machine: Machine::default(), evaluations: 0 })
     }
 
     /// The slot of a full lower-case name, such as `query.life_time`. `None` when no expression reads it, and for

@@ -1,6 +1,7 @@
 //! Lowers parsed expressions to register operations.
 
 use super::inputs::{FIRST_FIELD, Register};
+use super::machine::MAX_ITERATIONS;
 use super::math::{Function, UNSET};
 use super::program::{Code, Op, Program};
 use super::symbols::{Symbols, ZERO};
@@ -9,6 +10,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::id::{Id, did_you_mean};
 use crate::limits::Limits;
 use crate::value::Value;
+use foldhash::HashSet;
 use std::collections::BTreeMap;
 
 /// A render controller's arrays, by lower-case name, with nested ones already spliced in.
@@ -18,13 +20,14 @@ static NO_ARRAYS: Arrays = Arrays::new();
 /// Arrays repeat their elements' code at each use, so a small file could ask for a great deal.
 const MAX_PROGRAM_SIZE: usize = 1 << 21;
 /// Each suggestion reads every array's name.
-const MAX_WARNINGS: usize = 100;
+const MAX_MISSING_ARRAYS: usize = 100;
 
 /// Builds one [`Program`].
 pub(crate) struct Compiler {
     symbols: Symbols,
     /// Working registers. Each expression reuses them from the start.
     working: Vec<Register>,
+    missing_arrays: HashSet<Box<str>>,
     /// What a reader of the pack should hear of.
     pub warnings: Vec<Diagnostic>,
     /// The resources that expressions have named.
@@ -34,7 +37,8 @@ pub(crate) struct Compiler {
 impl Compiler {
     pub fn new(limits: &Limits) -> Self {
         let symbols = Symbols::new(limits.molang_steps);
-        Self { symbols, working: Vec::new(), warnings: Vec::new(), resources: Vec::new() }
+        let (working, missing_arrays, warnings, resources) = Default::default();
+        Self { symbols, working, missing_arrays, warnings, resources }
     }
 
     pub fn add(&mut self, expression: &Expression) -> Code {
@@ -69,10 +73,11 @@ impl Compiler {
         self.symbols.set_default(name, |program| program.given_value(value));
     }
 
-    /// The program, and the variables that it reads but that nothing in it sets.
-    pub fn finish(mut self) -> (Program, Vec<Id>) {
+    /// The program, and the variables that it reads but that nothing in it sets. `out` gains each warning once.
+    pub fn finish(mut self, out: &mut Vec<Diagnostic>) -> (Program, Vec<Id>) {
         self.set_default("variable.gliding_speed_value", &Value::Number(1.0)); // Walk cycles divide by it.
-        let unset = self.symbols.finish();
+        let (unset, mut seen) = (self.symbols.finish(&mut self.warnings), HashSet::default());
+        out.extend(self.warnings.into_iter().filter(|warning| seen.insert(warning.message().to_owned())));
         (self.symbols.program, unset)
     }
 }
@@ -232,7 +237,7 @@ impl Lowering<'_> {
                     let value = self.value(value, depth);
                     return self.assign(name, value);
                 };
-                let copy = self.compiler.symbols.copy(name, source);
+                let copy = self.compiler.symbols.copy(name, source, self.span);
                 self.emit(Op::CopyMembers(copy));
                 let value = self.name(source, false);
                 return self.assign(name, value);
@@ -242,8 +247,13 @@ impl Lowering<'_> {
                 let count = self.value_into(&nodes[0], depth);
                 self.repeat(count, None, &nodes[1], depth + 1);
             }
-            Node::ForEach { variable, array, body } => {
-                let (array, length) = self.array(array, depth);
+            Node::ForEach { variable, array: name, body } => {
+                let (array, length) = self.array(name, depth);
+                if length as f32 > MAX_ITERATIONS {
+                    let message =
+                        format!("`for_each` stops after {MAX_ITERATIONS} of the {length} elements of `{name}`");
+                    self.compiler.warnings.push(Diagnostic::warning(message).at(self.span));
+                }
                 let count = self.constant(length as f32);
                 self.repeat(count, Some((variable, array)), body, depth + length);
             }
@@ -284,9 +294,15 @@ impl Lowering<'_> {
         // An element cannot index an array in turn, which rules out cycles.
         let arrays = std::mem::replace(&mut self.arrays, &NO_ARRAYS);
         let elements = arrays.get(name).map_or(&[][..], Vec::as_slice);
-        if !arrays.contains_key(name) && self.compiler.warnings.len() < MAX_WARNINGS {
-            let warning = Diagnostic::warning(format!("`{name}` is not defined here, so it gives 0")).at(self.span);
-            self.compiler.warnings.push(warning.or_help(did_you_mean(name, arrays.keys().map(String::as_str))));
+        let Compiler { missing_arrays: missing, warnings, .. } = &mut *self.compiler;
+        if !arrays.contains_key(name) && missing.len() <= MAX_MISSING_ARRAYS && missing.insert(name.into()) {
+            let message = if missing.len() > MAX_MISSING_ARRAYS {
+                format!("more than {MAX_MISSING_ARRAYS} arrays are not defined, and the rest are not listed")
+            } else {
+                format!("`{name}` is not defined here, so it gives 0")
+            };
+            let help = did_you_mean(name, arrays.keys().map(String::as_str));
+            warnings.push(Diagnostic::warning(message).at(self.span).or_help(help));
         }
         let registers = elements.iter().enumerate().map(|(i, element)| self.expression(element, depth + i)).collect();
         self.arrays = arrays;

@@ -10,7 +10,7 @@ use crate::value::Value;
 
 /// One for every value of [`Register`], so that no access needs a bounds check.
 const REGISTERS: usize = 1 << Register::BITS;
-const MAX_ITERATIONS: f32 = 1024.0;
+pub(super) const MAX_ITERATIONS: f32 = 1024.0;
 /// All the expressions of one entity together get this many times the steps of one.
 const EVALUATIONS_AN_ENTITY: i64 = 10;
 

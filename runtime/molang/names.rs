@@ -3,6 +3,7 @@
 use super::Slip;
 use super::inputs;
 use super::lex::Token;
+use super::machine::MAX_ITERATIONS;
 use super::math::Function;
 use super::parse::Parser;
 use super::tree::{Binary, Node};
@@ -80,7 +81,15 @@ impl Parser<'_> {
             "continue" => Node::Continue,
             "loop" => {
                 self.expect("(")?;
-                Node::Loop(Box::new([self.expression()?, self.loop_body()?]))
+                let count = self.expression()?;
+                if let Node::Number(times) = count
+                    && times > MAX_ITERATIONS
+                {
+                    let message =
+                        format!("as in the game, this loop stops after {MAX_ITERATIONS} of its {times} turns");
+                    self.doubts.push(Slip::new(message, at));
+                }
+                Node::Loop(Box::new([count, self.loop_body()?]))
             }
             "for_each" => self.for_each(at)?,
             _ => {

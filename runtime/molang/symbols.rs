@@ -3,6 +3,7 @@
 use super::inputs::{self, END_OF_FIELDS, FIRST_FIELD, Register};
 use super::math::UNSET;
 use super::program::{Program, text_value};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::host::Field;
 use crate::id::Id;
 use foldhash::HashMap;
@@ -24,14 +25,20 @@ struct Symbol {
     has_default: bool,
 }
 
+/// An `a = b`, whose sides may be structs.
+struct StructCopy {
+    to: Box<str>,
+    from: Box<str>,
+    span: Option<Span>,
+}
+
 pub(super) struct Symbols {
     pub program: Program,
     pub overflowed: bool,
     constants: HashMap<u32, Register>,
     /// Sorted, so that a struct's members stand together.
     names: BTreeMap<Box<str>, Symbol>,
-    /// The two sides of each `a = b`, which may be structs.
-    copies: Vec<[Box<str>; 2]>,
+    copies: Vec<StructCopy>,
 }
 
 impl Symbols {
@@ -98,8 +105,8 @@ impl Symbols {
     }
 
     /// Notes that `to = from` must also copy members. They are known only when every expression is in.
-    pub fn copy(&mut self, to: &str, from: &str) -> u32 {
-        self.copies.push([to.into(), from.into()]);
+    pub fn copy(&mut self, to: &str, from: &str, span: Option<&Span>) -> u32 {
+        self.copies.push(StructCopy { to: to.into(), from: from.into(), span: span.cloned() });
         self.copies.len() as u32 - 1
     }
 
@@ -121,30 +128,45 @@ impl Symbols {
     }
 
     /// A member matters only if it is named under the destination, so the sources gain those, a level each round.
-    fn copy_members(&mut self) {
+    /// Returns a warning when some were still to come.
+    fn copy_members(&mut self) -> Option<Diagnostic> {
         let copies = std::mem::take(&mut self.copies);
         let mut allowance = usize::from(Register::MAX) * MAX_MEMBER_DEPTH;
+        let (had_room, mut is_settled) = (!self.overflowed, false);
         for _ in 0..MAX_MEMBER_DEPTH {
             let known = self.names.len();
             self.program.copies.clear();
-            for [to, from] in &copies {
-                let members = if allowance == 0 { Vec::new() } else { self.members(to) };
+            for StructCopy { to, from, .. } in &copies {
+                let mut members = if allowance == 0 { Vec::new() } else { self.members(to) };
+                // Where one side lies inside the other, each member must be read before it is written.
+                members
+                    .sort_by_key(|member| if to.len() < from.len() { member.len() } else { usize::MAX - member.len() });
                 allowance = allowance.saturating_sub(members.len());
                 let pair =
                     |member: &str| (self.write(&format!("{to}{member}")), self.read(&format!("{from}{member}"), false));
                 let pairs = members.iter().map(|member| &**member).map(pair).collect();
                 self.program.copies.push(pairs);
             }
-            if self.names.len() == known {
+            is_settled = self.names.len() == known;
+            if is_settled {
                 break;
             }
         }
-        self.overflowed |= allowance == 0;
+        let mut structs = copies.iter().zip(&self.program.copies).filter(|(_, pairs)| !pairs.is_empty());
+        let (reason, (copy, _)) = if allowance == 0 || had_room && self.overflowed {
+            ("have too many members for one entity".into(), structs.next()?)
+        } else {
+            // `v.a = v.a.next` never settles, but by itself it puts nothing in the members that it cannot reach.
+            let unwraps = |copy: &StructCopy| copy.from.starts_with(&format!("{}.", copy.to));
+            let reason = format!("pass through more than {MAX_MEMBER_DEPTH} copies");
+            (reason, structs.find(|(copy, _)| !is_settled && !unwraps(copy))?)
+        };
+        Some(Diagnostic::warning(format!("the structs here {reason}, so some of their members give 0")).at(&copy.span))
     }
 
     /// Completes the program. Returns the variables that are read but that nothing sets.
-    pub fn finish(&mut self) -> Vec<Id> {
-        self.copy_members();
+    pub fn finish(&mut self, warnings: &mut Vec<Diagnostic>) -> Vec<Id> {
+        warnings.extend(self.copy_members());
         let mut unset = Vec::new();
         for (name, symbol) in &self.names {
             let (register, program) = (symbol.register, &mut self.program);

@@ -196,8 +196,10 @@ fn effects_reach_the_host_and_lua_with_their_ids() {
 
 fn a_cue_past_the_end_never_fires() {
     for looping in [json!(false), json!("hold_on_last_frame")] {
+        let clip = json!({ "loop": looping, "animation_length": 1, "timeline": { "1": "end", "2": "late", "3": "b" } });
         let mut stage =
-            animated(json!({ "loop": looping, "animation_length": 1, "timeline": { "1": "end", "2": "late" } }));
+            Stage::new(&client(json!({ "a": clip }), json!({}), json!({ "scripts": { "animate": ["a"] } })));
+        assert!(!stage.said("`late` at 2 s never happens (and 1 more like it)").is_error());
         stage.step(&stage.spawn("demo:mob"), 3.0);
         assert_eq!(stage.event_names(), ["end"]);
     }

@@ -1,5 +1,6 @@
 //! Bedrock and Blockbench content.
 
+mod caps;
 mod clips;
 mod controllers;
 mod entities;

@@ -1,6 +1,7 @@
 //! One clip played on one model at a time that the caller gives: `applyClip`, a host's clips, and export.
 
 use crate::anim::{Binding, Clip, ClipCode, Driven};
+use crate::diagnostic::Diagnostic;
 use crate::host::EntityState;
 use crate::limits::Limits;
 use crate::model::{Model, PartPose};
@@ -17,11 +18,17 @@ pub(crate) struct BoundClip {
 }
 
 impl BoundClip {
-    pub fn new(clip: &Arc<Clip>, model: &Arc<Model>, limits: &Limits) -> Self {
+    pub fn new(clip: &Arc<Clip>, model: &Arc<Model>, limits: &Limits, out: &mut Vec<Diagnostic>) -> Self {
         let (mut compiler, mut driven) = (Compiler::new(limits), Driven::new());
         let code = ClipCode::new(clip, &mut compiler);
         let binding = Binding::new(&code, model, &mut driven);
-        Self { model: model.clone(), program: compiler.finish().0, code, binding, driven: driven.into_iter().collect() }
+        Self {
+            model: model.clone(),
+            program: compiler.finish(out).0,
+            code,
+            binding,
+            driven: driven.into_iter().collect(),
+        }
     }
 
     /// Each part and field of its pose that [`BoundClip::apply`] may change, sorted.

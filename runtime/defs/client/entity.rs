@@ -63,6 +63,23 @@ impl Figure {
 }
 
 impl ClientEntity {
+    /// A measure of the time and memory that it takes, in Molang operations, once every geometry has been shown.
+    pub fn size(&self) -> usize {
+        /// A step is trying one short pattern on one part. Few geometries are ever shown, so steps are priced low.
+        const STEPS_AN_OPERATION: usize = 16;
+        /// For what is kept afterwards: a part in a pass, a clip, or one of its bones.
+        const STEPS_AN_ENTRY: usize = 4;
+        let patterns = self.passes.iter().flat_map(|pass| pass.materials.iter().chain(&pass.visibility));
+        let for_part =
+            STEPS_AN_ENTRY * self.passes.len() + patterns.map(|(text, _)| 1 + text.len() / 16).sum::<usize>();
+        let bones = self.graph.clips().flat_map(|code| &code.clip.bones);
+        let for_figure =
+            STEPS_AN_ENTRY * (self.graph.clips().count() + bones.map(|bone| 1 + bone.name.len() / 64).sum::<usize>());
+        let parts: usize = self.figures.iter().map(|figure| figure.model.parts.len()).sum();
+        let steps = parts.saturating_mul(for_part).saturating_add(self.figures.len().max(1).saturating_mul(for_figure));
+        self.program.size() + self.graph.clock_count() + steps / STEPS_AN_OPERATION
+    }
+
     pub(super) fn bound(&self, figure: usize) -> &FigureBindings {
         let Figure { model, bound } = &self.figures[figure];
         bound.get_or_init(|| {

@@ -4,6 +4,7 @@ use crate::defs::Material;
 use crate::model::{Model, fits_pattern};
 use crate::molang::Code;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// What a value of the entity's program names.
 #[derive(Clone, Copy, Debug, Default)]
@@ -39,8 +40,8 @@ pub(crate) struct RenderPass {
     /// Each after the first is drawn over it.
     pub textures: Vec<Code>,
     /// Lower-case patterns. The last that matches a bone counts.
-    pub materials: Vec<(String, Code)>,
-    pub visibility: Vec<(String, Code)>,
+    pub materials: Vec<(Arc<str>, Code)>,
+    pub visibility: Vec<(Arc<str>, Code)>,
     /// For the bones that no pattern gives a material.
     pub surface: ClientMaterial,
     /// `color`, `overlay_color` and `is_hurt_color`, by channel.
@@ -95,7 +96,7 @@ impl PartRules {
             model.def.parts.iter().enumerate().filter(|(_, part)| !part.cubes.is_empty() || !part.polygons.is_empty());
         let rules = drawn.map(|(index, part)| {
             let name = part.name.to_lowercase();
-            let last = |rules: &[(String, Code)]| rules.iter().rposition(|(pattern, _)| fits_pattern(pattern, &name));
+            let last = |rules: &[(Arc<str>, Code)]| rules.iter().rposition(|(pattern, _)| fits_pattern(pattern, &name));
             (index, last(&pass.materials), last(&pass.visibility))
         });
         Self(rules.collect())

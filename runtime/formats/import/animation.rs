@@ -81,7 +81,9 @@ fn clip(Member { key, key_span, value: json }: &Member, reader: &mut Reader) -> 
             }));
         }
     }
-    clip.finish(reader.number(json, "animation_length"));
+    if let Some(warning) = clip.finish(reader.number(json, "animation_length")) {
+        reader.report(warning);
+    }
     Some(clip)
 }
 

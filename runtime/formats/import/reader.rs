@@ -6,7 +6,7 @@ use crate::json::{Json, JsonKind, Member};
 use crate::limits::Limits;
 use foldhash::HashSet;
 
-/// Past this many, more of one file's problems help nobody.
+/// Past this many, more of one file's errors help nobody. The same goes for its warnings.
 const MAX_DIAGNOSTICS: usize = 100;
 
 pub(super) struct Reader<'a> {
@@ -18,7 +18,8 @@ pub(super) struct Reader<'a> {
     /// The file's `format_version`, or zeros.
     pub format: [u32; 3],
     pub diagnostics: Vec<Diagnostic>,
-    failed: bool,
+    errors: usize,
+    warnings: usize,
     said: HashSet<String>,
 }
 
@@ -64,21 +65,29 @@ pub(super) fn as_numbers<const N: usize>(json: &Json) -> Option<[f32; N]> {
 
 impl<'a> Reader<'a> {
     pub fn new(alias: Id, engine: Option<[u32; 3]>, limits: &'a Limits) -> Self {
-        Self { limits, alias, engine, format: [0; 3], diagnostics: Vec::new(), failed: false, said: HashSet::default() }
+        let (format, diagnostics, errors, warnings, said) = Default::default();
+        Self { limits, alias, engine, format, diagnostics, errors, warnings, said }
     }
 
     pub fn failed(&self) -> bool {
-        self.failed
+        self.errors > 0
     }
 
+    /// Whether further warnings are left out, so that they need not be worded.
     pub fn has_said_enough(&self) -> bool {
-        self.diagnostics.len() >= MAX_DIAGNOSTICS
+        self.warnings > MAX_DIAGNOSTICS
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
-        let is_first_error = diagnostic.is_error() && !std::mem::replace(&mut self.failed, true);
-        if is_first_error || !self.has_said_enough() {
+        let is_error = diagnostic.is_error();
+        let (count, what) = if is_error { (&mut self.errors, "errors") } else { (&mut self.warnings, "warnings") };
+        *count += 1;
+        if *count <= MAX_DIAGNOSTICS {
             self.diagnostics.push(diagnostic);
+        } else if *count == MAX_DIAGNOSTICS + 1 {
+            let message = format!("this file has more than {MAX_DIAGNOSTICS} {what}, and the rest are not listed");
+            let note = Diagnostic::error(message).at(diagnostic.span());
+            self.diagnostics.push(if is_error { note } else { note.into_warning() });
         }
     }
 

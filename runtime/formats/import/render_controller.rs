@@ -5,6 +5,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::id::Id;
 use crate::json::{Json, Member};
 use crate::molang::{Arrays, Expression};
+use std::sync::Arc;
 
 /// The last three tune the game's own lighting and caching, and change nothing here.
 const KEYS: [&str; 14] = [
@@ -37,8 +38,8 @@ pub(super) struct RenderController {
     pub arrays: Arrays,
     pub geometry: Option<Expression>,
     pub textures: Vec<Expression>,
-    pub materials: Vec<(String, Expression)>,
-    pub visibility: Vec<(String, Expression)>,
+    pub materials: Vec<(Arc<str>, Expression)>,
+    pub visibility: Vec<(Arc<str>, Expression)>,
     /// `color`, `overlay_color` and `is_hurt_color`, by channel.
     pub colors: [[Option<Expression>; 4]; 3],
     /// The offset, then the scale.
@@ -59,7 +60,11 @@ fn controller(Member { key, key_span, value: json }: &Member, reader: &mut Reade
         field(json, key).inspect(|value| reader.unsupported(&value.span, &format!("`{key}`"), instead));
     }
     let [materials, visibility]: [Vec<_>; 2] = ["materials", "part_visibility"].map(|key| {
-        reader.pairs(json, key).iter().map(|rule| (rule.key.to_lowercase(), reader.molang(&rule.value))).collect()
+        reader
+            .pairs(json, key)
+            .iter()
+            .map(|rule| (rule.key.to_lowercase().into(), reader.molang(&rule.value)))
+            .collect()
     });
     let textures: Vec<_> = entries(json, "textures").iter().map(|texture| reader.molang(texture)).collect();
     if textures.len().max(materials.len()).max(visibility.len()) > MAX_ENTRIES {

@@ -51,8 +51,12 @@ impl Reader<'_> {
         let mut doubts = Vec::new();
         let mut expression =
             Expression::parse(&source, dialect, &mut doubts).map_err(|slip| warning(slip, strings, "; it gives 0"))?;
-        for doubt in doubts.into_iter().take(8) {
-            self.report_once(warning(doubt, strings, ""));
+        // Placing a doubt reads the whole text, so repeats go first.
+        let mut seen = foldhash::HashSet::default();
+        for doubt in doubts {
+            if !self.has_said_enough() && seen.insert(doubt.message.clone()) {
+                self.report_once(warning(doubt, strings, ""));
+            }
         }
         expression.span = strings.first().map(|string| string.span.clone());
         Ok(expression)

@@ -4,7 +4,7 @@ use super::repair::repair;
 use super::{GeometryBone, Source, radians, to_model};
 use crate::diagnostic::Diagnostic;
 use crate::model::{LocatorDef, ModelDef, PartDef, PartPose, PolygonDef, SlotDef};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use glam::{Vec2, Vec3};
 
 const DEFAULT_SHEET_SIDE: f32 = 64.0;
@@ -34,7 +34,6 @@ impl GeometryBone {
         self.never_render = child.never_render.or(self.never_render);
         self.cubes.extend(child.cubes);
         self.polygons.extend(child.polygons);
-        self.locators.retain(|old| child.locators.iter().all(|new| new.name != old.name));
         self.locators.extend(child.locators);
     }
 
@@ -59,21 +58,24 @@ impl Skeleton {
 
     pub fn build(&self, source: &Source, out: &mut Vec<Diagnostic>) -> ModelDef {
         let sheet = Vec2::from(self.sheet.map(|side| side.unwrap_or(DEFAULT_SHEET_SIDE)));
-        let mut warned = false;
+        let mut orphans = Vec::new();
         let mut parent_of = |index: usize, bone: &GeometryBone| {
             let name = bone.parent.as_deref().filter(|name| !name.is_empty())?;
             let parent = self.indices.get(&name.to_lowercase()).copied();
-            if parent.is_none() && !std::mem::replace(&mut warned, true) {
-                let message = format!("`{}` has no bone `{name}`, so `{}` has no parent", source.id, bone.name);
-                let help = crate::id::did_you_mean(name, self.bones.iter().map(|bone| bone.name.as_str()));
-                out.push(Diagnostic::warning(message).at(&bone.span).or_help(help));
-            }
+            orphans.extend(parent.is_none().then_some(&self.bones[index]));
             parent.filter(|parent| *parent != index)
         };
+        let parts = self.bones.iter().enumerate().map(|(i, bone)| self.part(bone, parent_of(i, bone), sheet)).collect();
+        out.extend(Diagnostic::first_few(1, orphans.into_iter(), |bone| {
+            let name = bone.parent.as_deref().unwrap_or_default();
+            let message = format!("`{}` has no bone `{name}`, so `{}` has no parent", source.id, bone.name);
+            let help = crate::id::did_you_mean(name, self.bones.iter().map(|bone| bone.name.as_str()));
+            Diagnostic::warning(message).at(&bone.span).or_help(help)
+        }));
         ModelDef {
             name: source.id.to_string(),
             slots: vec![SlotDef { sheet, texture: None }],
-            parts: self.bones.iter().enumerate().map(|(i, bone)| self.part(bone, parent_of(i, bone), sheet)).collect(),
+            parts,
             span: Some(source.span.clone()),
             ..ModelDef::default()
         }
@@ -86,6 +88,9 @@ impl Skeleton {
             uvs: polygon.uvs.map(|uv| if *normalized { uv * sheet } else { uv }).map(|uv| uv.with_y(sheet.y - uv.y)),
             ..polygon.clone()
         };
+        // A locator replaces an earlier one of its name.
+        let mut names = HashSet::default();
+        let latest: Vec<_> = bone.locators.iter().rev().filter(|own| names.insert(&own.name)).collect();
         PartDef {
             name: bone.name.clone(),
             parent,
@@ -99,9 +104,9 @@ impl Skeleton {
             bind_rotation: radians(bone.bind_pose.filter(|_| bone.bind_pose != bone.rotation).unwrap_or_default()),
             cubes: bone.cubes.iter().map(|cube| cube.build(pivot, bone.inflate, bone.mirror)).collect(),
             polygons: bone.polygons.iter().map(polygon).collect(),
-            locators: bone
-                .locators
-                .iter()
+            locators: latest
+                .into_iter()
+                .rev()
                 .map(|own| LocatorDef { offset: own.offset - pivot, ..own.clone() })
                 .collect(),
             span: Some(bone.span.clone()),

@@ -12,13 +12,14 @@ use crate::diagnostic::Diagnostic;
 use crate::id::{Id, did_you_mean};
 use crate::limits::Limits;
 use crate::molang::{Compiler, Expression};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 const MAX_MATERIAL_LINEAGE: usize = 32;
 const MAX_PASSES: usize = 256;
-/// For one pack. Each entity has its own copy of the Molang that it plays, so small files can ask for a great deal.
+/// For one pack. Each entity has its own copy of the Molang that it plays, and binds its clips and render controllers
+/// to each of its geometries, so small files can ask for a great deal.
 const MAX_COMPILED: usize = 1 << 23;
 
 /// All that an entity may refer to.
@@ -81,15 +82,15 @@ impl<'a> Library<'a> {
         let (mut entities, mut sizes) = (BTreeMap::new(), HashMap::<&str, usize>::default());
         for (id, (own, pack)) in chosen {
             let size = sizes.entry(pack).or_default();
-            if *size > MAX_COMPILED {
-                let message =
-                    format!("`{id}` takes its pack past the limit of {MAX_COMPILED} compiled Molang operations");
-                out.push(Diagnostic::error(message).at(&own.span));
-                continue;
+            let entity = (*size <= MAX_COMPILED).then(|| self.compile(own, pack, limits, out));
+            *size = size.saturating_add(entity.as_ref().map_or(0, ClientEntity::size));
+            match entity.filter(|_| *size <= MAX_COMPILED) {
+                Some(entity) => _ = entities.insert(id.clone(), Arc::new(entity)),
+                None => {
+                    let limit = format!("the limit of {MAX_COMPILED} compiled Molang operations and bindings to bones");
+                    out.push(Diagnostic::error(format!("`{id}` takes its pack past {limit}")).at(&own.span));
+                }
             }
-            let entity = self.compile(own, pack, limits, out);
-            *size += entity.program.size() + entity.graph.clock_count();
-            entities.insert(id.clone(), Arc::new(entity));
         }
         entities
     }
@@ -110,27 +111,29 @@ impl<'a> Library<'a> {
             TexturePath { path: texture_path(reference), span: reference.span.clone() }
         });
         let textures = textures.collect();
-        let surface = |(name, reference): (&String, &Reference)| {
-            (format!("material.{name}"), Resource::Material(self.surface(&reference.target)))
-        };
-        named.extend(own.materials.iter().map(surface));
-        if let Some(Reference { target, span }) = own.materials.values().find(|own| self.surface(&own.target).has_glint)
-        {
-            out.push(
-                Diagnostic::warning(format!("the glint of `{target}` is not supported, so it is left out")).at(span),
-            );
-        }
-        let passes = self.passes(own, &mut compiler, out);
-        if let Some((name, span)) = compiler.resources.iter().find(|(name, _)| !named.contains_key(&**name)) {
+        let surfaces: Vec<_> = default_first(&own.materials)
+            .map(|(name, reference)| (name, reference, self.surface(reference, out)))
+            .collect();
+        named.extend(
+            surfaces.iter().map(|(name, _, surface)| (format!("material.{name}"), Resource::Material(*surface))),
+        );
+        let glinting = surfaces.iter().filter(|(.., surface)| surface.has_glint);
+        out.extend(Diagnostic::first_few(1, glinting, |(_, Reference { target, span }, _)| {
+            Diagnostic::warning(format!("the glint of `{target}` is not supported, so it is left out")).at(span)
+        }));
+        let surface = surfaces.first().map(|(.., surface)| *surface).unwrap_or_default();
+        let passes = self.passes(own, surface, &mut compiler, out);
+        let mut seen = HashSet::default();
+        let unlisted =
+            compiler.resources.iter().filter(|(name, _)| !named.contains_key(&**name) && seen.insert(name.clone()));
+        out.extend(Diagnostic::first_few(1, unlisted, |(name, span)| {
             let message = format!("`{}` does not list `{name}`, which its render controller may ask for", own.id);
             let help = did_you_mean(name, named.keys().map(String::as_str));
             let place = span.as_ref().map(|span| format!("see {}:{}", span.file.path, span.line_number()));
-            out.push(Diagnostic::warning(message).at(&own.span).or_help(help).or_help(place));
-        }
+            Diagnostic::warning(message).at(&own.span).or_help(help).or_help(place)
+        }));
         vanilla::defaults(&own.id).for_each(|(name, value)| compiler.set_default(name, &value));
-        let mut seen = foldhash::HashSet::default();
-        out.extend(compiler.warnings.drain(..).filter(|warning| seen.insert(warning.message().to_owned())));
-        let (program, unset) = compiler.finish();
+        let (program, unset) = compiler.finish(out);
         out.extend(unset_warning(own, &unset, program.kept_variables()));
         let [sounds, particles] = [&own.sounds, &own.particles]
             .map(|list| list.iter().map(|(name, id)| (name.clone(), id.target.as_str().into())).collect());
@@ -229,30 +232,33 @@ impl<'a> Library<'a> {
         figures
     }
 
-    fn surface(&self, name: &str) -> ClientMaterial {
-        let (mut name, mut lineage) = (name.to_lowercase(), Vec::<&Definition>::new());
+    fn surface(&self, Reference { target, span }: &Reference, out: &mut Vec<Diagnostic>) -> ClientMaterial {
+        let (mut name, mut lineage) = (target.to_lowercase(), Vec::<&Definition>::new());
         // A pack may redefine one of the game's materials in terms of itself.
         while let Some(&own) = self.materials.get(&name).filter(|own| lineage.iter().all(|seen| seen.id != own.id)) {
-            lineage.push(own);
-            name = own.parent.clone().unwrap_or(name);
             if lineage.len() == MAX_MATERIAL_LINEAGE {
+                let limit = format!("the limit of {MAX_MATERIAL_LINEAGE} materials");
+                let message = format!("`{target}` inherits past {limit}, so `{name}` and its parents are left out");
+                out.push(Diagnostic::warning(message).at(span));
                 break;
             }
+            lineage.push(own);
+            name = own.parent.clone().unwrap_or(name);
         }
         lineage.iter().rev().fold(material::built_in(&name), |surface, own| own.applied_to(surface))
     }
 
-    fn passes(&self, own: &Description, compiler: &mut Compiler, out: &mut Vec<Diagnostic>) -> Vec<RenderPass> {
-        let surface = default_first(&own.materials)
-            .next()
-            .map(|(_, reference)| self.surface(&reference.target))
-            .unwrap_or_default();
-        if let Some(extra) = own.render_controllers.get(MAX_PASSES) {
-            out.push(
-                Diagnostic::warning(format!("this is past the limit of {MAX_PASSES} render controllers"))
-                    .at(&extra.span),
-            );
-        }
+    /// `surface` is the entity's default material.
+    fn passes(
+        &self,
+        own: &Description,
+        surface: ClientMaterial,
+        compiler: &mut Compiler,
+        out: &mut Vec<Diagnostic>,
+    ) -> Vec<RenderPass> {
+        out.extend(Diagnostic::first_few(1, own.render_controllers.iter().skip(MAX_PASSES), |extra| {
+            Diagnostic::warning(format!("this is past the limit of {MAX_PASSES} render controllers")).at(&extra.span)
+        }));
         let pass = |play: &Playing| {
             let plain = RenderPass {
                 condition: play.weight.as_ref().map(|when| compiler.add(when)),
@@ -267,7 +273,7 @@ impl<'a> Library<'a> {
                 return plain;
             };
             let mut add = |expression: &Expression| compiler.add_with(expression, &controller.arrays);
-            let mut rules = |rules: &[(String, Expression)]| {
+            let mut rules = |rules: &[(Arc<str>, Expression)]| {
                 rules.iter().map(|(pattern, value)| (pattern.clone(), add(value))).collect()
             };
             RenderPass {

@@ -26,6 +26,8 @@ pub(crate) struct Geometry {
 const MAX_LINEAGE: usize = 32;
 /// All the geometries of a pack may hold this many times the cubes of one model.
 const FULL_MODELS_A_PACK: usize = 8;
+/// Each part's path is held twice, so this much of them takes about the memory of a cube.
+const PATH_BYTES_A_CUBE: usize = 256;
 
 /// Models, by the addresses of the sources that they were made from.
 #[derive(Default)]
@@ -75,8 +77,12 @@ pub(super) fn link(
             let model = match source {
                 Some(source) => {
                     let lineage = lineage(source, &named, out)?;
-                    charge(sizes.entry(&file.namespace).or_default(), &lineage, limits, out)?;
-                    baked.model(lineage, previous, repair, limits, out)?
+                    let size = sizes.entry(&file.namespace).or_default();
+                    charge(size, || lineage.iter().map(|source| source.size()).sum(), source, limits, out)?;
+                    let model = baked.model(lineage, previous, repair, limits, out)?;
+                    let path_bytes: usize = model.parts.iter().map(|part| part.path.len()).sum();
+                    charge(size, || path_bytes / PATH_BYTES_A_CUBE, source, limits, out)?;
+                    model
                 }
                 None => file.project.as_ref()?.model.clone(),
             };
@@ -89,12 +95,20 @@ pub(super) fn link(
 }
 
 /// Adds a geometry to the size of its pack. Inheritance copies, so a small file could otherwise fill the memory.
-fn charge(size: &mut usize, lineage: &[Arc<Source>], limits: &Limits, out: &mut Vec<Diagnostic>) -> Option<()> {
-    let (limit, own) = (limits.cubes.saturating_mul(FULL_MODELS_A_PACK), &lineage[0]);
+fn charge(
+    size: &mut usize,
+    cost: impl Fn() -> usize,
+    own: &Source,
+    limits: &Limits,
+    out: &mut Vec<Diagnostic>,
+) -> Option<()> {
+    let limit = limits.cubes.saturating_mul(FULL_MODELS_A_PACK);
     if *size <= limit {
-        *size += lineage.iter().map(|source| source.size()).sum::<usize>();
-        let message = || format!("`{}` takes its pack past the limit of {limit} cubes and bones", own.id);
-        out.extend((*size > limit).then(|| Diagnostic::error(message()).at(&own.span)));
+        *size += cost();
+        out.extend((*size > limit).then(|| {
+            let fault = format!("`{}` takes its pack past the limit of {limit} cubes and bones", own.id);
+            Diagnostic::error(format!("{fault}, so it and the geometries after it are left out")).at(&own.span)
+        }));
     }
     (*size <= limit).then_some(())
 }
@@ -117,9 +131,17 @@ fn first_frame(name: Id, model: &Model, textures: &mut Textures, out: &mut Vec<D
     let message =
         format!("`{name}` is {frames} sheets tall; animated textures are not supported, so the top one is worn");
     out.push(Diagnostic::warning(message).at(&model.def.span));
-    let frame = Image::from_fn(width, height / frames as u32, |x, y| texture.image().pixel(x, y));
-    let name = Id::new(format!("{name}/first_frame"));
-    textures.insert(Texture::new(name.clone(), frame));
+    // Geometries share the copy, unless their sheets cut the image at different heights.
+    let height = height / frames as u32;
+    let height_of = |name: &str| textures.find(name).map(|cut| textures.get(cut).image().height());
+    let mut name = Id::new(format!("{name}/first_frame"));
+    if height_of(&name).is_some_and(|other| other != height) {
+        name = Id::new(format!("{name}_of_{frames}"));
+    }
+    if height_of(&name) != Some(height) {
+        let frame = Image::from_fn(width, height, |x, y| texture.image().pixel(x, y));
+        textures.insert(Texture::new(name.clone(), frame));
+    }
     name
 }
 

@@ -42,7 +42,9 @@ pub(super) fn read(json: &Json, path_of: &dyn Fn(&str) -> Option<Arc<str>>, read
             });
         }
     }
-    clip.finish(reader.number(json, "length"));
+    if let Some(warning) = clip.finish(reader.number(json, "length")) {
+        reader.report(warning);
+    }
     Some(Arc::new(clip))
 }
 

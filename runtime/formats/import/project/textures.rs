@@ -9,7 +9,7 @@ use crate::model::SlotDef;
 use crate::texture::{Image, Texture};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use glam::Vec2;
 use std::sync::Arc;
 
@@ -23,8 +23,9 @@ pub struct Embedded {
 /// The project's textures, and the slots that its faces have asked for so far.
 pub(super) struct Sheets<'j> {
     resolution: Vec2,
-    /// Each texture's uuid, what its slot would be, and that slot once a face uses it.
-    sheets: Vec<(Option<&'j str>, SlotDef, Option<usize>)>,
+    /// What each texture's slot would be, and that slot once a face uses it.
+    sheets: Vec<(SlotDef, Option<usize>)>,
+    by_uuid: HashMap<&'j str, usize>,
     slots: Vec<SlotDef>,
     textures: Vec<Embedded>,
 }
@@ -52,7 +53,8 @@ impl<'j> Sheets<'j> {
     pub fn read(project: &'j Json, meta: &Json, reader: &mut Reader) -> Self {
         let resolution = size(project.get("resolution"), ["width", "height"], reader).unwrap_or(Vec2::splat(16.0));
         let has_own_sizes = meta.get("model_format").and_then(Json::as_str) == Some("free");
-        let mut all = Self { resolution, sheets: Vec::new(), slots: Vec::new(), textures: Vec::new() };
+        let (sheets, by_uuid, slots, textures) = Default::default();
+        let mut all = Self { resolution, sheets, by_uuid, slots, textures };
         let (mut budget, mut names) = (reader.limits.texture_bytes, HashSet::default());
         for (index, json) in reader.list(project, "textures").iter().enumerate() {
             let name = crate::pack::stem(reader.text(json, "name").unwrap_or("texture"));
@@ -79,11 +81,10 @@ impl<'j> Sheets<'j> {
             }
             let sheet =
                 size(Some(json).filter(|_| has_own_sizes), ["uv_width", "uv_height"], reader).unwrap_or(resolution);
-            all.sheets.push((
-                json.get("uuid").and_then(Json::as_str),
-                SlotDef { sheet, texture: source.map(|_| id) },
-                None,
-            ));
+            all.sheets.push((SlotDef { sheet, texture: source.map(|_| id) }, None));
+            if let Some(uuid) = json.get("uuid").and_then(Json::as_str) {
+                all.by_uuid.entry(uuid).or_insert(index);
+            }
         }
         all
     }
@@ -95,10 +96,10 @@ impl<'j> Sheets<'j> {
         }
         let index = match face.get("texture").map(|texture| &texture.kind) {
             Some(JsonKind::Number(index)) => Some(*index as usize).filter(|index| *index < self.sheets.len()),
-            Some(JsonKind::String(uuid)) => self.sheets.iter().position(|sheet| sheet.0 == Some(uuid)),
+            Some(JsonKind::String(uuid)) => self.by_uuid.get(uuid.as_str()).copied(),
             _ => None,
         };
-        let Some((_, sheet, slot)) = self.sheets.get_mut(index.unwrap_or(0)) else { return Some(0) };
+        let Some((sheet, slot)) = self.sheets.get_mut(index.unwrap_or(0)) else { return Some(0) };
         Some(*slot.get_or_insert_with(|| {
             self.slots.push(sheet.clone());
             self.slots.len() - 1
@@ -107,7 +108,7 @@ impl<'j> Sheets<'j> {
 
     pub fn finish(mut self) -> (Vec<SlotDef>, Vec<Embedded>) {
         if self.slots.is_empty() {
-            let first = self.sheets.into_iter().next().map(|sheet| sheet.1);
+            let first = self.sheets.into_iter().next().map(|sheet| sheet.0);
             self.slots.push(first.unwrap_or(SlotDef { sheet: self.resolution, texture: None }));
         }
         (self.slots, self.textures)
