@@ -23,9 +23,11 @@ pub(super) fn show_aim(painter: &Painter, lens: &Lens, world: &World) {
 
 pub(super) fn show_names(painter: &Painter, lens: &Lens, world: &World, list: &DrawList) {
     let near = list.name_tags().iter().filter(|tag| tag.position.distance(lens.eye) < RANGE);
-    for tag in near.take(MAX_MARKED) {
+    let mut near: Vec<_> = near.filter_map(|tag| Some((tag, lens.project(tag.position)?))).collect();
+    near.sort_by(|a, b| a.0.position.distance(lens.eye).total_cmp(&b.0.position.distance(lens.eye)));
+    for (tag, at) in near.into_iter().take(MAX_MARKED).rev() {
         let (towards, distance) = (tag.position - lens.eye).normalize_and_length();
-        if let Some(at) = lens.project(tag.position).filter(|_| world.clip(lens.eye, towards, distance) >= distance) {
+        if world.clip(lens.eye, towards, distance) >= distance {
             let text = &tag.text[..tag.text.floor_char_boundary(120)];
             theme::tag(painter, at, text, (110.0 / distance).clamp(11.0, 18.0).round(), TEXT);
         }
