@@ -12,7 +12,7 @@ use std::time::Duration;
 
 const BESTIARY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/packs/bestiary");
 
-fn write(path: &Path, text: &str) {
+pub fn write(path: &Path, text: &str) {
     fs::create_dir_all(path.parent().expect("it is in a folder"))
         .and_then(|()| fs::write(path, text))
         .expect("the folder is ours");
@@ -125,7 +125,7 @@ fn loads(builder: impl Fn() -> RuntimeBuilder) -> (f64, Runtime) {
     (percentile(times, 0.5), loaded.pop().expect("five were made"))
 }
 
-fn mobsmith(arguments: &[&str], folder: &Path) -> Option<f64> {
+pub fn mobsmith(arguments: &[&str], folder: &Path) -> Option<f64> {
     let mut succeeded = false;
     let mut command = Command::new(env!("CARGO_BIN_EXE_mobsmith"));
     let took = time(|| {

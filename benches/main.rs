@@ -7,6 +7,7 @@ mod loading;
 mod measure;
 mod molang;
 mod native;
+mod scaling;
 mod userdata;
 mod window;
 
@@ -14,12 +15,13 @@ use measure::Table;
 
 type Group = (&'static str, fn(&mut Table));
 
-const GROUPS: [Group; 6] = [
+const GROUPS: [Group; 7] = [
     ("crowds", crowds::run),
     ("window", window::run),
     ("molang", molang::run),
     ("reloading", loading::reloading),
     ("testing", loading::testing),
+    ("scaling", scaling::run),
     ("starting", loading::starting),
 ];
 

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use std::borrow::Borrow;
+use std::cell::Cell;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
@@ -121,9 +122,26 @@ pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item 
     format!("unknown {what} `{name}`{}", help.unwrap_or_default())
 }
 
+thread_local! {
+    /// How many more names may be compared, inside [`with_few_suggestions`].
+    static COMPARISONS_LEFT: Cell<Option<usize>> = const { Cell::new(None) };
+}
+
+/// Runs work that may meet thousands of misspelt names, each to be compared with thousands of others. After the first
+/// hundreds, those get their diagnostics without a suggestion.
+pub(crate) fn with_few_suggestions<R>(work: impl FnOnce() -> R) -> R {
+    const MAX_COMPARISONS: usize = 200_000;
+    let outer = COMPARISONS_LEFT.replace(Some(MAX_COMPARISONS));
+    let result = work();
+    COMPARISONS_LEFT.set(outer);
+    result
+}
+
 /// "did you mean `x`?" for the candidate nearest to `name`, when one is near enough to be a typo.
 pub(crate) fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
     const MAX_COMPARED_BYTES: usize = 200;
+    /// A short list, such as a function's options, is always searched.
+    const FREE_COMPARISONS: usize = 64;
     if name.len() > MAX_COMPARED_BYTES {
         return None;
     }
@@ -138,8 +156,16 @@ pub(crate) fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = 
         if candidate.len().abs_diff(wanted.len()) > allowed {
             return usize::MAX;
         }
-        strsim::osa_distance(&wanted, &candidate)
+        // Ids mostly start alike, and the work grows with the square of what is left.
+        let shared =
+            wanted.floor_char_boundary(wanted.bytes().zip(candidate.bytes()).take_while(|(a, b)| a == b).count());
+        strsim::osa_distance(&wanted[shared..], &candidate[shared..])
     };
-    let (distance, nearest) = candidates.into_iter().filter(|c| *c != name).map(|c| (distance(c), c)).min()?;
+    let (left, mut candidates, mut compared) = (COMPARISONS_LEFT.get(), candidates.into_iter(), 0);
+    let most = if left == Some(0) { FREE_COMPARISONS } else { usize::MAX };
+    let tried = candidates.by_ref().take(most).inspect(|_| compared += 1);
+    let best = tried.filter(|candidate| *candidate != name).map(|candidate| (distance(candidate), candidate)).min();
+    COMPARISONS_LEFT.set(left.map(|left| left.saturating_sub(compared)));
+    let (distance, nearest) = best.filter(|_| compared < most || candidates.next().is_none())?;
     (distance <= allowed).then(|| format!("did you mean `{nearest}`?"))
 }

@@ -35,9 +35,11 @@
 //! | `cli` (default) | The `mobsmith` binary |
 
 mod diagnostic;
+mod file;
 mod id;
 mod json;
 mod limits;
+mod memory;
 mod value;
 
 mod model;
@@ -58,6 +60,7 @@ mod script;
 
 mod content;
 
+mod behaviour;
 mod dispatch;
 
 mod embed;
@@ -88,7 +91,7 @@ pub use host::{EntityState, Hit, Host, HostError, HostModule, PlayingClip, Shot}
 pub use id::Id;
 pub use limits::Limits;
 pub use model::{Mesh, PartPose, Quad, Sides};
-pub use script::Printed;
+pub use script::{NativeCode, Printed};
 pub use texture::{Image, Texture, TextureId, Textures};
 pub use value::{EntityData, Value};
 #[cfg(feature = "render")]

@@ -17,6 +17,8 @@ pub struct Limits {
     pub load_time: Duration,
     /// Script time for one batch of callbacks.
     pub callback_time: Duration,
+    /// Script time for all the `hurt`, `event` and command callbacks of one pack between two ticks.
+    pub queue_time: Duration,
     /// Bytes of Lua heap for one copy of a pack's VM, garbage included. The models and definitions that its
     /// scripts make may take as much again.
     pub lua_heap: usize,
@@ -26,6 +28,8 @@ pub struct Limits {
     pub json_bytes: usize,
     /// Levels of nesting in a JSON file.
     pub json_depth: usize,
+    /// Values and keys in one JSON file. Each takes about 100 bytes while the file is read.
+    pub json_values: usize,
     /// Parts in one model.
     pub parts: usize,
     /// Levels of nesting among a model's parts.
@@ -44,6 +48,14 @@ pub struct Limits {
     pub archive_entries: usize,
     /// Bytes in one entity's `data`.
     pub entity_data: usize,
+    /// Bytes of memory that scripts and commands may make all entities hold, in data, variables and part factors.
+    pub entity_memory: usize,
+    /// Bytes of matrices and instances in one [`DrawList`](crate::DrawList). Entities past it are left out, with a warning.
+    pub draw_bytes: usize,
+    /// Events that wait for the next tick.
+    pub queued_events: usize,
+    /// Warnings that callbacks may cause between two reloads, and as many errors. A last one says that there were more.
+    pub diagnostics: usize,
     /// Bytes that one pack may print in a second. The rest is dropped, with a note that says so.
     pub printed_bytes: usize,
     /// Steps in one evaluation of a Molang expression.
@@ -55,10 +67,12 @@ impl Default for Limits {
         Self {
             load_time: Duration::from_secs(5),
             callback_time: Duration::from_millis(250),
+            queue_time: Duration::from_secs(5),
             lua_heap: 256 * MIB,
             script_bytes: 2 * MIB,
             json_bytes: 64 * MIB,
             json_depth: 128,
+            json_values: 1 << 23,
             parts: 4096,
             part_depth: 256,
             cubes: 65_536,
@@ -68,6 +82,10 @@ impl Default for Limits {
             archive_bytes: 1 << 30,
             archive_entries: 100_000,
             entity_data: 64 * KIB,
+            entity_memory: 1024 * MIB,
+            draw_bytes: 512 * MIB,
+            queued_events: 1 << 18,
+            diagnostics: 1000,
             printed_bytes: 64 * KIB,
             molang_steps: 100_000,
         }

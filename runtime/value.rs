@@ -1,5 +1,6 @@
 //! Plain data: all that crosses between Lua VMs, hosts and saves.
 
+use crate::memory::{Charge, MemoryPool};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -50,6 +51,27 @@ impl Value {
             Self::Map(entries) => entries_size(entries),
         }
     }
+
+    /// About the bytes of memory that it takes beyond its own, which can be 20 times its [size](Value::size).
+    pub(crate) fn footprint(&self) -> usize {
+        match self {
+            Self::Nil | Self::Bool(_) | Self::Number(_) => 0,
+            Self::String(text) => ALLOCATION_BYTES + text.len(),
+            Self::List(items) => {
+                items.iter().map(|item| size_of::<Self>() + item.footprint()).sum::<usize>() + ALLOCATION_BYTES
+            }
+            Self::Map(entries) => entries_footprint(entries),
+        }
+    }
+}
+
+/// What the allocator adds to each request.
+const ALLOCATION_BYTES: usize = 24;
+
+fn entries_footprint(entries: &BTreeMap<String, Value>) -> usize {
+    // A B-tree's node has room for 11 entries, however few it holds, and is at least half full when there are several.
+    let nodes = entries.len().div_ceil(6) * (11 * size_of::<(String, Value)>() + ALLOCATION_BYTES);
+    nodes + entries.iter().map(|(key, value)| ALLOCATION_BYTES + key.len() + value.footprint()).sum::<usize>()
 }
 
 fn entries_size(entries: &BTreeMap<String, Value>) -> usize {
@@ -77,6 +99,31 @@ impl From<f64> for Value {
     }
 }
 
+/// 0.1 stays 0.1, and does not become 0.10000000149.
+impl From<f32> for Value {
+    fn from(number: f32) -> Self {
+        Self::Number(widen(number))
+    }
+}
+
+impl From<i32> for Value {
+    fn from(number: i32) -> Self {
+        Self::Number(number.into())
+    }
+}
+
+impl From<Vec<Value>> for Value {
+    fn from(items: Vec<Value>) -> Self {
+        Self::List(items)
+    }
+}
+
+impl From<BTreeMap<String, Value>> for Value {
+    fn from(entries: BTreeMap<String, Value>) -> Self {
+        Self::Map(entries)
+    }
+}
+
 impl From<&str> for Value {
     fn from(text: &str) -> Self {
         Self::String(text.into())
@@ -92,9 +139,15 @@ impl From<String> for Value {
 /// What scripts see as `entity.data`. Clones share their storage until one of them changes.
 #[derive(Clone, Debug)]
 pub struct EntityData {
-    entries: Arc<BTreeMap<String, Value>>,
+    entries: Arc<Entries>,
     /// Unique to these contents within the process, so a VM can keep the table that it built from them.
     revision: u64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Entries {
+    map: BTreeMap<String, Value>,
+    charge: Charge,
 }
 
 /// A number that this process has not given out before. Never 0.
@@ -106,14 +159,14 @@ pub(crate) fn next_revision() -> u64 {
 impl EntityData {
     /// The value under `key`.
     pub fn get(&self, key: &str) -> Option<&Value> {
-        self.entries.get(key)
+        self.entries.map.get(key)
     }
 
     /// Stores `value` under `key`. [`Value::Nil`] removes the key.
     pub fn set(&mut self, key: &str, value: impl Into<Value>) {
         let value = value.into();
         // The usual case, in one lookup: a tick changes a key of data that is the entity's own.
-        let own = Arc::get_mut(&mut self.entries).and_then(|entries| entries.get_mut(key));
+        let own = Arc::get_mut(&mut self.entries).and_then(|entries| entries.map.get_mut(key));
         if let Some(slot) = own.filter(|slot| value != Value::Nil && **slot != value) {
             *slot = value;
             self.revision = next_revision();
@@ -122,7 +175,7 @@ impl EntityData {
         if *self.get(key).unwrap_or(&Value::Nil) == value {
             return;
         }
-        let entries = Arc::make_mut(&mut self.entries);
+        let entries = &mut Arc::make_mut(&mut self.entries).map;
         if value == Value::Nil {
             entries.remove(key);
         } else {
@@ -133,12 +186,12 @@ impl EntityData {
 
     /// Every key and value, in key order.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.entries.iter().map(|(key, value)| (key.as_str(), value))
+        self.entries.map.iter().map(|(key, value)| (key.as_str(), value))
     }
 
     /// Copies the keys of `defaults` that are missing here. Call it at spawn and after a reload.
     pub fn fill_from(&mut self, defaults: &Self) {
-        if self.entries.is_empty() {
+        if self.entries.map.is_empty() {
             return self.clone_from(defaults);
         }
         for (key, value) in defaults.iter() {
@@ -148,13 +201,31 @@ impl EntityData {
         }
     }
 
+    /// Whether a number in it can change without any memory being spent.
+    #[inline]
+    pub(crate) fn is_own_and_charged(&self) -> bool {
+        Arc::strong_count(&self.entries) == 1 && self.entries.charge.bytes() > 0
+    }
+
+    /// Counts its memory, unless it shares that.
+    pub(crate) fn charge(&mut self, pool: &MemoryPool) {
+        if let Some(own) = Arc::get_mut(&mut self.entries) {
+            own.charge = pool.charge(entries_footprint(&own.map));
+        }
+    }
+
+    /// The bytes that it has been charged.
+    pub(crate) fn charged(&self) -> usize {
+        self.entries.charge.bytes()
+    }
+
     pub(crate) fn revision(&self) -> u64 {
         self.revision
     }
 
     /// Its bytes, as [`Limits::entity_data`](crate::Limits::entity_data) counts them.
     pub fn size(&self) -> usize {
-        entries_size(&self.entries)
+        entries_size(&self.entries.map)
     }
 }
 
@@ -167,7 +238,7 @@ impl Default for EntityData {
 
 impl From<BTreeMap<String, Value>> for EntityData {
     fn from(entries: BTreeMap<String, Value>) -> Self {
-        Self { entries: Arc::new(entries), revision: next_revision() }
+        Self { entries: Arc::new(Entries { map: entries, charge: Charge::default() }), revision: next_revision() }
     }
 }
 
@@ -179,7 +250,7 @@ impl PartialEq for EntityData {
 
 impl Serialize for EntityData {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.entries.serialize(serializer)
+        self.entries.map.serialize(serializer)
     }
 }
 

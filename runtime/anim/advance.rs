@@ -1,12 +1,13 @@
 //! Moves one entity's clocks on: transitions, fades, delays and events. Nothing else writes to them.
 
+use super::clip::MAX_LAPS;
 use super::graph::{Chart, GraphNode, NodeKind, StateNode, TimedClip};
 use super::{AnimationEvent, Clock, Cue, Graph};
 use crate::id::Id;
 use crate::molang::{AnimInput, Code, Run};
 
 /// From one entity in one step.
-const MAX_EVENTS: usize = 256;
+pub(crate) const MAX_EVENTS: usize = 256;
 
 /// One step of time for one entity.
 pub(crate) struct Step<'a, 'r> {
@@ -18,6 +19,8 @@ pub(crate) struct Step<'a, 'r> {
     pub last_time: f32,
     /// Empty at first.
     pub events: &'a mut Vec<AnimationEvent>,
+    /// Set to a clip or a controller that had more events than one step may give.
+    pub overflowed: &'a mut Option<Id>,
 }
 
 impl Graph {
@@ -98,6 +101,8 @@ impl Step<'_, '_> {
     fn send(&mut self, cue: &Cue, source: &Id) {
         if self.events.len() < MAX_EVENTS {
             self.events.push(cue.event(self.entity, source));
+        } else {
+            *self.overflowed = Some(source.clone());
         }
     }
 
@@ -145,6 +150,9 @@ impl TimedClip {
             (to, wraps) = if clock.amount > 0.0 { (clip.length, false) } else { (clip.length - clock.amount, true) };
         }
         if !clip.cues.is_empty() {
+            if clip.wraps() && to - from > (MAX_LAPS + 1) as f32 * clip.length {
+                *step.overflowed = Some(clip.id.clone());
+            }
             // A loop that waits at its end has not reached the start of the next lap.
             for (_, cue) in clip.cues_between(from, to, is_first).filter(|(lap, _)| *lap == 0 || clock.amount <= 0.0) {
                 step.run_all(self.cue_scripts[cue].as_slice());

@@ -6,6 +6,9 @@ use crate::id::Id;
 use crate::molang::Expression;
 use std::sync::Arc;
 
+/// Times round a loop whose cues one step gives. A pause of the host must not become a burst of sounds.
+pub(crate) const MAX_LAPS: u32 = 8;
+
 #[derive(Debug)]
 pub(crate) struct Clip {
     pub id: Id,
@@ -143,8 +146,6 @@ impl Clip {
 
     /// The lap and index of each cue after `from` and up to `to`, in order. `first` includes `from` itself.
     pub fn cues_between(&self, from: f32, to: f32, first: bool) -> impl Iterator<Item = (u32, usize)> {
-        /// A pause of the host must not become a burst of sounds.
-        const MAX_LAPS: u32 = 8;
         let length = if self.wraps() { self.length } else { 0.0 };
         let start = if self.wraps() { (from / length).floor() * length } else { 0.0 };
         let (from, to) = (from - start, to - start);

@@ -12,10 +12,10 @@ mod event;
 mod graph;
 mod keyframes;
 
-pub(crate) use advance::Step;
+pub(crate) use advance::{MAX_EVENTS, Step};
 pub(crate) use binding::{Binding, ClipCode, Driven};
 pub(crate) use blend::{BlendMemory, Blender};
-pub(crate) use clip::{Bone, Channel, Clip, Cue, Looping};
+pub(crate) use clip::{Bone, Channel, Clip, Cue, Looping, MAX_LAPS};
 pub(crate) use controller::{Actions, Controller, Fade, Playing, State};
 pub use event::{AnimationEvent, EventKind};
 pub(crate) use graph::{Clock, Graph, Playable};

@@ -105,7 +105,8 @@ impl Canvas {
     ) -> Result<(), AppError> {
         let output = self.gpu.attachment(self.target.color, 1, size);
         self.paint(picture, overlay, &output);
-        std::fs::write(path, self.gpu.read(output.texture())?.to_png())
+        let png = self.gpu.read(output.texture())?.to_png();
+        crate::file::replace(path, |out| out.write_all(&png))
             .map_err(|error| AppError::Screenshot(format!("cannot write {}: {error}", path.display())))
     }
 }

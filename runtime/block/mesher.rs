@@ -1,9 +1,10 @@
 //! A box of blocks to vertices, with hidden faces dropped and corners shaded. It knows no world and no GPU.
 
 use super::{Block, BlockQuad, RenderMode, Shape, Side};
-use crate::texture::TextureId;
+use crate::texture::{TextureId, Textures};
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec3, UVec3, Vec3};
+use std::sync::Weak;
 
 /// The light in a corner that 0 to 3 blocks close in.
 const CORNER_LIGHT: [f32; 4] = [1.0, 0.8, 0.68, 0.56];
@@ -30,6 +31,9 @@ pub struct BlockVertex {
 #[derive(Clone, Debug, Default)]
 pub struct ChunkMesh {
     vertices: [Vec<BlockVertex>; 3],
+    /// The table that its blocks' textures are in.
+    #[cfg_attr(not(feature = "render"), allow(dead_code, reason = "only the renderer reads it"))]
+    pub(crate) textures: Option<Weak<Textures>>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -50,16 +54,19 @@ impl ChunkMesh {
     /// for each of those places, and for each that touches them, from -1 to `size`.
     pub fn build<'a>(&mut self, size: UVec3, mut block_at: impl FnMut(IVec3) -> Option<(&'a Block, Side)>) {
         self.vertices.iter_mut().for_each(Vec::clear);
+        let mut textures = None;
         let size = size.as_ivec3();
         let padded = size + 2;
         let strides = IVec3::new(1, padded.x * padded.z, padded.x);
         let mut cells = Cells { cells: Vec::with_capacity(padded.element_product() as usize), strides };
         each_place(IVec3::NEG_ONE, size + 1, |at| {
             cells.cells.push(block_at(at).map_or_else(Voxel::default, |(block, facing)| {
+                textures = textures.or_else(|| block.textures.get());
                 let shape = block.shape(facing);
                 Voxel { shape: Some(shape), render: block.render(), covered: shape.covered }
             }));
         });
+        self.textures = textures.cloned();
         let steps = Side::ALL.map(|side| side.normal().dot(strides) as isize);
         each_place(IVec3::ZERO, size, |at| {
             let index = cells.index(at);

@@ -3,10 +3,10 @@
 use super::bake::Dress;
 use super::{BlockModel, Shape, Side};
 use crate::id::{Id, did_you_mean};
-use crate::texture::TextureId;
+use crate::texture::{TextureId, Textures};
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock, Weak};
 
 /// How a block's textures combine with what is behind them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -54,12 +54,14 @@ pub struct Block {
     dress: Dress,
     fingerprint: u64,
     shapes: [OnceLock<Shape>; 6],
+    /// The table that its textures are in, once that is complete.
+    pub(crate) textures: OnceLock<Weak<Textures>>,
 }
 
 impl Block {
     pub(super) fn new(id: Id, traits: BlockTraits, model: Arc<BlockModel>, dress: Dress) -> Self {
         let fingerprint = foldhash::quality::FixedState::default().hash_one((model.fingerprint, &dress, traits.render));
-        Self { id, traits, model, dress, fingerprint, shapes: Default::default() }
+        Self { id, traits, model, dress, fingerprint, shapes: Default::default(), textures: OnceLock::new() }
     }
 
     /// A full cube in the missing-texture pattern, to stand in for a block whose pack is absent.

@@ -42,7 +42,9 @@ pub struct Bench {
 
 impl Bench {
     pub fn run(self) -> Result<Status> {
-        let mut loaded = Loaded::new(self.packs.build(Runtime::builder().threads(self.threads.into()))?);
+        // The size of this crowd is the user's own choice, and all of it must be drawn.
+        let limits = crate::Limits { draw_bytes: usize::MAX, ..crate::Limits::default() };
+        let mut loaded = Loaded::new(self.packs.build(Runtime::builder().limits(limits).threads(self.threads.into()))?);
         let content = loaded.runtime.content().clone();
         let kind = find(&loaded, "entity", &self.entity, content.entity_ids())?;
         let crowd: Option<Vec<_>> = (1..=self.count).map(|id| content.spawn(id.into(), &kind)).collect();

@@ -2,7 +2,7 @@
 
 use super::output::{self, ContentError};
 use crate::pack::{PackSource, texture_beside};
-use crate::{Content, Diagnostic, Runtime, RuntimeBuilder, Watch};
+use crate::{Content, Diagnostic, NativeCode, Runtime, RuntimeBuilder, Watch};
 use anyhow::{Context, Result, bail};
 use clap::{Args, ValueHint};
 use std::path::{Path, PathBuf};
@@ -21,6 +21,9 @@ pub struct Packs {
     /// Leave Bedrock geometry as it is, even where it is known to have lost its bind pose
     #[arg(long, help_heading = "Loading")]
     no_repair: bool,
+    /// When scripts get native code. By default, once they have run crowds for a while
+    #[arg(long, value_name = "WHEN", value_parser = ["auto", "always", "never"], help_heading = "Loading")]
+    native_code: Option<String>,
 }
 
 impl Packs {
@@ -62,6 +65,11 @@ impl Packs {
     /// Adds these packs and options to `builder`.
     pub fn build(&self, builder: RuntimeBuilder) -> Result<Runtime> {
         let mut builder = self.sources().into_iter().fold(builder, RuntimeBuilder::pack).repair(!self.no_repair);
+        builder = builder.native_code(match self.native_code.as_deref() {
+            Some("always") => NativeCode::Always,
+            Some("never") => NativeCode::Never,
+            _ => NativeCode::Auto,
+        });
         if let Some(path) = &self.host {
             let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
             builder = builder.stand_ins(&path.file_name().unwrap_or_default().to_string_lossy(), bytes);

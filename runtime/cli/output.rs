@@ -93,13 +93,9 @@ pub fn printed(runtime: &mut Runtime) {
     }
 }
 
-/// Writes a file, and the folders above it.
+/// Writes a file whole or not at all, and the folders above it.
 pub fn save(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
-    let write = || {
-        path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-        std::fs::write(path, bytes)
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
+    crate::file::replace(path, |out| out.write_all(bytes)).with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// One line of JSON that cannot steer a terminal. serde escapes only the controls that JSON forbids.

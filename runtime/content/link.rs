@@ -77,6 +77,12 @@ pub(super) fn content(
     let kinds: foldhash::HashMap<_, _> = kinds.collect();
     Content {
         packs: versions.iter().map(info).collect(),
+        dependencies: versions
+            .iter()
+            .map(|own| &own.files.pack)
+            .filter(|pack| pack.quiet)
+            .map(|pack| pack.manifest.id.clone())
+            .collect(),
         assets: Arc::new(assets),
         kinds_by_address: kinds.iter().map(|(id, index)| (id.address(), *index)).collect(),
         kinds,

@@ -2,15 +2,18 @@
 //!
 //! It takes the last load and a scan to the next load, and changes neither, so it runs on any thread.
 
+use super::below::Below;
 use super::data::DataFiles;
 use super::imports::LinkedImports;
 use super::textures::PackTextures;
-use super::version::{Files, Problem, Version, environment};
+use super::version::{Files, Owners, Problem, Version};
 use super::{Content, LoadOptions, link};
 use crate::diagnostic::Diagnostic;
+use crate::id::with_few_suggestions;
 use crate::pack::{Found, Pack, arrange, with_overrides};
 use crate::script::{LuaFiles, Printer, Scripts};
 use crate::texture::Textures;
+use foldhash::{HashMap, HashSet};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -21,6 +24,8 @@ pub(crate) struct Load {
     /// By pack, lowest rank first.
     pub scripts: Vec<Scripts>,
     pub diagnostics: Arc<Vec<Diagnostic>>,
+    /// Of those diagnostics.
+    pub identities: Arc<HashSet<u64>>,
     /// The scan that it was built from.
     pub found: Arc<Vec<Found>>,
     /// The ids of the packs whose latest files were refused.
@@ -36,11 +41,14 @@ struct Transaction<'a> {
     options: &'a LoadOptions,
     previous: Option<&'a Load>,
     found: &'a [Found],
+    /// The running versions, by location.
+    running: HashMap<&'a str, &'a Version>,
     /// By location: the packs that keep running as they were, and why.
     refused: BTreeMap<&'a str, Vec<Diagnostic>>,
-    attempts: Vec<Version>,
-    /// Every version built so far, for a later round to reuse.
-    built: Vec<Version>,
+    /// By location: the versions that were refused.
+    attempts: BTreeMap<&'a str, Version>,
+    /// Every version built so far, by the id of its pack, for a later round to reuse.
+    built: HashMap<Arc<str>, Vec<Version>>,
     textures: Vec<Arc<PackTextures>>,
     linked: Arc<LinkedImports>,
 }
@@ -53,30 +61,35 @@ impl Load {
             previous,
             found: &found,
             refused: BTreeMap::new(),
-            attempts: Vec::new(),
-            built: previous.into_iter().flat_map(|load| load.versions.iter().chain(&load.attempts)).cloned().collect(),
+            attempts: BTreeMap::new(),
+            running: previous.iter().flat_map(|load| &load.versions).map(|own| (&*own.files.location, own)).collect(),
+            built: HashMap::default(),
             textures: previous.map(|load| load.textures.clone()).unwrap_or_default(),
             linked: previous.map(|load| load.linked.clone()).unwrap_or_default(),
         };
+        previous
+            .iter()
+            .flat_map(|load| load.versions.iter().chain(&load.attempts))
+            .for_each(|old| transaction.remember(old));
         // A manifest or an archive that cannot be read is an error in a file that the running version loaded.
         for broken in found.iter().filter(|found| found.pack.is_none()) {
             if transaction.running(&broken.location).is_some() && broken.diagnostics.iter().any(Diagnostic::is_error) {
                 transaction.refused.insert(&broken.location, Vec::new());
             }
         }
-        // Each round that does not finish refuses one more pack.
+        // Each round that does not finish refuses at least one more pack.
         loop {
-            if let Some(load) = transaction.round(&found) {
+            if let Some(load) = with_few_suggestions(|| transaction.round(&found)) {
                 return load;
             }
         }
     }
 
     /// The same content with fresh VMs, which are made when they are first used.
-    pub fn fork(&self, printer: &Printer) -> Self {
+    pub fn fork(&self, printer: &Printer, load_on_demand: bool) -> Self {
         let mut fork = Self { attempts: Vec::new(), ..self.clone() };
         for (version, scripts) in fork.versions.iter_mut().zip(&mut fork.scripts) {
-            *scripts = scripts.fork(printer);
+            *scripts = scripts.fork(printer, load_on_demand);
             version.scripts = scripts.clone();
         }
         fork
@@ -85,7 +98,11 @@ impl Load {
 
 impl<'a> Transaction<'a> {
     fn running(&self, location: &str) -> Option<&'a Version> {
-        self.previous?.versions.iter().find(|version| version.files.location == location)
+        self.running.get(location).copied()
+    }
+
+    fn remember(&mut self, version: &Version) {
+        self.built.entry(version.files.pack.manifest.id.clone()).or_default().push(version.clone());
     }
 
     fn kept(&self, location: &str) -> Option<&'a Version> {
@@ -109,46 +126,39 @@ impl<'a> Transaction<'a> {
         self.linked = LinkedImports::new(&files, &self.linked, &mut table, self.options);
         let mut linking = self.linked.diagnostics.clone();
 
-        let mut versions: Vec<Version> = Vec::new();
-        for files in files {
-            versions.push(self.kept(&files.location).cloned().unwrap_or_else(|| self.run_scripts(files, &versions)));
-        }
-        let mut problems = Vec::new();
-        versions
-            .iter()
-            .enumerate()
-            .for_each(|(index, version)| version.problems(index, &self.options.settings, &mut problems));
+        let (mut versions, mut problems) = self.run_all_scripts(&order, files)?;
         let content = link::content(&versions, &self.linked, table, self.options, &mut linking);
-        problems.extend(linking.into_iter().map(|diagnostic| Problem::located(diagnostic, &versions)));
-
-        if let Some(index) = (0..versions.len()).find(|&index| self.breaks(&versions[index], index, &problems)) {
-            let own = problems.into_iter().filter(|problem| problem.owner == Some(index));
-            self.refused.insert(&order[index].0.location, own.map(|problem| problem.diagnostic).collect());
-            self.attempts.push(versions.swap_remove(index));
+        let (owners, mut unowned) = (Owners::new(&versions), Vec::new());
+        for diagnostic in linking {
+            match owners.of(&diagnostic) {
+                Some((pack, key)) => problems[pack].push(Problem { key, diagnostic }),
+                None => unowned.push(diagnostic),
+            }
+        }
+        if self.refuse_badly_linked(&order, &versions, &mut problems) {
             return None;
         }
-        for (index, version) in versions.iter_mut().enumerate() {
-            let own = || problems.iter().filter(|problem| problem.owner == Some(index));
+        for (version, own) in versions.iter_mut().zip(problems) {
             match self.refused.get(version.files.location.as_str()) {
                 Some(reasons) => diagnostics.extend_from_slice(reasons),
                 None => {
-                    version.failed =
-                        Arc::new(own().filter(|p| p.diagnostic.is_error()).filter_map(|p| p.key.clone()).collect());
-                    diagnostics.extend(own().map(|problem| problem.diagnostic.clone()));
+                    version.failed = Arc::new(Problem::failed_files(&own).cloned().collect());
+                    diagnostics.extend(own.into_iter().map(|problem| problem.diagnostic));
                 }
             }
         }
-        diagnostics
-            .extend(problems.into_iter().filter(|problem| problem.owner.is_none()).map(|problem| problem.diagnostic));
+        diagnostics.extend(unowned);
+        let diagnostics = content.worth_showing(diagnostics);
         let refused = versions.iter().filter(|version| self.refused.contains_key(version.files.location.as_str()));
         Some(Load {
             refused: refused.map(|version| version.files.pack.manifest.id.to_string()).collect(),
-            diagnostics: Arc::new(content.worth_showing(diagnostics)),
+            identities: Arc::new(diagnostics.iter().map(Diagnostic::identity).collect()),
+            diagnostics: Arc::new(diagnostics),
             content: Arc::new(content),
             scripts: versions.iter().map(|version| version.scripts.clone()).collect(),
             found: found.clone(),
             versions,
-            attempts: std::mem::take(&mut self.attempts),
+            attempts: std::mem::take(&mut self.attempts).into_values().collect(),
             textures: std::mem::take(&mut self.textures),
             linked: self.linked.clone(),
         })
@@ -162,7 +172,8 @@ impl<'a> Transaction<'a> {
         let candidates: Vec<_> = self.found.iter().filter_map(chosen).collect();
         let (packs, mut said): (Vec<_>, _) = (candidates.iter().map(|(_, pack)| pack.clone()).collect(), Vec::new());
         let order = arrange(&packs, &mut said);
-        for (_, (found, pack)) in candidates.iter().enumerate().filter(|(index, _)| !order.contains(index)) {
+        let loaded: HashSet<_> = order.iter().collect();
+        for (_, (found, pack)) in candidates.iter().enumerate().filter(|(index, _)| !loaded.contains(index)) {
             let manifest = |pack: &Pack| pack.files.get("pack.json").cloned();
             if self.running(&found.location).is_some_and(|running| manifest(&running.files.scanned) != manifest(pack)) {
                 said.retain(|diagnostic| *diagnostic.pack() == *pack.manifest.id);
@@ -178,8 +189,8 @@ impl<'a> Transaction<'a> {
         if let Some(kept) = self.kept(location) {
             return kept.files.clone();
         }
-        let earlier = || self.built.iter().map(|version| &version.files).filter(|files| files.location == location);
-        if let Some(same) = earlier().find(|files| Arc::ptr_eq(&files.pack, &pack)) {
+        let mut earlier = self.built.get(&pack.manifest.id).into_iter().flatten().map(|version| &version.files);
+        if let Some(same) = earlier.find(|files| files.location == location && Arc::ptr_eq(&files.pack, &pack)) {
             return same.clone();
         }
         let last = self.running(location).map(|running| &running.files);
@@ -193,31 +204,92 @@ impl<'a> Transaction<'a> {
         let newest = |(found, chosen): &(&Found, Arc<Pack>)| {
             found.pack.clone().filter(|pack| pack.manifest.id == chosen.manifest.id).unwrap_or_else(|| chosen.clone())
         };
+        let old: HashMap<_, _> = self.textures.iter().map(|old| (&old.pack.manifest.id, old)).collect();
         let read = |pack: &Arc<Pack>| {
-            let previous = self.textures.iter().find(|old| old.pack.manifest.id == pack.manifest.id);
-            PackTextures::read(pack, previous, &self.options.settings.limits)
+            PackTextures::read(pack, old.get(&pack.manifest.id).copied(), &self.options.settings.limits)
         };
         self.textures =
             with_overrides(&order.iter().map(newest).collect::<Vec<_>>(), &mut Vec::new()).iter().map(read).collect();
     }
 
-    fn run_scripts(&mut self, files: Files, below: &[Version]) -> Version {
+    /// Gives each pack's version and its own problems. One that they break is refused on the spot, and those above it
+    /// build against the version that keeps running. `None` when that version's other files need a new round.
+    fn run_all_scripts(
+        &mut self,
+        order: &[(&'a Found, Arc<Pack>)],
+        files: Vec<Files>,
+    ) -> Option<(Vec<Version>, Vec<Vec<Problem>>)> {
+        let (mut versions, mut problems, mut below) =
+            (Vec::<Version>::new(), Vec::new(), Below::new(&self.linked.imports));
+        let mut is_stale = false;
+        for ((found, _), files) in order.iter().zip(files) {
+            let mut version = self.kept(&found.location).cloned().unwrap_or_else(|| self.run_scripts(files, &below));
+            let mut own = version.problems(&self.options.settings);
+            if let Some(running) = self.broken_by(&version, &own) {
+                // Its scripts may have failed only because they saw the geometry of a pack that has since been refused.
+                if is_stale && version.scripts.use_imports() {
+                    return None;
+                }
+                is_stale |= !version.files.differ_only_in_scripts(&running.files);
+                self.refuse(&found.location, &version, std::mem::take(&mut own));
+                if version.files.pack.manifest != running.files.pack.manifest {
+                    return None;
+                }
+                version = running.clone();
+            }
+            below.add(&version);
+            versions.push(version);
+            problems.push(own);
+        }
+        (!is_stale).then_some((versions, problems))
+    }
+
+    fn run_scripts(&mut self, files: Files, below: &Below) -> Version {
         let LoadOptions { settings, threads, printer, .. } = self.options;
-        let env = environment(&files, below, &self.linked.imports, settings);
-        let reused = self.built.iter().find_map(|version| version.scripts.reused_in(&env));
+        let env = below.environment(&files, settings);
+        let reused =
+            self.built.get(&env.pack).into_iter().flatten().find_map(|version| version.scripts.reused_in(&env));
         let scripts = reused.unwrap_or_else(|| Scripts::load(env, *threads, printer));
         let version = Version { files, scripts, failed: Arc::default() };
-        self.built.push(version.clone());
+        self.remember(&version);
         version
     }
 
-    /// Whether a new version has an error in a file that the running version loaded cleanly.
-    fn breaks(&self, version: &Version, index: usize, problems: &[Problem]) -> bool {
+    /// Refuses the packs that linking breaks, up to the first whose change may be what broke the others. False when
+    /// there are none.
+    fn refuse_badly_linked(
+        &mut self,
+        order: &[(&'a Found, Arc<Pack>)],
+        versions: &[Version],
+        problems: &mut [Vec<Problem>],
+    ) -> bool {
+        let mut any = false;
+        for (index, (version, own)) in versions.iter().zip(problems).enumerate() {
+            let Some(running) = self.broken_by(version, own) else { continue };
+            any = true;
+            self.refuse(&order[index].0.location, version, std::mem::take(own));
+            if !Arc::ptr_eq(&version.files.pack, &running.files.pack) {
+                // So those above it get another chance.
+                for (found, _) in &order[index + 1..] {
+                    if self.attempts.remove(&*found.location).is_some() {
+                        self.refused.remove(&*found.location);
+                    }
+                }
+                break;
+            }
+        }
+        any
+    }
+
+    fn refuse(&mut self, location: &'a str, attempt: &Version, reasons: Vec<Problem>) {
+        self.refused.insert(location, reasons.into_iter().map(|problem| problem.diagnostic).collect());
+        self.attempts.insert(location, attempt.clone());
+    }
+
+    /// The running version, when a new one has an error in a file which that loaded cleanly.
+    fn broken_by(&self, version: &Version, problems: &[Problem]) -> Option<&'a Version> {
         let location = version.files.location.as_str();
-        let Some(running) = self.running(location).filter(|_| !self.refused.contains_key(location)) else {
-            return false;
-        };
-        let errors = problems.iter().filter(|problem| problem.owner == Some(index) && problem.diagnostic.is_error());
-        errors.filter_map(|problem| problem.key.as_ref()).any(|key| running.loaded_cleanly(key))
+        let running = self.running(location).filter(|_| !self.refused.contains_key(location))?;
+        Problem::failed_files(problems).any(|key| running.loaded_cleanly(key)).then_some(running)
     }
 }

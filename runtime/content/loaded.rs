@@ -16,6 +16,8 @@ use std::sync::Arc;
 /// What the loaded packs define. It never changes: a reload makes a new one.
 pub struct Content {
     pub(super) packs: Vec<PackInfo>,
+    /// The ids of those that are loaded only as dependencies.
+    pub(super) dependencies: foldhash::HashSet<Arc<str>>,
     pub(crate) assets: Arc<Assets>,
     /// The entity types in id order, then a type for each geometry, then the placeholder.
     pub(crate) types: Vec<EntityType>,
@@ -130,7 +132,7 @@ impl Content {
 
     /// Whether a pack is loaded only as a dependency.
     pub(crate) fn is_dependency(&self, pack: &str) -> bool {
-        self.packs.iter().any(|info| info.pack.quiet && info.id == pack)
+        self.dependencies.contains(pack)
     }
 
     /// False for a warning about a pack that is loaded only as a dependency.

@@ -1,5 +1,6 @@
 //! Packs to content: reads data files, runs scripts against them, links the results, and decides what a reload keeps.
 
+mod below;
 mod client;
 mod data;
 mod imports;

@@ -2,9 +2,10 @@
 
 use super::data::DataFiles;
 use crate::diagnostic::Diagnostic;
-use crate::formats::import::Imports;
 use crate::pack::{Pack, STANDARD};
-use crate::script::{Environment, LuaFiles, PackCode, Scripts, Settings};
+use crate::script::{LuaFiles, Scripts, Settings};
+use foldhash::HashMap;
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -29,13 +30,21 @@ pub(super) struct Version {
     pub failed: Arc<BTreeSet<Arc<str>>>,
 }
 
-/// A diagnostic, and whose it is.
+/// One of a pack's diagnostics.
 pub(super) struct Problem {
-    /// The index of a pack among those being linked.
-    pub owner: Option<usize>,
-    /// The key of that pack's file which it keeps from loading.
+    /// The key of the file that it keeps from loading.
     pub key: Option<Arc<str>>,
     pub diagnostic: Diagnostic,
+}
+
+impl Files {
+    /// Whether nothing but its own Lua could tell the two apart.
+    pub fn differ_only_in_scripts(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|files| {
+            files.pack.files.iter().filter(|(key, _)| !key.ends_with(".lua") || key.starts_with("overrides/"))
+        });
+        own.eq(others)
+    }
 }
 
 impl Version {
@@ -45,10 +54,9 @@ impl Version {
     }
 
     /// What its own files and scripts gave, apart from linking.
-    pub fn problems(&self, owner: usize, settings: &Settings, out: &mut Vec<Problem>) {
-        let mut add = |key: Option<&Arc<str>>, diagnostic| {
-            out.push(Problem { owner: Some(owner), key: key.cloned(), diagnostic })
-        };
+    pub fn problems(&self, settings: &Settings) -> Vec<Problem> {
+        let mut out = Vec::new();
+        let mut add = |key: Option<&Arc<str>>, diagnostic| out.push(Problem { key: key.cloned(), diagnostic });
         for (key, file) in self.files.data.iter() {
             file.diagnostics.iter().for_each(|diagnostic| add(Some(key), diagnostic.clone()));
         }
@@ -58,47 +66,51 @@ impl Version {
         }
         self.scripts.errors().iter().for_each(|(key, error)| add(Some(key), error.clone()));
         self.scripts.registrations().warnings.iter().for_each(|warning| add(None, warning.clone()));
+        out
     }
 }
 
 impl Problem {
-    /// Finds the owner from the file that the diagnostic names.
-    pub fn located(diagnostic: Diagnostic, versions: &[Version]) -> Self {
-        let holder = |(index, version): (usize, &Version)| {
-            let is_named = |file: &crate::pack::PackFile| {
-                *file.pack == *diagnostic.pack() && Some(&*file.path) == diagnostic.file()
-            };
-            version.files.pack.files.iter().find(|(_, file)| is_named(file)).map(|(key, _)| (index, key.clone()))
-        };
-        let (owner, key) =
-            diagnostic.is_error().then(|| versions.iter().enumerate().find_map(holder)).flatten().unzip();
-        let named = || versions.iter().position(|version| *version.files.pack.manifest.id == *diagnostic.pack());
-        Self { owner: owner.or_else(named), key, diagnostic }
+    pub fn failed_files(problems: &[Self]) -> impl Iterator<Item = &Arc<str>> {
+        problems.iter().filter(|problem| problem.diagnostic.is_error()).filter_map(|problem| problem.key.as_ref())
     }
 }
 
-/// What the scripts of `files` can see, given the packs below it.
-pub(super) fn environment(
-    files: &Files,
-    below: &[Version],
-    imports: &Arc<Imports>,
-    settings: &Arc<Settings>,
-) -> Arc<Environment> {
-    let entry = |files: &Files| {
-        let manifest = &files.pack.manifest;
-        let used = below.iter().map(|lower| &lower.files.pack.manifest.id).filter(|id| manifest.uses(id)).cloned();
-        (manifest.id.clone(), PackCode { files: files.lua.clone(), dependencies: used.collect() })
-    };
-    let manifest = &files.pack.manifest;
-    let dependencies = below.iter().filter(|lower| manifest.uses(&lower.files.pack.manifest.id));
-    let registered =
-        dependencies.flat_map(|lower| &lower.scripts.registrations().renderers).filter(|def| def.model.is_some());
-    let clients = imports.entities.values().filter(|own| own.pack == manifest.id || manifest.uses(&own.pack));
-    Arc::new(Environment {
-        pack: manifest.id.clone(),
-        packs: below.iter().map(|lower| &lower.files).chain([files]).map(entry).collect(),
-        imports: imports.clone(),
-        renderers: registered.map(|def| def.entity.clone()).chain(clients.map(|own| own.id.clone())).collect(),
-        settings: settings.clone(),
-    })
+/// Finds whose a diagnostic of linking is.
+pub(super) struct Owners<'a> {
+    versions: &'a [Version],
+    packs: HashMap<&'a str, usize>,
+    /// By the pack and path that a file has in messages. Only errors need it.
+    files: OnceCell<HashMap<(&'a str, &'a str), Owner>>,
+}
+
+/// The index of a pack, and the key of one of its files.
+type Owner = (usize, Option<Arc<str>>);
+
+impl<'a> Owners<'a> {
+    pub fn new(versions: &'a [Version]) -> Self {
+        Self {
+            versions,
+            packs: versions.iter().map(|own| &*own.files.pack.manifest.id).zip(0..).collect(),
+            files: OnceCell::new(),
+        }
+    }
+
+    pub fn of(&self, diagnostic: &Diagnostic) -> Option<Owner> {
+        // Backwards, so that an override goes to the lower pack, which it serves.
+        let all_files = || {
+            let of_pack = |(index, version): (usize, &'a Version)| {
+                version
+                    .files
+                    .pack
+                    .files
+                    .iter()
+                    .map(move |(key, file)| ((&*file.pack, &*file.path), (index, Some(key.clone()))))
+            };
+            self.versions.iter().enumerate().rev().flat_map(of_pack).collect()
+        };
+        let path = diagnostic.file().filter(|_| diagnostic.is_error());
+        let by_file = path.and_then(|path| self.files.get_or_init(all_files).get(&(diagnostic.pack(), path)).cloned());
+        by_file.or_else(|| Some((*self.packs.get(diagnostic.pack())?, None)))
+    }
 }

@@ -51,9 +51,14 @@ impl Assets {
         stature: Catalog,
         limits: Limits,
     ) -> Self {
+        let textures = Arc::new(textures);
+        blocks
+            .ids()
+            .filter_map(|id| blocks.get(id))
+            .for_each(|block| _ = block.textures.set(Arc::downgrade(&textures)));
         let all = std::iter::once(Block::placeholder()).chain(blocks.ids().filter_map(|id| blocks.get(id)));
         let block_looks = all.map(|block| BlockLook { block: block.clone(), by_facing: Default::default() }).collect();
-        Self { revision: next_revision(), textures: Arc::new(textures), blocks, block_looks, clips, stature, limits }
+        Self { revision: next_revision(), textures, blocks, block_looks, clips, stature, limits }
     }
 
     /// An index into [`Assets::block_looks`].

@@ -1,9 +1,11 @@
 //! Problems in pack content, with the place where each one is.
 
 mod display;
+mod log;
 mod printable;
 mod source;
 
+pub(crate) use log::ProblemLog;
 #[cfg(feature = "cli")]
 pub(crate) use printable::is_rare_control;
 pub(crate) use printable::printable;

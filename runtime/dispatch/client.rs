@@ -75,7 +75,7 @@ impl Clients {
     }
 
     pub fn take_warnings(&mut self, out: &mut Vec<Diagnostic>) {
-        out.extend(self.animator.machine.take_warnings());
+        self.animator.take_warnings(out);
     }
 
     /// Runs the render controllers of a packet's entities.

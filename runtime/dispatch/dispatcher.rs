@@ -9,6 +9,7 @@ use crate::block::Side;
 use crate::content::{Content, Load};
 use crate::diagnostic::Diagnostic;
 use crate::host::{Crowd, EntityState, TimeStep};
+use crate::id::with_few_suggestions;
 use crate::texture::TextureId;
 use glam::Affine3A;
 use rayon::ThreadPool;
@@ -30,6 +31,8 @@ pub(crate) struct Dispatcher {
     /// The crowd that the VMs' caches are sized for.
     expected_entities: usize,
     pub events: Vec<AnimationEvent>,
+    /// Those of them that a script listens for, by entity.
+    pub heard_events: Vec<AnimationEvent>,
 }
 
 impl Dispatcher {
@@ -48,6 +51,7 @@ impl Dispatcher {
             turn: 0,
             expected_entities: 0,
             events: Vec::new(),
+            heard_events: Vec::new(),
         };
         dispatcher.reload(content);
         dispatcher
@@ -71,10 +75,17 @@ impl Dispatcher {
         entities: usize,
         work: impl Fn(&mut Worker, &SharedFrame) + Sync,
     ) {
-        let frame = SharedFrame { content, scripts, stopped: &self.stopped, workers: self.workers.len() };
+        let frame = SharedFrame {
+            content,
+            scripts,
+            stopped: &self.stopped,
+            workers: self.workers.len(),
+            drawn_bytes: 0.into(),
+        };
+        let work = |worker: &mut Worker| with_few_suggestions(|| work(worker, &frame));
         match self.pool.as_ref().filter(|_| entities >= MIN_FOR_THREADS) {
-            Some(pool) => pool.install(|| self.workers.par_iter_mut().for_each(|worker| work(worker, &frame))),
-            None => self.workers.iter_mut().for_each(|worker| work(worker, &frame)),
+            Some(pool) => pool.install(|| self.workers.par_iter_mut().for_each(work)),
+            None => self.workers.iter_mut().for_each(work),
         }
         if entities > self.expected_entities {
             self.expected_entities = entities.next_power_of_two();
@@ -88,13 +99,23 @@ impl Dispatcher {
         if self.advances {
             let step = TimeStep { seconds, turn: self.turn };
             self.on_workers(load, entities.len(), |worker, frame| worker.advance(frame, entities, step));
-            self.workers.iter_mut().for_each(|worker| self.events.append(&mut worker.events));
+            for worker in &mut self.workers {
+                self.events.append(&mut worker.events);
+                self.heard_events.append(&mut worker.heard_events);
+            }
+            // Scripts must hear them in one order, however many threads there are.
+            self.heard_events.sort_by_key(|event| event.entity);
         }
     }
 
     pub fn draw(&mut self, load: &Load, entities: &[EntityState], view: &View, list: &mut DrawList) {
         list.clear();
         list.bind(&load.content);
+        // A batch keeps its memory while its type is out of view, and many types could each have filled the list once.
+        let kept = list.batches.iter().filter_map(|batch| batch.matrices.as_deref()).map(|all| size_of_val(&all[..]));
+        if kept.sum::<usize>() > load.content.limits().draw_bytes {
+            list.batches.clear();
+        }
         let last = self.workers.len() - 1;
         for batch in list.batches.drain(..).filter(|batch| batch.key.worker <= last) {
             self.workers[batch.key.worker].out.batches.push(batch);
@@ -112,7 +133,13 @@ impl Dispatcher {
     }
 
     pub fn pose(&mut self, Load { content, scripts, .. }: &Load, entity: &EntityState, at_rest: bool) -> Option<Posed> {
-        let frame = SharedFrame { content, scripts, stopped: &self.stopped, workers: self.workers.len() };
+        let frame = SharedFrame {
+            content,
+            scripts,
+            stopped: &self.stopped,
+            workers: self.workers.len(),
+            drawn_bytes: 0.into(),
+        };
         let worker = &mut self.workers[owner(entity, frame.workers)];
         let model = worker.pose_only(&frame, Crowd::of_one(entity), content.entity_type(&entity.kind)?, at_rest)?;
         Some(Posed::new(model.clone(), &worker.poser.packet))

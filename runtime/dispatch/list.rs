@@ -15,8 +15,8 @@ pub struct DrawList {
     pub(crate) shadows: Vec<Shadow>,
     pub(crate) name_tags: Vec<NameTag>,
     pub(crate) textures: Arc<Textures>,
-    /// The revision of the content that its batches were made for.
-    pub(super) revision: u64,
+    /// The revision of the content that its batches were made for. 0 until something has been drawn into it.
+    pub(crate) revision: u64,
 }
 
 /// One draw of an entity type.

@@ -1,6 +1,7 @@
 //! Entity states to a [`DrawList`], through the registered renderers.
 
 mod client;
+mod cost;
 mod dispatcher;
 mod inspect;
 mod list;

@@ -1,5 +1,6 @@
 //! One thread's share of a [`DrawList`](super::DrawList), while it is being filled.
 
+use super::cost;
 use super::list::{BatchKey, Draw};
 use super::{Batch, Instance, NameTag, PartMatrix, Shadow};
 use crate::block::Side;
@@ -29,6 +30,12 @@ impl Output {
             index
         });
         &mut self.batches[index]
+    }
+
+    /// What one type's entities have added.
+    pub fn bytes_of(&self, kind: usize) -> usize {
+        let own = &self.batches[self.batches.partition_point(|batch| batch.key.kind < kind)..];
+        own.iter().take_while(|batch| batch.key.kind == kind).map(cost::of_batch).sum()
     }
 
     /// Call once all is drawn: hands each base model's matrices to the layers that share them.

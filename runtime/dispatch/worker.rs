@@ -1,6 +1,7 @@
 //! One posing thread's work: sort its entities into packets by type, then advance or draw each packet.
 
 use super::client::{Clients, FIRST_ADDED_PASS, Group};
+use super::cost;
 use super::output::Output;
 use super::passes::Passes;
 use super::poser::Poser;
@@ -11,11 +12,12 @@ use crate::defs::client::ClientLook;
 use crate::defs::{Appearance, ClipPlayer, EntityType, Look, LookProgram};
 use crate::diagnostic::Diagnostic;
 use crate::host::{Crowd, EntityState, TimeStep};
+use crate::limits::show_bytes;
 use crate::model::{Column, Model, PACKET};
 use crate::script::{Drawing, Scripts, Vm};
 use glam::Vec3;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 /// Entities with neighbouring ids share a thread, so that a small world needs only one.
 const IDS_IN_A_RUN: u64 = 1024;
@@ -36,6 +38,8 @@ pub(super) struct SharedFrame<'a> {
     /// By program: whether an error has stopped it.
     pub stopped: &'a [AtomicBool],
     pub workers: usize,
+    /// What has gone into the list so far.
+    pub drawn_bytes: AtomicUsize,
 }
 
 impl SharedFrame<'_> {
@@ -52,7 +56,9 @@ impl SharedFrame<'_> {
         if stopped.load(Ordering::Relaxed) {
             return false;
         }
-        let Err(error) = self.scripts[program.pack].enter(copy).and_then(|mut vm| work(&mut vm, problems)) else {
+        let Err(error) =
+            self.scripts[program.pack].enter(copy, program.def.index).and_then(|mut vm| work(&mut vm, problems))
+        else {
             return true;
         };
         if !stopped.swap(true, Ordering::Relaxed) {
@@ -72,6 +78,12 @@ pub(super) struct Worker {
     clients: Clients,
     pub out: Output,
     pub events: Vec<AnimationEvent>,
+    /// Those of them whose entity's type has an `event` callback.
+    pub heard_events: Vec<AnimationEvent>,
+    /// By type: whether its scripts may hold some entity's `anim`.
+    has_anims: Vec<bool>,
+    /// By type, once it has been drawn: the most that one entity can add to a list.
+    most_bytes: Vec<Option<usize>>,
     pub problems: Vec<Diagnostic>,
 }
 
@@ -82,6 +94,9 @@ impl Worker {
 
     pub fn reload(&mut self, content: &Content) {
         self.waiting.resize(content.types.len(), Vec::new());
+        // A VM that the reload left alone still holds them.
+        self.has_anims = vec![!self.has_anims.is_empty(); content.types.len()];
+        self.most_bytes = vec![None; content.types.len()];
         self.poser.forget();
         self.clips = ClipPlayer::default();
         self.clients.reload(content);
@@ -125,15 +140,30 @@ impl Worker {
             |kind, _| kind.advances(),
             |worker, kind, crowd| match &frame.content.types[kind].appearance {
                 Appearance::Passes(look) => {
+                    worker.has_anims[kind] = true;
                     for program in look.programs.iter().filter(|program| program.def.advances) {
                         frame.run(program, worker.out.worker, &mut worker.problems, |vm, _| {
                             vm.advance(program.def.index, Drawing { crowd, assets: &frame.content.assets }, step)
                         });
                     }
                 }
-                Appearance::Client(look) => worker.clients.advance(kind, look, crowd, step, &mut worker.events),
+                Appearance::Client(look) => {
+                    let before = worker.events.len();
+                    worker.clients.advance(kind, look, crowd, step, &mut worker.events);
+                    if frame.content.types[kind].def.event.is_some() {
+                        worker.heard_events.extend_from_slice(&worker.events[before..]);
+                    }
+                }
             },
         );
+        for (kind, has_anims) in frame.content.types.iter().zip(&mut self.has_anims).filter(|(_, has)| **has) {
+            let Appearance::Passes(look) = &kind.appearance else { continue };
+            for program in look.programs.iter().filter(|program| program.def.advances) {
+                frame.run(program, self.out.worker, &mut self.problems, |vm, _| {
+                    vm.end_turn(program.def.index, step.turn).map(|any| *has_anims = any)
+                });
+            }
+        }
         self.clients.end_turn(step.turn);
         self.clients.take_warnings(&mut self.problems);
     }
@@ -143,17 +173,41 @@ impl Worker {
             !view.culls() || view.sees(entity.position, kind.reach * growth(entity))
         };
         self.in_packets(frame, entities, in_view, |worker, kind, crowd| {
-            let entity_type = &frame.content.types[kind];
-            match &entity_type.appearance {
-                Appearance::Passes(look) => {
-                    worker.pose(frame, entity_type, look, crowd, view.at_rest);
-                    worker.draw_passes(frame, kind, 0, look, crowd);
-                }
-                Appearance::Client(look) => worker.draw_client(frame, kind, look, crowd, view.at_rest),
-            }
-            worker.add_shadows_and_names(entity_type, crowd);
+            worker.draw_within_limit(frame, kind, crowd, view.at_rest)
         });
         self.out.share_matrices();
+    }
+
+    /// Parts times layers times entities can pass any machine's memory, while each is within its own limit.
+    fn draw_within_limit(&mut self, frame: &SharedFrame, kind: usize, mut crowd: Crowd, at_rest: bool) {
+        let (entity_type, limit) = (&frame.content.types[kind], frame.content.limits().draw_bytes);
+        let most = *self.most_bytes[kind].get_or_insert_with(|| cost::most_for_one(entity_type).max(1));
+        while crowd.len() > 0 {
+            let room = limit.saturating_sub(frame.drawn_bytes.load(Ordering::Relaxed)) / most;
+            if room == 0 {
+                let (id, limit) = (entity_type.id(), show_bytes(limit as u64));
+                let message =
+                    format!("some of `{id}` are not drawn: the frame is past the limit of {limit} of matrices");
+                return self.problems.push(Diagnostic::warning(message).in_pack(&entity_type.pack));
+            }
+            let (picks, rest) = crowd.picks.split_at(room.min(crowd.len()));
+            let before = self.out.bytes_of(kind);
+            self.draw_packet(frame, kind, Crowd { picks, ..crowd }, at_rest);
+            frame.drawn_bytes.fetch_add(self.out.bytes_of(kind) - before, Ordering::Relaxed);
+            crowd.picks = rest;
+        }
+    }
+
+    fn draw_packet(&mut self, frame: &SharedFrame, kind: usize, crowd: Crowd, at_rest: bool) {
+        let entity_type = &frame.content.types[kind];
+        match &entity_type.appearance {
+            Appearance::Passes(look) => {
+                self.pose(frame, entity_type, look, crowd, at_rest);
+                self.draw_passes(frame, kind, 0, look, crowd);
+            }
+            Appearance::Client(look) => self.draw_client(frame, kind, look, crowd, at_rest),
+        }
+        self.add_shadows_and_names(entity_type, crowd);
     }
 
     fn draw_passes(&mut self, frame: &SharedFrame, kind: usize, first_pass: usize, look: &Look, crowd: Crowd) {
@@ -225,6 +279,9 @@ impl Worker {
 
     fn pose(&mut self, frame: &SharedFrame, kind: &EntityType, look: &Look, crowd: Crowd, at_rest: bool) {
         let model = &look.model;
+        if kind.advances() {
+            self.has_anims[frame.content.index_of(kind.id())] = true;
+        }
         self.poser.begin(model, crowd);
         self.run_programs(frame, look, crowd, at_rest);
         if crowd.iter().any(EntityState::has_extras) {

@@ -6,7 +6,7 @@ use crate::content::LoadOptions;
 use crate::host::HostModule;
 use crate::limits::Limits;
 use crate::pack::PackSource;
-use crate::script::{Printer, Settings};
+use crate::script::{NativeCode, Printer, Settings};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -78,6 +78,12 @@ impl RuntimeBuilder {
     /// Whether to restore the bind poses that Mojang's newer sample geometry lost. On by default.
     pub fn repair(mut self, repair: bool) -> Self {
         self.repair = repair;
+        self
+    }
+
+    /// Chooses when scripts get native code, for a test that must take one path or the other.
+    pub fn native_code(mut self, when: NativeCode) -> Self {
+        self.settings.native_code = when;
         self
     }
 

@@ -4,7 +4,7 @@ use super::Runtime;
 use crate::diagnostic::Diagnostic;
 use crate::dispatch::{DrawList, View};
 use crate::host::EntityState;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Each is tried on an entity of every type, so that both sides of the usual branches run.
 const SITUATIONS: [fn(&mut EntityState); 4] = [
@@ -29,7 +29,7 @@ impl Runtime {
     ///
     /// It uses VMs of its own, so it does not disturb a running game.
     pub fn check(&mut self) {
-        let mut fork = self.fork_into(self.options.printer.clone());
+        let mut fork = self.fork_into(self.options.printer.clone(), false);
         let content = fork.content().clone();
         let mut crowd = Vec::new();
         for kind in content.entity_ids() {
@@ -47,9 +47,9 @@ impl Runtime {
         let backward = fork.drawn(&crowd);
 
         let met: Vec<_> = fork.diagnostics().skip(self.load.diagnostics.len()).cloned().collect();
-        let any_stopped = |pack: &str| met.iter().any(|problem| problem.is_error() && problem.pack() == pack);
+        let stopped: BTreeSet<_> = met.iter().filter(|problem| problem.is_error()).map(Diagnostic::pack).collect();
         for entity in crowd.iter().filter(|entity| forward.get(&entity.id) != backward.get(&entity.id)) {
-            let Some(kind) = content.entity_type(&entity.kind).filter(|kind| !any_stopped(kind.pack())) else {
+            let Some(kind) = content.entity_type(&entity.kind).filter(|kind| !stopped.contains(kind.pack())) else {
                 continue;
             };
             let warning =

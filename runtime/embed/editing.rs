@@ -10,9 +10,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 impl Runtime {
-    /// The same content with fresh VMs, which are made when they are first used. It has its own printed output.
+    /// The same content with fresh VMs, in which each script runs when it is first needed. It has its own printed output.
     pub(crate) fn fork(&self) -> Self {
-        self.fork_into(Printer::default())
+        self.fork_into(Printer::default(), true)
     }
 
     /// What a [`HostScope`](crate::script::HostScope) lends to a test.
@@ -20,11 +20,20 @@ impl Runtime {
         self.load.content.assets.clone()
     }
 
-    /// A VM for one of a pack's tests. It prints where this runtime does.
+    /// A VM for one of a pack's tests.
     pub(crate) fn test_vm(&self, pack: &str, support: &'static [Support]) -> Result<TestVm, Diagnostic> {
         let scripts = self.load.scripts.iter().find(|scripts| *scripts.environment().pack == *pack);
         let scripts = scripts.ok_or_else(|| Diagnostic::error(format!("the pack `{pack}` is not loaded")))?;
-        TestVm::new(scripts.environment().clone(), self.options.printer.clone(), support)
+        TestVm::new(scripts.environment().clone(), support)
+    }
+
+    /// The first of [`Runtime::diagnostics`].
+    pub(crate) fn load_diagnostics(&self) -> &[Diagnostic] {
+        &self.load.diagnostics
+    }
+
+    pub(crate) fn printer(&self) -> Printer {
+        self.options.printer.clone()
     }
 
     /// Reloads a fork as though these files of a pack had been saved, by key, or deleted where there is no text. The

@@ -5,9 +5,9 @@ use crate::defs::Appearance;
 use crate::host::{Crowd, EntityState};
 use crate::limits::STACK_BYTES;
 use crate::pack::{Changes, Found, PackSource, Scanner, Watcher};
-use crate::script::Drawing;
+use crate::script::{Drawing, Scripts};
 use parking_lot::Mutex;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
@@ -67,12 +67,14 @@ impl Reloader {
     pub fn start(sources: Vec<PackSource>, options: LoadOptions, watch: Watch) -> std::io::Result<(Self, Arc<Load>)> {
         let ((orders, to_do), (finished, built)) = (channel(), channel());
         // Before the first scan, so that a save during it is not missed.
-        let watcher = (watch != Watch::Off).then(|| {
+        let is_watching = watch != Watch::Off;
+        let watcher = is_watching.then(|| {
             let orders = orders.clone();
             Watcher::start(&sources, watch == Watch::Poll, move |changes| drop(orders.send(Order::Scan(changes, None))))
         });
         let thread = std::thread::Builder::new().name("mobsmith loader".into()).stack_size(STACK_BYTES);
-        let thread = thread.spawn(move || serve(&sources, &options, &to_do, &finished))?;
+        let thread = thread
+            .spawn(move || Loader { sources: &sources, options: &options, is_watching }.serve(&to_do, &finished))?;
         match built.recv() {
             Ok(Built { load, .. }) => Ok((Self { orders, built: Mutex::new(built), _watcher: watcher }, load)),
             Err(_) => std::panic::resume_unwind(thread.join().expect_err("the loader only stops early by panicking")),
@@ -114,47 +116,60 @@ impl Drop for Reloader {
     }
 }
 
-fn serve(sources: &[PackSource], options: &LoadOptions, to_do: &Receiver<Order>, finished: &Sender<Built>) {
-    let mut scanner = Scanner::default();
-    let mut scan = |changes: Changes| scanner.scan(sources, &changes, &options.settings.limits);
-    let mut latest = Arc::new(Load::new(None, scan(Changes::Anything), options));
-    warm_up(&latest, None, options);
-    _ = finished.send(Built { load: latest.clone(), reload: Reload::default() });
-    let mut retired = Vec::new();
-    while let Some(first) = next_order(to_do, &mut retired) {
-        let (mut wanted, mut waiting) = (None::<Changes>, Vec::new());
-        for order in std::iter::once(first).chain(to_do.try_iter()) {
-            match order {
-                Order::Scan(changes, sender) => {
-                    wanted.get_or_insert_default().merge(changes);
-                    waiting.push(sender);
-                }
-                Order::Stop => return,
+#[derive(Clone, Copy)]
+struct Loader<'a> {
+    sources: &'a [PackSource],
+    options: &'a LoadOptions,
+    is_watching: bool,
+}
+
+impl Loader<'_> {
+    fn serve(&self, to_do: &Receiver<Order>, finished: &Sender<Built>) {
+        const FIRST_RETRY: Duration = Duration::from_millis(100);
+        const LAST_RETRY: Duration = Duration::from_secs(5);
+        let (Self { sources, options, is_watching }, mut scanner) = (*self, Scanner::default());
+        let limits = &options.settings.limits;
+        let mut latest = Arc::new(Load::new(None, scanner.scan(sources, &Changes::Anything, limits), options));
+        warm_up(&latest, None, options);
+        _ = finished.send(Built { load: latest.clone(), reload: Reload::default() });
+        let (mut retired, mut retry) = (Vec::new(), None::<Duration>);
+        loop {
+            // Another program may hold a file for a moment, and no event says when it lets go.
+            let wait = retry.map_or(FIRST_RETRY, |last| (2 * last).min(LAST_RETRY));
+            retry = (is_watching && scanner.met_unreadable_files()).then_some(wait);
+            let (mut wanted, mut waiting) = (Changes::default(), Vec::new());
+            for order in std::iter::once(next_order(to_do, &mut retired, retry)).chain(to_do.try_iter()) {
+                let Order::Scan(changes, sender) = order else { return };
+                wanted.merge(changes);
+                waiting.push(sender);
             }
-        }
-        let start = Instant::now();
-        if let Some(Built { load, reload }) = wanted.and_then(|changes| rebuild(&latest, scan(changes), options)) {
-            warm_up(&load, Some(&latest), options);
-            retired.push(std::mem::replace(&mut latest, load.clone()));
-            _ = finished.send(Built { load, reload: Reload { build_time: start.elapsed(), ..reload } });
+            let start = Instant::now();
+            if let Some(Built { load, reload }) = rebuild(&latest, scanner.scan(sources, &wanted, limits), options) {
+                warm_up(&load, Some(&latest), options);
+                retired.push(std::mem::replace(&mut latest, load.clone()));
+                _ = finished.send(Built { load, reload: Reload { build_time: start.elapsed(), ..reload } });
+                retry = None;
+            }
         }
     }
 }
 
 /// Waits, and meanwhile frees each old load that the frame thread has let go of. That thread does not say when: waking
 /// this one can cost it its core for milliseconds.
-fn next_order(to_do: &Receiver<Order>, retired: &mut Vec<Arc<Load>>) -> Option<Order> {
+fn next_order(to_do: &Receiver<Order>, retired: &mut Vec<Arc<Load>>, retry: Option<Duration>) -> Order {
     const LOOK_EVERY: Duration = Duration::from_millis(100);
-    loop {
+    let start = Instant::now();
+    while retry.is_none_or(|retry| start.elapsed() < retry) {
         retired.retain(|load| Arc::strong_count(load) > 1);
-        if retired.is_empty() {
-            return to_do.recv().ok();
+        if retired.is_empty() && retry.is_none() {
+            return to_do.recv().unwrap_or(Order::Stop);
         }
         match to_do.recv_timeout(LOOK_EVERY) {
             Err(RecvTimeoutError::Timeout) => {}
-            order => return order.ok(),
+            order => return order.unwrap_or(Order::Stop),
         }
     }
+    Order::Scan(Changes::default(), None)
 }
 
 /// `None` when the scan found nothing new.
@@ -170,12 +185,10 @@ pub(super) fn rebuild(previous: &Load, found: Vec<Found>, options: &LoadOptions)
     let load = Load::new(Some(previous), found, options);
     let (mut applied, mut files) = (BTreeSet::new(), BTreeSet::new());
     for (these, others) in [(previous, &load), (&load, previous)] {
+        let by_location: BTreeMap<_, _> =
+            others.found.iter().map(|other| (&other.location, other.pack.as_ref())).collect();
         for (found, pack) in these.found.iter().filter_map(|found| Some((found, found.pack.as_ref()?))) {
-            let other = others
-                .found
-                .iter()
-                .find(|other| other.location == found.location)
-                .and_then(|other| other.pack.as_ref());
+            let other = by_location.get(&found.location).copied().flatten();
             if other.is_none_or(|other| !Arc::ptr_eq(other, pack)) {
                 applied.insert(pack.manifest.id.to_string());
                 let changed = pack
@@ -188,7 +201,7 @@ pub(super) fn rebuild(previous: &Load, found: Vec<Found>, options: &LoadOptions)
     }
     // A change to another pack may have let a refused one in.
     applied.extend(previous.refused.iter().cloned());
-    applied.retain(|id| !load.refused.contains(id));
+    load.refused.iter().for_each(|id| _ = applied.remove(id));
     let (applied, files) = (applied.into_iter().collect(), files.into_iter().collect());
     let reload = Reload { applied, refused: load.refused.clone(), files, ..Reload::default() };
     Some(Built { load: Arc::new(load), reload })
@@ -197,17 +210,16 @@ pub(super) fn rebuild(previous: &Load, found: Vec<Found>, options: &LoadOptions)
 /// Does now what the first frame would otherwise wait for: makes the other threads' copies of new VMs and, after a
 /// reload, compiles their posing loops and paints their textures.
 fn warm_up(load: &Load, previous: Option<&Load>, options: &LoadOptions) {
-    let is_new = |pack: usize| {
-        previous.is_none_or(|old| !old.scripts.iter().any(|old| old.shares_vms_with(&load.scripts[pack])))
-    };
+    let old: BTreeSet<_> = previous.iter().flat_map(|old| &old.scripts).map(Scripts::identity).collect();
+    let is_new = |pack: usize| !old.contains(&load.scripts[pack].identity());
     let warm = |copy: usize| {
         for kind in &load.content.types {
             let Appearance::Passes(look) = &kind.appearance else { continue };
             for program in look.programs.iter().filter(|program| is_new(program.pack)) {
                 // An error here is met again by the first real entity that causes it, and reported then.
-                let Ok(mut vm) = load.scripts[program.pack].enter(copy) else { continue };
+                let Ok(mut vm) = load.scripts[program.pack].enter(copy, program.def.index) else { continue };
                 if previous.is_some() {
-                    let mut entity = EntityState::new((1 << 53) - 1, kind.id().clone());
+                    let mut entity = EntityState::new(EntityState::MAX_ID, kind.id().clone());
                     (entity.data, entity.limb_amount) = (kind.data().clone(), 1.0);
                     vm.rehearse(
                         program.def.index,

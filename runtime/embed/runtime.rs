@@ -3,6 +3,7 @@
 use super::Reload;
 use super::reloader::{Built, Reloader};
 use crate::anim::AnimationEvent;
+use crate::behaviour::BehaviourState;
 use crate::block::Side;
 use crate::content::{Content, Load, LoadOptions};
 use crate::diagnostic::Diagnostic;
@@ -12,9 +13,6 @@ use crate::script::{Printed, Printer};
 use glam::Affine3A;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-
-/// Problems kept from callbacks. A script that makes up names could cause them without end.
-const MAX_PROBLEMS: usize = 1000;
 
 /// Loaded packs, their VMs, and the animation state of a host's entities.
 ///
@@ -26,9 +24,7 @@ pub struct Runtime {
     /// A fork has none.
     reloader: Option<Reloader>,
     dispatcher: Dispatcher,
-    /// What callbacks have caused since the last reload.
-    problems: Vec<Diagnostic>,
-    pub(super) behaviour: super::behaviour::BehaviourState,
+    pub(super) behaviour: BehaviourState,
 }
 
 /// What one pack's scripts cost.
@@ -46,12 +42,12 @@ pub struct PackUsage {
 impl Runtime {
     pub(super) fn new(load: Arc<Load>, options: LoadOptions, reloader: Option<Reloader>) -> Self {
         let dispatcher = Dispatcher::new(options.threads, &load.content);
-        Self { load, options, reloader, dispatcher, problems: Vec::new(), behaviour: Default::default() }
+        Self { behaviour: BehaviourState::new(&load), load, options, reloader, dispatcher }
     }
 
     /// The same content with fresh VMs and no animation state. It watches nothing, and prints to `printer`.
-    pub(super) fn fork_into(&self, printer: Printer) -> Self {
-        let load = Arc::new(self.load.fork(&printer));
+    pub(super) fn fork_into(&self, printer: Printer, load_on_demand: bool) -> Self {
+        let load = Arc::new(self.load.fork(&printer, load_on_demand));
         Self::new(load, LoadOptions { threads: 1, printer, ..self.options.clone() }, None)
     }
 
@@ -62,19 +58,15 @@ impl Runtime {
 
     /// Every problem that still stands: those of the last load, then those that callbacks have met since.
     pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.load.diagnostics.iter().chain(&self.problems)
+        self.load.diagnostics.iter().chain(&self.behaviour.problems.list)
     }
 
-    pub(super) fn report(&mut self, problem: Diagnostic) {
-        let is_known = |identity| self.diagnostics().any(|known| known.identity() == identity);
-        if self.problems.len() < MAX_PROBLEMS && self.load.content.shows(&problem) && !is_known(problem.identity()) {
-            self.problems.push(problem);
-        }
+    pub(crate) fn report(&mut self, problem: Diagnostic) {
+        self.behaviour.report(&self.load, problem);
     }
 
     fn collect_problems(&mut self) {
-        let met: Vec<_> = self.dispatcher.take_problems().collect();
-        met.into_iter().for_each(|problem| self.report(problem));
+        self.dispatcher.take_problems().for_each(|problem| self.behaviour.report(&self.load, problem));
     }
 
     /// What scripts have printed since the last call.
@@ -118,10 +110,9 @@ impl Runtime {
     pub(super) fn commit(&mut self, Built { load, reload }: Built) -> Reload {
         let start = Instant::now();
         // The loader holds the old one too, and frees it.
-        self.load = load;
+        let old = std::mem::replace(&mut self.load, load);
         self.dispatcher.reload(&self.load.content);
-        self.behaviour.reload();
-        self.problems.clear();
+        self.behaviour.reload(old, &self.load);
         Reload { swap_time: start.elapsed(), ..reload }
     }
 
@@ -131,7 +122,7 @@ impl Runtime {
     pub fn advance(&mut self, seconds: f32, entities: &[EntityState]) {
         let seconds = if seconds.is_finite() { seconds.max(0.0) } else { 0.0 };
         self.dispatcher.advance(&self.load, seconds, entities);
-        self.behaviour.queue_events(&self.dispatcher.events);
+        self.behaviour.queue_events(&self.load, &mut self.dispatcher.heard_events);
         self.collect_problems();
     }
 

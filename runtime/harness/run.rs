@@ -5,7 +5,7 @@ use super::snapshots::Snapshots;
 use super::{Case, Outcome};
 use crate::pack::{Pack, is_test};
 use crate::render::headless::GpuError;
-use crate::script::Support;
+use crate::script::{Support, TestVm};
 use crate::{Diagnostic, Runtime, Value};
 use parking_lot::Mutex;
 use rayon::prelude::*;
@@ -48,17 +48,24 @@ struct Rules {
     timeout: Duration,
 }
 
-struct TestId {
+struct TestFile {
     pack: Arc<Pack>,
-    /// Its file's key in the pack.
+    /// Its key in the pack.
     key: Arc<str>,
+    /// VMs in which it has run, and that no test has left a mark on. Running it for each of its tests would cost the
+    /// square of their number.
+    idle_vms: Mutex<Vec<TestVm>>,
+}
+
+struct TestId {
+    file: Arc<TestFile>,
     /// From 1, in the order that the file declares them.
     number: usize,
 }
 
-/// What came of running a file and then one function of the harness.
-struct Attempt {
-    value: Value,
+/// What came of listing a file's tests, or of running one.
+struct Attempt<T> {
+    value: Option<T>,
     problems: Vec<Diagnostic>,
     printed: Vec<String>,
     no_gpu: Option<GpuError>,
@@ -85,14 +92,15 @@ impl<'a> TestRun<'a> {
 
     fn add_file(&mut self, pack: &Arc<Pack>, key: &Arc<str>) {
         let named = |name: &str, outcome| case(pack.manifest.id.clone(), pack.files[key].path.clone(), name, outcome);
-        let Attempt { value, problems, printed, .. } =
-            self.rules.attempt(self.runtime.fork(), pack, key, "listTests", &[]);
+        let file = Arc::new(TestFile { pack: pack.clone(), key: key.clone(), idle_vms: Mutex::default() });
+        let list = |vm: &TestVm, scope: &mut TestScope| Ok((vm.list_tests(scope)?, false));
+        let Attempt { value, problems, printed, .. } = self.rules.attempt(self.runtime.fork(), &file, list);
         if !problems.is_empty() {
             return self
                 .pending
                 .push_back((Case { printed, ..named("the file loads", Outcome::Failed(problems)) }, None));
         }
-        let Value::List(declared) = value else { return };
+        let Some(Value::List(declared)) = value else { return };
         let is_named = self.filter.as_ref().is_some_and(|text| names_file(text.as_ref(), pack, &pack.files[key].path));
         for (number, fields) in (1..).zip(declared) {
             let Value::Map(fields) = fields else { continue };
@@ -102,7 +110,7 @@ impl<'a> TestRun<'a> {
                 continue;
             }
             let runs = fields.get("skipped") != Some(&Value::Bool(true));
-            self.pending.push_back((case, runs.then(|| TestId { pack: pack.clone(), key: key.clone(), number })));
+            self.pending.push_back((case, runs.then(|| TestId { file: file.clone(), number })));
         }
     }
 
@@ -122,10 +130,10 @@ impl<'a> TestRun<'a> {
         let batch: Vec<_> = self.pending.drain(..count).map(with_runtime).collect();
         let rules = &self.rules;
         let run = |(case, test)| {
-            let Some((TestId { pack, key, number }, runtime)) = test else { return Ok(case) };
+            let Some((TestId { file, number }, runtime)) = test else { return Ok(case) };
             let start = Instant::now();
             let Attempt { problems, printed, no_gpu, .. } =
-                rules.attempt(runtime, &pack, &key, "runTest", &[Value::Number(number as f64)]);
+                rules.attempt(runtime, &file, |vm, scope| Ok(((), vm.run_test(scope, number)?)));
             let outcome = if problems.is_empty() { Outcome::Passed } else { Outcome::Failed(problems) };
             no_gpu.map_or(Ok(Case { outcome, printed, time: start.elapsed(), ..case }), Err)
         };
@@ -143,16 +151,27 @@ impl<'a> TestRun<'a> {
 }
 
 impl Rules {
-    fn attempt(&self, runtime: Runtime, pack: &Arc<Pack>, key: &str, function: &str, arguments: &[Value]) -> Attempt {
-        let vm = runtime.test_vm(&pack.manifest.id, &SUPPORT);
-        let mut scope = TestScope::new(runtime, pack.clone(), &self.snapshots, self.timeout);
+    /// Runs `work` in a VM that has run the file. It says, beside its value, whether it left the VM as it found it.
+    fn attempt<T>(
+        &self,
+        runtime: Runtime,
+        file: &TestFile,
+        work: impl FnOnce(&TestVm, &mut TestScope) -> Result<(T, bool), Diagnostic>,
+    ) -> Attempt<T> {
+        let (idle, printer) = (file.idle_vms.lock().pop(), runtime.printer());
+        let has_run = idle.is_some();
+        let vm = idle.map_or_else(|| runtime.test_vm(&file.pack.manifest.id, &SUPPORT), Ok);
+        let mut scope = TestScope::new(runtime, file.pack.clone(), &self.snapshots, self.timeout);
         let result = vm.and_then(|mut vm| {
-            vm.run_file(&mut scope, key)?;
-            vm.call(&mut scope, function, arguments)
+            vm.print_to(printer);
+            // What the file's own code does to the world must be done to each test's.
+            let only_set_variables = has_run || vm.run_file(&mut scope, &file.key)? && !scope.was_used;
+            let (value, is_unmarked) = work(&vm, &mut scope)?;
+            file.idle_vms.lock().extend((only_set_variables && is_unmarked).then_some(vm));
+            Ok(value)
         });
         let (mut problems, printed, no_gpu) = scope.finish();
-        let value = result.map_err(|problem| problems.push(problem)).unwrap_or_default();
-        Attempt { value, problems, printed, no_gpu }
+        Attempt { value: result.map_err(|problem| problems.push(problem)).ok(), problems, printed, no_gpu }
     }
 }
 

@@ -7,11 +7,13 @@ use super::host::TestHost;
 use super::snapshots::{Snapshots, check_name};
 use super::{poses, set_input};
 use crate::defs::Assets;
+use crate::memory::MemoryPool;
 use crate::pack::Pack;
 use crate::render::headless::{GpuError, Headless, bounds_of};
-use crate::script::HostScope;
+use crate::script::{Answer, HostScope, TimeLimit};
 use crate::world::World;
-use crate::{Diagnostic, EntityState, Host, HostError, Runtime, Value};
+use crate::{Diagnostic, EntityState, Hit, Host, HostError, Runtime, Shot, Value};
+use foldhash::HashSet;
 use parking_lot::Mutex;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -26,18 +28,48 @@ pub(super) struct TestScope<'a> {
     started: Instant,
     timeout: Duration,
     /// Errors that have been reported elsewhere, or that are in `failures`.
-    known: Vec<Diagnostic>,
+    known: HashSet<u64>,
+    /// The load that it started with, whose errors are not the test's.
+    first_load: Arc<crate::Content>,
     failures: Vec<Diagnostic>,
     no_gpu: Option<GpuError>,
+    /// Whether Lua has reached for the world or the pack at all.
+    pub was_used: bool,
 }
 
 impl HostScope for TestScope<'_> {
     fn host(&mut self) -> &mut dyn Host {
-        &mut self.host
+        self.was_used = true;
+        &mut self.host.world
     }
 
     fn assets(&self) -> Arc<Assets> {
         self.host.runtime.assets()
+    }
+
+    fn memory(&self) -> MemoryPool {
+        self.host.runtime.memory().clone()
+    }
+
+    // A test runs outside the packs' VMs, so what it sets off runs at once.
+
+    fn command(&mut self, text: &str) -> Answer<String> {
+        self.was_used = true;
+        let reply = self.host.world.command_without_steps(&mut self.host.runtime, text);
+        for _ in 0..self.host.world.take_steps() {
+            self.check_time().map_err(HostError::new)?;
+            self.host.world.tick(&mut self.host.runtime);
+        }
+        reply
+    }
+
+    fn shoot(&mut self, shot: &Shot) -> Answer<Option<Hit>> {
+        self.was_used = true;
+        Ok(self.host.world.shoot(&mut self.host.runtime, shot))
+    }
+
+    fn settle(&mut self) {
+        self.host.world.settle(&mut self.host.runtime);
     }
 
     /// Once its time is up the test's own clock runs again, so that catching the error cannot keep it going.
@@ -46,6 +78,7 @@ impl HostScope for TestScope<'_> {
     }
 
     fn request(&mut self, name: &str, arguments: &[Value]) -> Result<Value, HostError> {
+        self.was_used = true;
         let [first, second] = [0, 1].map(|index| arguments.get(index).unwrap_or(&Value::Nil));
         let path = || text(first, "a path in the pack");
         let reply = self.check_time().and_then(|()| match name {
@@ -65,33 +98,42 @@ impl HostScope for TestScope<'_> {
 
 impl<'a> TestScope<'a> {
     pub fn new(runtime: Runtime, pack: Arc<Pack>, snapshots: &'a Mutex<Snapshots>, timeout: Duration) -> Self {
-        let known = runtime.diagnostics().filter(|problem| problem.is_error()).cloned().collect();
+        let first_load = runtime.content().clone();
         let host = TestHost { world: World::flat(runtime.content().clone()), runtime };
-        Self {
+        let scope = Self {
             host,
             edits: Edits::new(pack),
             snapshots,
             started: Instant::now(),
             timeout,
-            known,
+            known: HashSet::default(),
+            first_load,
             failures: Vec::new(),
             no_gpu: None,
-        }
+            was_used: false,
+        };
+        scope.start_clock();
+        scope
     }
 
     /// The errors of callbacks, what was printed, and whether a snapshot lacked a GPU.
     pub fn finish(mut self) -> (Vec<Diagnostic>, Vec<String>, Option<GpuError>) {
+        TimeLimit::lift_from_thread();
         let failures = self.new_errors();
         self.failures.extend(failures);
         (self.failures, self.host.runtime.take_printed().into_iter().map(|line| line.text).collect(), self.no_gpu)
     }
 
     fn new_errors(&mut self) -> Vec<Diagnostic> {
-        let errors =
-            self.host.runtime.diagnostics().filter(|problem| problem.is_error() && !self.known.contains(problem));
-        let errors: Vec<_> = errors.cloned().collect();
-        self.known.extend_from_slice(&errors);
-        errors
+        let runtime = &self.host.runtime;
+        let old = if Arc::ptr_eq(runtime.content(), &self.first_load) { runtime.load_diagnostics().len() } else { 0 };
+        let errors = runtime.diagnostics().skip(old).filter(|problem| problem.is_error());
+        errors.filter(|problem| self.known.insert(problem.identity())).cloned().collect()
+    }
+
+    /// One tick can outlast the limit by far, so the scripts in it are held to the limit too.
+    fn start_clock(&self) {
+        TimeLimit { duration: self.timeout, covers: "one test, which `--timeout` sets" }.impose_on_thread(self.started);
     }
 
     fn check_time(&self) -> Result<(), String> {
@@ -111,7 +153,7 @@ impl<'a> TestScope<'a> {
 
     /// A copy of an entity, with some of its inputs replaced.
     fn state(&self, id: &Value, inputs: &Value) -> Result<EntityState, String> {
-        let state = id.as_number().and_then(|id| self.host.entity(id as u64));
+        let state = id.as_number().and_then(|id| self.host.world.entity(id as u64));
         let mut state = state.ok_or("this entity has been removed")?.clone();
         for (name, value) in entries(inputs, "the inputs of a pose")? {
             set_input(&mut state, name, value.clone())?;
@@ -129,6 +171,7 @@ impl<'a> TestScope<'a> {
         let before = Instant::now();
         let headless = Headless::shared();
         self.started += before.elapsed();
+        self.start_clock();
         match headless.and_then(|headless| headless.picture(&list, &framing.camera(&list, bounds), framing.size)) {
             Ok(picture) => {
                 self.snapshots.lock().check(&self.edits.pack, name, &picture, framing.tolerance).map(|()| Value::Nil)
@@ -141,6 +184,7 @@ impl<'a> TestScope<'a> {
         // A reload forgets the errors of callbacks, which must still fail the test.
         let failures = self.new_errors();
         self.failures.extend(failures);
+        self.known.extend(self.host.runtime.diagnostics().map(Diagnostic::identity));
         let reload = self.host.runtime.reload_edited(&self.edits.pack.manifest.id, &self.edits.changed)?;
         let refused = reload.is_some_and(|reload| !reload.refused.is_empty());
         self.host.world.settle(&mut self.host.runtime);

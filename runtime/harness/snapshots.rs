@@ -4,7 +4,6 @@ use super::compare::compare;
 use crate::pack::{Pack, SNAPSHOTS, is_junk};
 use crate::{Image, Limits};
 use std::collections::BTreeSet;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -113,10 +112,7 @@ fn read(pack: &Pack, file: &str) -> Result<Option<Arc<[u8]>>, String> {
 
 fn write(root: &Path, file: &str, image: &Image) -> Result<PathBuf, String> {
     let path = inside(root, file)?;
-    let save = || {
-        path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-        std::fs::File::create(&path)?.write_all(&image.to_png())
-    };
-    save().map_err(|error| format!("cannot write {file}: {error}"))?;
+    crate::file::replace(&path, |out| out.write_all(&image.to_png()))
+        .map_err(|error| format!("cannot write {file}: {error}"))?;
     Ok(path)
 }

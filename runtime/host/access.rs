@@ -22,6 +22,13 @@ fn unsupported<T>(call: &str) -> Result<T, HostError> {
     Err(HostError(format!("this host does not support `{call}`")))
 }
 
+/// A command's name, without its optional `/`, and the text after it.
+pub(crate) fn split_command(text: &str) -> (&str, &str) {
+    let text = text.trim();
+    let text = text.strip_prefix('/').unwrap_or(text);
+    text.split_once(char::is_whitespace).map_or((text, ""), |(name, rest)| (name, rest.trim_start()))
+}
+
 /// A ray that hurts the first entity in its way.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -122,6 +129,12 @@ pub trait Host {
     /// `world.setBlock`. No `block` clears the place, and no `facing` takes the block's default.
     fn set_block(&mut self, _at: IVec3, _block: Option<&Id>, _facing: Option<Side>) -> Result<(), HostError> {
         unsupported("world.setBlock")
+    }
+
+    /// Whether `name` is for [`command`](Self::command) to run. When it is not, `world.command` runs a pack's command
+    /// of that name at once and gives its reply, which the host could only have queued.
+    fn has_command(&self, _name: &str) -> bool {
+        true
     }
 
     /// `world.command`: runs a console command, and gives its reply.

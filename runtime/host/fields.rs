@@ -64,7 +64,7 @@ fields! {
     Vz ["vz", "query.position_delta(2)"] writable!(Number, velocity.z);
     Yaw ["yaw", "query.body_y_rotation"] writable!(Number, yaw);
     OnGround ["onGround", "query.is_on_ground"] Access::Flag(|entity| entity.on_ground, None);
-    Age ["age"] Access::Number(|entity| entity.age, None);
+    Age ["age"] Access::Wide(age);
     Health ["health", "query.health"] writable!(Number, health);
     HurtTime ["hurtTime", "query.hurt_time"] Access::Number(|entity| entity.hurt_time, None);
     Young ["young", "query.is_baby"] writable!(Flag, young);
@@ -93,6 +93,12 @@ fields! {
     DirectionX ["query.movement_direction(0)"] Access::Number(|entity| entity.velocity.normalize_or_zero().x, None);
     DirectionY ["query.movement_direction(1)"] Access::Number(|entity| entity.velocity.normalize_or_zero().y, None);
     DirectionZ ["query.movement_direction(2)"] Access::Number(|entity| entity.velocity.normalize_or_zero().z, None);
+}
+
+#[inline]
+fn age(entity: &EntityState) -> f64 {
+    let exact = entity.exact_age();
+    if exact == f64::from(entity.age) { widen(entity.age) } else { exact }
 }
 
 /// Blocks a second.

@@ -6,6 +6,7 @@ mod fields;
 mod module;
 mod state;
 
+pub(crate) use access::split_command;
 pub use access::{Hit, Host, HostError, Shot};
 pub(crate) use crowd::{Crowd, TimeStep};
 pub(crate) use fields::{Access, Field};

@@ -1,16 +1,21 @@
 //! One entity, as its host describes it.
 
 use crate::id::Id;
+use crate::memory::{Charge, MemoryPool};
 use crate::stature::Stature;
 use crate::value::{EntityData, Value};
 use glam::Vec3;
 use std::sync::Arc;
 
+const MAX_LIMB_SWING: f32 = (1 << 20) as f32;
+/// Below this, about an hour, `age` alone is good to a hundredth of a tick.
+const MIN_COARSE_AGE: f64 = (1 << 16) as f64;
+
 /// All that the runtime knows of an entity. The host owns it, and interpolates it between ticks for drawing.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct EntityState {
-    /// The host's number for it, below 2^53. Animation state is kept by this.
+    /// The host's number for it, up to [`MAX_ID`](Self::MAX_ID). Animation state is kept by this.
     pub id: u64,
     /// Its type, such as `demo:bird`.
     pub kind: Id,
@@ -24,7 +29,8 @@ pub struct EntityState {
     pub limb_swing: f32,
     /// How far the limbs swing, 0 to 1: `r` in Lua.
     pub limb_amount: f32,
-    /// Ticks lived, 20 a second, fractional between ticks: `bob` in Lua.
+    /// Ticks lived, 20 a second, fractional between ticks: `bob` in Lua. After 10 days it is too coarse to count
+    /// single ticks, so a world that lasts uses [`set_exact_age`](Self::set_exact_age).
     pub age: f32,
     /// Degrees from the body's yaw: `yRot` in Lua.
     pub head_yaw: f32,
@@ -46,6 +52,8 @@ pub struct EntityState {
     pub on_ground: bool,
     /// `entity.data` in Lua.
     pub data: EntityData,
+    /// What `age` is too coarse to hold.
+    age_remainder: f32,
     /// Boxed so that a crowd without any stays small.
     extras: MaybeExtras,
 }
@@ -68,6 +76,7 @@ struct Extras {
     stature: Option<Stature>,
     variables: Vec<(Id, Value)>,
     clips: Vec<PlayingClip>,
+    charge: Charge,
 }
 
 /// A clip that the host lays over an entity's rest pose.
@@ -90,6 +99,8 @@ impl PlayingClip {
 }
 
 impl EntityState {
+    /// The highest id that scripts can tell from its neighbours, since Lua's numbers have 53 bits.
+    pub const MAX_ID: u64 = (1 << 53) - 1;
     /// Ticks that a hit's red flash lasts.
     pub const HURT_TICKS: f32 = 10.0;
     /// Ticks from death until the body has fallen and is removed.
@@ -116,6 +127,7 @@ impl EntityState {
             riding: false,
             on_ground: true,
             data: EntityData::default(),
+            age_remainder: 0.0,
             extras: MaybeExtras::default(),
         }
     }
@@ -124,6 +136,25 @@ impl EntityState {
     pub fn walk(&mut self, distance: f32) {
         self.limb_amount += 0.4 * ((4.0 * distance).min(1.0) - self.limb_amount);
         self.limb_swing += self.limb_amount * if self.young { 3.0 } else { 1.0 };
+        // After 14 hours of walking its steps would start to show. Whole strides come off, so that legs do not jump.
+        if self.limb_swing > MAX_LIMB_SWING {
+            self.limb_swing = (f64::from(self.limb_swing) % (std::f64::consts::TAU / 0.6662)) as f32;
+        }
+    }
+
+    /// [`age`](Self::age) with all its digits, as scripts see it.
+    #[inline]
+    pub fn exact_age(&self) -> f64 {
+        let exact = f64::from(self.age) + f64::from(self.age_remainder);
+        // The remainder belongs to another age once a host has written to the field.
+        if exact as f32 == self.age { exact } else { self.age.into() }
+    }
+
+    /// Sets [`age`](Self::age), and keeps the digits that it has no room for.
+    #[inline]
+    pub fn set_exact_age(&mut self, ticks: f64) {
+        self.age = ticks as f32;
+        self.age_remainder = if ticks.abs() < MIN_COARSE_AGE { 0.0 } else { (ticks - f64::from(self.age)) as f32 };
     }
 
     #[inline]
@@ -133,6 +164,43 @@ impl EntityState {
 
     fn extras_mut(&mut self) -> &mut Extras {
         self.extras.0.get_or_insert_default()
+    }
+
+    /// Counts the memory of its data, variables and part factors, as they are now.
+    pub(crate) fn charge(&mut self, pool: &MemoryPool) {
+        self.data.charge(pool);
+        self.charge_extras(pool);
+    }
+
+    fn charge_extras(&mut self, pool: &MemoryPool) {
+        /// A generous guess at what each takes beyond its text.
+        const ENTRY_BYTES: usize = 128;
+        let Some(extras) = &mut self.extras.0 else { return };
+        let variables = extras.variables.iter().map(|(name, value)| ENTRY_BYTES + name.len() + value.footprint());
+        let factors = extras.stature.iter().flat_map(Stature::factors).map(|(path, _)| ENTRY_BYTES + path.len());
+        extras.charge = pool.charge(variables.chain(factors).sum());
+    }
+
+    fn charged(&self) -> usize {
+        self.data.charged() + self.extras.0.as_ref().map_or(0, |extras| extras.charge.bytes())
+    }
+
+    /// Makes a change that a pack asked for, and counts its memory. Once the pool is full, one that takes more is undone.
+    pub(crate) fn change_within<R>(
+        &mut self,
+        pool: &MemoryPool,
+        change: impl FnOnce(&mut Self) -> R,
+    ) -> Result<R, String> {
+        let (revision, undo) = (self.data.revision(), pool.is_full().then(|| (self.charged(), self.clone())));
+        let result = change(self);
+        if self.data.revision() != revision {
+            self.data.charge(pool);
+        }
+        self.charge_extras(pool);
+        let Some((_, before)) = undo.filter(|(charged, _)| self.charged() > *charged) else { return Ok(result) };
+        *self = before;
+        self.charge_extras(pool);
+        Err(pool.refusal())
     }
 
     /// True when it has a name, a last hit, a stature, variables or clips.

@@ -27,9 +27,8 @@ impl Json {
             return Err(Diagnostic::error(format!("this file is past the limit of {limit} for one JSON file"))
                 .in_file(&file.pack, &file.path));
         }
-        if let Some(at) = too_deep(&file.text, limits.json_depth) {
-            let message = format!("this JSON is nested past the limit of {} levels", limits.json_depth);
-            return Err(Diagnostic::error(message).at(&Span::new(file, at..at + 1)));
+        if let Some((at, fault)) = past_limits(&file.text, limits) {
+            return Err(Diagnostic::error(format!("this JSON {fault}")).at(&Span::new(file, at..at + 1)));
         }
         match jsonc_parser::parse_to_ast(&file.text, &CollectOptions::default(), &COMMENTS_AND_TRAILING_COMMAS) {
             Ok(parsed) => match parsed.value {
@@ -47,13 +46,21 @@ fn span_of(file: &Arc<SourceFile>, range: Range) -> Span {
     Span::new(file, range.start..range.end)
 }
 
-/// The offset of the first bracket past `limit`. The parser recurses, so this runs before it.
-fn too_deep(text: &str, limit: usize) -> Option<usize> {
-    let (bytes, mut at, mut depth) = (text.as_bytes(), 0, 0usize);
+/// Where the text first passes a limit, and which. The parser recurses, and takes 50 times the memory of a text such as
+/// `[0,0,0]`, so this runs before it.
+fn past_limits(text: &str, &Limits { json_depth, json_values, .. }: &Limits) -> Option<(usize, String)> {
+    let (bytes, mut at, mut depth, mut values) = (text.as_bytes(), 0, 0usize, 0);
     let past = |from: usize, end: &str| text[from..].find(end).map(|found| from + found + end.len() - 1);
     while at < bytes.len() {
+        // One of these stands before every value and key but the first.
+        values += usize::from(matches!(bytes[at], b'[' | b'{' | b',' | b':'));
         match (bytes[at], bytes.get(at + 1)) {
-            (b'[' | b'{', _) if depth == limit => return Some(at),
+            _ if values > json_values => {
+                return Some((at, format!("is past the limit of {json_values} values in one file")));
+            }
+            (b'[' | b'{', _) if depth == json_depth => {
+                return Some((at, format!("is nested past the limit of {json_depth} levels")));
+            }
             (b'[' | b'{', _) => depth += 1,
             (b']' | b'}', _) => depth = depth.saturating_sub(1),
             (b'/', Some(b'/')) => at += text[at..].find(['\n', '\r'])?,
@@ -105,5 +112,6 @@ fn without_duplicates(members: Vec<Member>) -> Vec<Member> {
     if last.len() == members.len() {
         return members;
     }
-    members.iter().enumerate().filter(|(i, m)| last[m.key.as_str()] == *i).map(|(_, m)| m.clone()).collect()
+    let kept: foldhash::HashSet<usize> = last.into_values().collect();
+    (0..).zip(members).filter(|(index, _)| kept.contains(index)).map(|(_, member)| member).collect()
 }

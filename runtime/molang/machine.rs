@@ -3,7 +3,7 @@
 use super::inputs::{AnimInput, FIRST_FIELD, Register, is_common, register_for};
 use super::math::{self, Function, UNSET, settled};
 use super::program::{Code, MAX_NUMBER, Op, Program};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::Diagnostic;
 use crate::host::{EntityState, Field};
 use crate::id::Id;
 use crate::value::Value;
@@ -21,15 +21,21 @@ pub(crate) struct Machine {
     loaded: u64,
     /// Whether a host's values are still in them.
     holds_given: bool,
-    /// The expressions that ran out of steps, and how many of those have been reported.
-    runaways: Vec<(Span, u32)>,
-    reported: usize,
+    runaways: Runaways,
+}
+
+/// The expressions that ran out of steps. They do not run again, or each mob would spend the whole limit in each frame.
+#[derive(Default)]
+struct Runaways {
+    /// The key of each one's program, and where it starts in that.
+    stopped: foldhash::HashSet<(u64, u32)>,
+    unreported: Vec<Diagnostic>,
 }
 
 impl Default for Machine {
     fn default() -> Self {
         let registers = vec![0.0; REGISTERS].try_into().expect("the length is the array's");
-        Self { registers, loaded: 0, holds_given: false, runaways: Vec::new(), reported: 0 }
+        Self { registers, loaded: 0, holds_given: false, runaways: Runaways::default() }
     }
 }
 
@@ -79,10 +85,7 @@ impl Machine {
 
     /// A warning for each expression that has run out of steps on this machine, once.
     pub fn take_warnings(&mut self) -> impl Iterator<Item = Diagnostic> {
-        let new = std::mem::replace(&mut self.reported, self.runaways.len());
-        self.runaways[new..].iter().map(|(span, steps)| {
-            Diagnostic::warning(format!("this Molang ran past the limit of {steps} steps, so it gives 0")).at(span)
-        })
+        self.runaways.unreported.drain(..)
     }
 }
 
@@ -90,7 +93,7 @@ impl Machine {
 pub(crate) struct Run<'a> {
     registers: &'a mut [f32; REGISTERS],
     holds_given: &'a mut bool,
-    runaways: &'a mut Vec<(Span, u32)>,
+    runaways: &'a mut Runaways,
     program: &'a Program,
     random: u64,
     /// What is left for all of this entity's expressions.
@@ -183,17 +186,22 @@ impl Run<'_> {
 
     #[cold]
     fn note_runaway(&mut self, code: Code) {
-        const MAX_REPORTED: usize = 64;
-        let is_new =
-            |span: &&Span| self.runaways.len() < MAX_REPORTED && self.runaways.iter().all(|seen| seen.0 != **span);
-        if let Some(span) = self.program.spans.get(&code.start).filter(is_new) {
-            self.runaways.push((span.clone(), self.program.steps));
+        let (program, Runaways { stopped, unreported }) = (self.program, &mut *self.runaways);
+        if stopped.insert((program.key, code.start)) {
+            let message = format!(
+                "this Molang ran past the limit of {} steps, so it gives 0 until the next reload",
+                program.steps
+            );
+            unreported.extend(program.spans.get(&code.start).map(|span| Diagnostic::warning(message).at(span)));
         }
     }
 
     /// False when it ran out of steps. Only loops and dice are charged: other code is bounded by its own length.
     fn execute(&mut self, code: Code) -> bool {
-        let (program, registers) = (self.program, &mut *self.registers);
+        let (program, registers, stopped) = (self.program, &mut *self.registers, &self.runaways.stopped);
+        if !stopped.is_empty() && stopped.contains(&(program.key, code.start)) {
+            return false;
+        }
         macro_rules! r {
             ($register:expr) => {
                 registers[usize::from($register)]

@@ -48,17 +48,19 @@ impl FileStamp {
 pub(super) struct Cache<T> {
     previous: HashMap<OsString, (FileStamp, T)>,
     current: HashMap<OsString, (FileStamp, T)>,
+    /// Whether a file could not be read in this scan.
+    pub has_failed: bool,
 }
 
 impl<T> Default for Cache<T> {
     fn default() -> Self {
-        Self { previous: HashMap::default(), current: HashMap::default() }
+        Self { previous: HashMap::default(), current: HashMap::default(), has_failed: false }
     }
 }
 
 impl<T: Clone> Cache<T> {
     pub fn begin_scan(&mut self) {
-        self.previous = std::mem::take(&mut self.current);
+        (self.previous, self.has_failed) = (std::mem::take(&mut self.current), false);
     }
 
     /// Failures are not kept: a file that another program has locked opens a moment later.
@@ -70,7 +72,7 @@ impl<T: Clone> Cache<T> {
             Some((known, value)) if known == stamp => (value, true),
             _ => {
                 let settled = stamp.is_settled();
-                (read()?, settled)
+                (read().inspect_err(|_| self.has_failed = true)?, settled)
             }
         };
         if settled {
@@ -127,7 +129,10 @@ impl Walk<'_> {
         let entries = match fs::read_dir(folder) {
             Ok(entries) => entries,
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
-            Err(error) => return Err(Diagnostic::error(format!("cannot read {}: {error}", folder.display()))),
+            Err(error) => {
+                self.cache.has_failed = true;
+                return Err(Diagnostic::error(format!("cannot read {}: {error}", folder.display())));
+            }
         };
         for entry in entries.flatten() {
             let name = entry.file_name();
@@ -190,8 +195,16 @@ impl Walk<'_> {
         key: String,
     ) -> Result<(), Diagnostic> {
         // Opening a pipe or a device would block.
-        let Some(metadata) = metadata.ok().filter(Metadata::is_file) else { return Ok(()) };
-        let contents = self.cache.read(path, &metadata, layout::size_limit(&key, self.limits));
+        let contents = match metadata {
+            Ok(metadata) if metadata.is_file() => {
+                self.cache.read(path, &metadata, layout::size_limit(&key, self.limits))
+            }
+            Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                self.cache.has_failed = true;
+                Contents::unreadable(error)
+            }
+            _ => return Ok(()),
+        };
         self.held += contents.held().unwrap_or(0);
         let most = self.limits.archive_bytes.max(self.limits.texture_bytes as u64);
         if self.held > most {

@@ -10,6 +10,7 @@ use super::{Changes, LOCAL, STANDARD};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limits;
 use foldhash::HashMap;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
@@ -26,7 +27,8 @@ pub(crate) struct Scanner {
     folders: HashMap<PathBuf, Folder>,
     /// By the address and length of the table.
     embedded: HashMap<(usize, usize), Listings>,
-    last: Vec<(Candidate, Found)>,
+    /// By location.
+    last: BTreeMap<String, (Candidate, Found)>,
 }
 
 /// A pack's folder, as it was last read.
@@ -48,14 +50,21 @@ impl Scanner {
         sources.iter().for_each(|source| scan.source(source));
         let candidates = scan.candidates;
         let all: Vec<_> = candidates.iter().map(|candidate| self.assemble(candidate, limits)).collect();
-        self.last = candidates.into_iter().zip(all.clone()).collect();
+        self.last = candidates.into_iter().zip(all.clone()).map(|pair| (pair.0.location.clone(), pair)).collect();
         tracing::debug!("scanned {} places in {:?}", all.len(), start.elapsed());
         all
     }
 
+    /// Whether the last scan could not read some file, which a later one may be able to.
+    pub fn met_unreadable_files(&self) -> bool {
+        self.single_files.has_failed
+            || self.archives.has_failed
+            || self.folders.values().any(|folder| folder.files.has_failed)
+    }
+
     /// Gives the last scan's pack again when nothing in it has changed.
     fn assemble(&self, candidate: &Candidate, limits: &Limits) -> Found {
-        match self.last.iter().find(|(old, _)| old.location == candidate.location) {
+        match self.last.get(&candidate.location) {
             Some((old, found)) if old.is_same(candidate) => found.clone(),
             old => {
                 let found = candidate.assemble(limits);
@@ -118,7 +127,10 @@ impl Scan<'_> {
 
     /// A place that is named twice counts once.
     fn push(&mut self, location: String, name: &str, root: Option<PathBuf>, listing: Result<Arc<Listing>, Diagnostic>) {
-        let same = |known: &&mut Candidate| known.location == location || root.is_some() && known.root == root;
+        let same = |known: &&mut Candidate| {
+            known.location == location
+                || root.is_some() && known.root.as_deref().map(Path::as_os_str) == root.as_deref().map(Path::as_os_str)
+        };
         match self.candidates.iter_mut().find(same) {
             Some(known) => known.quiet &= self.quiet,
             None => {
@@ -214,7 +226,7 @@ impl Scan<'_> {
         };
         // Each of the packs that it held gets the error, so that each keeps running.
         let held =
-            self.scanner.last.iter().map(|(old, _)| old).filter(|old| Path::new(&old.location).starts_with(path));
+            self.scanner.last.values().map(|(old, _)| old).filter(|old| Path::new(&old.location).starts_with(path));
         let mut places: Vec<_> = held.map(|old| (old.location.clone(), old.name.clone())).collect();
         if places.is_empty() {
             places.push((location(path), name.into()));

@@ -12,7 +12,9 @@ use super::{Scene, Target};
 use crate::block::ChunkMesh;
 use crate::defs::Blend;
 use crate::dispatch::{Batch, DrawList};
+use crate::texture::Textures;
 use glam::IVec3;
+use std::sync::{Arc, Weak};
 
 /// Draws mobs, blocks, chunks and shadows. It owns no device, surface or pass, and needs no more than WebGL 2's limits.
 ///
@@ -23,6 +25,8 @@ pub struct Renderer {
     pipelines: Pipelines,
     geometry: GpuGeometry,
     images: Images,
+    /// Those of the latest list or chunk that had any. A list that nothing was drawn into has none.
+    textures: Arc<Textures>,
     terrain: GpuTerrain,
     frame: GpuFrame,
     blended: Blended,
@@ -50,6 +54,7 @@ impl Renderer {
             pipelines: Pipelines::new(device, &target),
             geometry: GpuGeometry::new(device),
             images: Images::new(device),
+            textures: Arc::default(),
             terrain: GpuTerrain::default(),
             frame: GpuFrame::new(device),
             blended: Blended::default(),
@@ -62,8 +67,9 @@ impl Renderer {
     }
 
     /// Keeps a chunk whose least corner is at `origin`, in place of any that was there, and draws it in each frame
-    /// that has it in view. Its textures are looked up in that frame's list.
+    /// that has it in view.
     pub fn set_chunk(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, origin: IVec3, mesh: &ChunkMesh) {
+        self.textures = mesh.textures.as_ref().and_then(Weak::upgrade).unwrap_or_else(|| self.textures.clone());
         self.terrain.set(Uploader { device, queue }, &mut self.geometry, origin, mesh);
     }
 
@@ -77,9 +83,12 @@ impl Renderer {
         let gpu = Uploader { device, queue };
         self.geometry.drop_unused();
         self.terrain.cull(scene);
-        self.images.begin_frame(gpu, list.textures());
+        if list.revision != 0 {
+            self.textures = list.textures.clone();
+        }
+        self.images.begin_frame(gpu, &self.textures);
         let worn = list.batches().flat_map(Batch::instances).map(|instance| instance.texture);
-        worn.chain(self.terrain.textures()).for_each(|id| self.images.require(gpu, list.textures(), id));
+        worn.chain(self.terrain.textures()).for_each(|id| self.images.require(gpu, &self.textures, id));
 
         self.frame.begin();
         if self.plan(gpu, list, scene).is_none() {

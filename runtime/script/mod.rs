@@ -11,13 +11,19 @@ mod pose;
 
 mod run;
 
-pub(crate) use api::world::HostScope;
+pub(crate) use api::handles::check_id;
+pub(crate) use api::scope::{Answer, HostScope};
 pub(crate) use pose::drawn::Drawing;
+pub(crate) use run::runner::Runner;
 pub(crate) use run::scripts::Scripts;
 #[cfg(feature = "cli")]
 pub(crate) use run::test_vm::{Support, TestVm};
 pub(crate) use run::vm::Vm;
-pub(crate) use sandbox::code::{LuaFile, LuaFiles};
+#[cfg(feature = "cli")]
+pub(crate) use sandbox::code::LuaFile;
+pub(crate) use sandbox::code::LuaFiles;
 pub(crate) use sandbox::environment::{Environment, PackCode, Settings};
+pub(crate) use sandbox::guard::TimeLimit;
+pub use sandbox::native_code::NativeCode;
 pub use sandbox::print::Printed;
 pub(crate) use sandbox::print::Printer;

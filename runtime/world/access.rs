@@ -80,6 +80,10 @@ impl Host for World {
         self.terrain.set(at, cell)
     }
 
+    fn has_command(&self, name: &str) -> bool {
+        Self::is_own_command(name)
+    }
+
     fn command(&mut self, text: &str) -> Result<String, HostError> {
         self.run_script_command(text)
     }

@@ -23,7 +23,8 @@ impl World {
     /// Fires a shot, runs its victim's `hurt`, and gives the hit as it finally landed.
     pub fn shoot(&mut self, runtime: &mut Runtime, shot: &Shot) -> Option<Hit> {
         self.settle(runtime);
-        let hit = self.land(runtime, self.trace(shot)?);
+        let hit = self.trace(shot)?;
+        let hit = self.land(runtime, hit);
         self.settle(runtime);
         hit
     }
@@ -35,19 +36,11 @@ impl World {
     }
 
     /// The hit that a shot would make. It changes nothing.
-    pub(super) fn trace(&self, shot: &Shot) -> Option<Hit> {
+    pub(super) fn trace(&mut self, shot: &Shot) -> Option<Hit> {
         let range = self.terrain.clip(shot.from, shot.direction, shot.range);
-        let candidates = self.population.iter().filter(|(state, mob)| {
-            // Most of a crowd is nowhere near the ray.
-            let off_line = (state.position - shot.from).cross(shot.direction).length_squared();
-            off_line <= mob.traits.size_of(state).length_squared()
-                && state.is_alive()
-                && Some(state.id) != shot.attacker
-        });
-        let met = candidates.filter_map(|(state, mob)| {
-            Some((state.id, mob.traits.body(state).cast(shot.from, shot.direction, range)?))
-        });
-        let (entity, landed) = met.min_by(|a, b| a.1.distance.total_cmp(&b.1.distance))?;
+        let index = self.population.first_hit(shot, range)?;
+        let (state, mob) = (&self.population.states[index], &self.population.mobs[index]);
+        let (entity, landed) = (state.id, mob.traits.body(state).cast(shot.from, shot.direction, range)?);
         Some(blow(entity, shot.damage, shot.attacker, Some(landed)))
     }
 

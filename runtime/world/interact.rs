@@ -44,7 +44,8 @@ impl World {
     pub fn attack(&mut self, runtime: &mut Runtime) -> Option<Hit> {
         self.settle(runtime);
         self.swing_arm();
-        if let Some(aimed) = self.trace(&self.view_ray(ENTITY_REACH, channel::REACH_ENTITY, 0.0)?) {
+        let ray = self.view_ray(ENTITY_REACH, channel::REACH_ENTITY, 0.0)?;
+        if let Some(aimed) = self.trace(&ray) {
             return self.swing_at(runtime, aimed.entity);
         }
         let aimed = self.aimed_block()?;

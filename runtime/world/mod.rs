@@ -11,13 +11,14 @@ mod control;
 mod generate;
 mod interact;
 mod interpolate;
-mod nearby;
 mod physics;
 mod player;
 mod population;
 mod previous;
+mod queries;
 mod random;
 mod save;
+mod search;
 mod steering;
 mod terrain;
 mod tick;
@@ -30,8 +31,9 @@ pub use save::{SaveError, SaveFile};
 pub use terrain::CHUNK;
 
 use crate::block::{Bounds, ChunkMesh};
+use crate::memory::MemoryPool;
 use crate::stature::Body;
-use crate::{Content, EntityState, Hit};
+use crate::{Content, EntityState, Hit, Runtime};
 use glam::{IVec3, Vec3};
 use population::Population;
 use std::collections::VecDeque;
@@ -41,6 +43,8 @@ use terrain::Terrain;
 /// Blocks, mobs and a player. The same seed and the same calls give the same world.
 pub struct World {
     content: Arc<Content>,
+    /// The count of the runtime that it last ran with.
+    memory: MemoryPool,
     seed: u64,
     terrain: Terrain,
     population: Population,
@@ -61,6 +65,7 @@ pub struct World {
 impl World {
     fn new(content: Arc<Content>, seed: u64, terrain: Terrain) -> Self {
         Self {
+            memory: MemoryPool::new(content.limits().entity_memory),
             content,
             seed,
             terrain,
@@ -100,8 +105,17 @@ impl World {
         if !Arc::ptr_eq(&self.content, content) {
             self.content = content.clone();
             self.terrain.relink(content.blocks());
-            self.population.relink(content);
+            self.population.relink(content, &self.memory);
         }
+    }
+
+    /// Call before running any of a runtime's scripts.
+    fn join(&mut self, runtime: &Runtime) {
+        if !self.memory.is(runtime.memory()) {
+            self.memory = runtime.memory().clone();
+            self.population.states.iter_mut().for_each(|state| state.charge(&self.memory));
+        }
+        self.set_content(runtime.content());
     }
 
     /// Every entity as the last tick left it, oldest first.

@@ -1,10 +1,11 @@
 //! The world's entities, in the order of their ids.
 
-use super::nearby::Nearby;
 use super::physics::Footing;
 use super::previous::Previous;
+use super::search::Search;
 use super::steering::Steering;
 use super::traits::Traits;
+use crate::memory::MemoryPool;
 use crate::{Content, EntityState, HostError};
 use std::cell::Cell;
 
@@ -32,7 +33,7 @@ pub(super) struct Population {
     removed: usize,
     /// Scripts visit entities in order, so the next lookup is nearly always here or one on.
     cursor: Cell<usize>,
-    nearby: Nearby,
+    pub search: Search,
 }
 
 impl Population {
@@ -60,13 +61,13 @@ impl Population {
     #[inline]
     pub fn edit(&mut self, index: usize) -> (&mut EntityState, &mut Mob) {
         self.revision += 1;
-        self.nearby.touch(index);
+        self.search.touch(index);
         (&mut self.states[index], &mut self.mobs[index])
     }
 
     pub fn edit_all(&mut self) -> impl Iterator<Item = (&mut EntityState, &mut Mob)> {
         self.revision += 1;
-        self.nearby.forget();
+        self.search.forget();
         self.states.iter_mut().zip(&mut self.mobs).filter(|(_, mob)| !mob.removed)
     }
 
@@ -80,7 +81,8 @@ impl Population {
 
     /// `state.id` must be above every id here.
     pub fn add(&mut self, mut state: EntityState, content: &Content) {
-        let traits = link(&mut state, content);
+        link(&mut state, content);
+        let traits = Traits::of(content, &state.kind);
         self.last_id = self.last_id.max(state.id);
         self.mobs.push(Mob { traits, previous: Previous::of(&state), ..Mob::default() });
         self.states.push(state);
@@ -98,34 +100,32 @@ impl Population {
             let mut mobs = self.mobs.iter();
             self.states.retain(|_| mobs.next().is_some_and(|mob| !mob.removed));
             self.mobs.retain(|mob| !mob.removed);
-            self.nearby.forget();
+            self.search.forget();
         }
     }
 
-    pub fn relink(&mut self, content: &Content) {
+    /// The same, once that is worth going through them all.
+    pub fn sweep_if_many(&mut self) {
+        if self.removed > self.states.len() / 8 {
+            self.sweep();
+        }
+    }
+
+    pub fn relink(&mut self, content: &Content, memory: &MemoryPool) {
+        let mut refusal = None;
         for (state, mob) in self.edit_all() {
-            mob.traits = link(state, content);
+            mob.traits = Traits::of(content, &state.kind);
+            refusal = state.change_within(memory, |state| link(state, content)).err().or(refusal);
             mob.steering.take_back_head(state);
         }
-    }
-
-    /// The living entities within `radius` of this one, nearest first.
-    pub fn near(&mut self, index: usize, radius: f32) -> Vec<u64> {
-        let (states, mobs) = (&self.states, &self.mobs);
-        let (centre, mut found) = (states[index].position, Vec::new());
-        self.nearby.visit(states, centre, radius, |other| {
-            let distance = states[other].position.distance(centre);
-            if distance <= radius && other != index && states[other].is_alive() && !mobs[other].removed {
-                found.push((distance, states[other].id));
-            }
-        });
-        found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        found.into_iter().map(|(_, id)| id).collect()
+        if let Some(refusal) = refusal {
+            tracing::warn!("some entities lack what their types have gained: {refusal}");
+        }
     }
 }
 
 /// Gives an entity what its type and the frames now say.
-fn link(state: &mut EntityState, content: &Content) -> Traits {
+fn link(state: &mut EntityState, content: &Content) {
     let (catalog, kind) = (content.stature(), content.entity_type(&state.kind));
     let tags = kind.map_or(&[][..], |kind| kind.tags());
     if let Some(kind) = kind {
@@ -135,5 +135,4 @@ fn link(state: &mut EntityState, content: &Content) -> Traits {
         let id = state.kind.clone();
         state.stature_mut().refresh(catalog, &id, tags);
     }
-    Traits::of(content, &state.kind)
 }

@@ -17,7 +17,7 @@ pub(super) struct Previous {
     limb_swing: f32,
     limb_amount: f32,
     attack_time: f32,
-    age: f32,
+    age: f64,
 }
 
 /// A copy of every state, kept from frame to frame so that only its numbers are written.
@@ -33,8 +33,8 @@ pub(super) struct Interpolated {
 impl Previous {
     #[inline]
     pub fn of(state: &EntityState) -> Self {
-        let EntityState { position, yaw, head_yaw, head_pitch, limb_swing, limb_amount, attack_time, age, .. } = *state;
-        Self { position, yaw, head_yaw, head_pitch, limb_swing, limb_amount, attack_time, age }
+        let EntityState { position, yaw, head_yaw, head_pitch, limb_swing, limb_amount, attack_time, .. } = *state;
+        Self { position, yaw, head_yaw, head_pitch, limb_swing, limb_amount, attack_time, age: state.exact_age() }
     }
 
     /// Where an entity was, `back` of a tick before `now`.
@@ -51,9 +51,10 @@ impl Previous {
         shown.yaw = now.yaw - wrapped(now.yaw - self.yaw) * back;
         shown.head_yaw = between(self.head_yaw, now.head_yaw);
         shown.head_pitch = between(self.head_pitch, now.head_pitch);
-        shown.limb_swing = between(self.limb_swing, now.limb_swing);
+        // It only falls when it starts over.
+        shown.limb_swing = between(self.limb_swing.min(now.limb_swing), now.limb_swing);
         shown.limb_amount = between(self.limb_amount, now.limb_amount);
-        shown.age = between(self.age, now.age);
+        shown.set_exact_age(now.exact_age() - (now.exact_age() - self.age) * f64::from(back));
         // A swing that starts over runs on through its end, not backwards.
         let restarted = now.attack_time < self.attack_time - 0.5;
         let attack_time = between(self.attack_time, now.attack_time + f32::from(restarted));

@@ -6,15 +6,12 @@ use super::physics;
 use super::previous::Previous;
 use super::steering::TickContext;
 use crate::{EntityState, HostError, Runtime};
-use std::time::{Duration, Instant};
 
 const TICKS_A_SECOND: f32 = 20.0;
 /// A frame that is later than this slows the world down, rather than making the next frame later still.
 const MAX_TICKS_A_FRAME: f32 = 5.0;
 /// How many times callbacks may set off further callbacks before the rest wait for the next tick.
 const MAX_ROUNDS: usize = 8;
-/// Each callback has its own deadline, so a long queue of slow ones needs this too.
-const MAX_SETTLING_TIME: Duration = Duration::from_secs(1);
 const MAX_QUEUED: usize = 4096;
 
 impl World {
@@ -35,7 +32,7 @@ impl World {
 
     /// Runs the ticks that fall due in this many seconds. Call it once a frame.
     pub fn advance(&mut self, runtime: &mut Runtime, seconds: f32) {
-        self.set_content(runtime.content());
+        self.join(runtime);
         let passed = if self.clock.paused { 0.0 } else { (seconds * TICKS_A_SECOND).max(0.0) };
         let due = self.clock.partial + passed.min(MAX_TICKS_A_FRAME);
         self.clock.partial = due.fract();
@@ -43,15 +40,18 @@ impl World {
         self.run_steps(runtime);
     }
 
+    /// The ticks that are due, which the caller must now run.
+    pub(crate) fn take_steps(&mut self) -> u32 {
+        std::mem::take(&mut self.clock.steps)
+    }
+
     pub(super) fn run_steps(&mut self, runtime: &mut Runtime) {
-        for _ in 0..std::mem::take(&mut self.clock.steps) {
-            self.tick(runtime);
-        }
+        (0..self.take_steps()).for_each(|_| self.tick(runtime));
     }
 
     /// Runs one tick, paused or not.
     pub fn tick(&mut self, runtime: &mut Runtime) {
-        self.set_content(runtime.content());
+        self.join(runtime);
         self.clock.ticks += 1;
         let mut ids = std::mem::take(&mut self.ticking_ids);
         ids.clear();
@@ -66,6 +66,7 @@ impl World {
         self.move_player();
         self.move_mobs();
         self.settle(runtime);
+        self.population.sweep();
     }
 
     fn move_mobs(&mut self) {
@@ -107,12 +108,11 @@ impl World {
         Ok(())
     }
 
-    /// Runs the `hurt` callbacks and pack commands that scripts have set off, and drops removed entities.
+    /// Runs the `hurt` callbacks and pack commands that scripts have set off.
     pub fn settle(&mut self, runtime: &mut Runtime) {
-        self.set_content(runtime.content());
-        let start = Instant::now();
+        self.join(runtime);
         for _ in 0..MAX_ROUNDS {
-            for _ in (0..self.queue.len()).take_while(|_| start.elapsed() < MAX_SETTLING_TIME) {
+            for _ in 0..self.queue.len() {
                 match self.queue.pop_front() {
                     Some(Deferred::Hit(hit)) => drop(self.land(runtime, hit)),
                     Some(Deferred::Command(text)) => self.run_queued_command(runtime, &text),
@@ -121,14 +121,14 @@ impl World {
                 }
             }
         }
-        self.population.sweep();
+        self.population.sweep_if_many();
     }
 }
 
 /// Moves on every clock of an entity that has just covered `distance` blocks of ground.
 #[inline]
 pub(super) fn grow_older(state: &mut EntityState, distance: f32) {
-    state.age += 1.0;
+    state.set_exact_age(state.exact_age() + 1.0);
     state.hurt_time = (state.hurt_time - 1.0).max(0.0);
     state.walk(distance);
     if state.limb_amount < 1e-4 {

@@ -4,7 +4,6 @@
 ---What the files share. Pack scripts cannot reach it.
 ---@class Core
 ---@field api table<string, table> Frozen and made global once every file has run.
----@field isTest boolean
 ---@field [string] any
 
 ---Functions and constants written in Rust.

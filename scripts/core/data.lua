@@ -1,5 +1,7 @@
 --!optimize 2
--- Keeps the table that scripts see as `entity.data` in step with the host's copy.
+-- Brings one table that scripts see as `entity.data` in step with the host's copy. It does not know when to.
+--
+-- Nothing tells us of a write to a plain table, so each record keeps a copy of what the host last had, to compare with.
 
 ---@type Core, Native
 local core, native = ...
@@ -11,26 +13,32 @@ local next, type, huge, readf64, writef64 = next, type, math.huge, buffer.readf6
 -- number of a key, and the value. Rust leaves the new revision in the row, or 0 when it cannot vouch for the rest.
 local ROW_BYTES, MAX_ROWS = 32, 256
 local rows, rowCount = buffer.create(ROW_BYTES * MAX_ROWS), 0
-local rowRecords, keyNumbers = {}, {}
+local rowRecords, rowKeys, keyNumbers = {}, {}, {}
+
+---The first thing that the host has refused since `flush` last raised one, and the key that held it.
+---@type string?, string?
+local refusal, refusedKey
 
 ---@class DataRecord
 ---@field id number
----@field values table
+---@field values? table What scripts hold.
+---@field stored? table What the host last had.
 ---@field revision? number Of the host's data that `stored` equals.
----@field stored table A copy of `values` as the host last had them, to find what a script changed.
 ---@field count integer The keys in `stored`.
 
 local data = {}
 
----@param values table
----@return table
----@return integer keys
-local function copy(values)
-  local made, count = {}, 0
-  for key, value in next, values do
-    made[key], count = type(value) == "table" and copy(value) or value, count + 1
+---@param value any Plain data.
+---@return any
+local function copy(value)
+  if type(value) ~= "table" then
+    return value
   end
-  return made, count
+  local made = {}
+  for key, inner in next, value do
+    made[key] = copy(inner)
+  end
+  return made
 end
 
 ---@param value any
@@ -52,35 +60,54 @@ local function same(value, stored)
   end
   return true
 end
+data.same = same
 
 ---@param record DataRecord
+---@param stored table
 ---@param revision? number
-local function noteStored(record, revision)
-  record.revision = revision
-  record.stored, record.count = copy(revision and record.values or {})
-end
-
----@param record DataRecord
-function data.refresh(record)
-  local revision = native.loadData(record.id, record.revision, record.values)
-  if revision ~= record.revision then
-    noteStored(record, revision)
+local function noteStored(record, stored, revision)
+  local count = 0
+  for _ in next, stored do
+    count = count + 1
   end
+  record.stored, record.count, record.revision = stored, count, revision
 end
 
----Hands the host the numbers that are waiting.
-function data.flush()
+local function sendNumbers()
   local count = rowCount
-  if count == 0 then
-    return
-  end
   rowCount = 0
-  native.storeNumbers(rows, count)
+  local refused = native.storeNumbers(rows, count)
+  refusal = refusal or refused
   for row = 1, count do
     local revision = readf64(rows, row * ROW_BYTES - 24)
     rowRecords[row].revision = revision ~= 0 and revision or nil
   end
   clear(rowRecords)
+end
+
+---Takes up what the host has changed. A key that a script has changed too keeps the script's value, and one that
+---neither has changed keeps its very table, which a script may be holding.
+---@param record DataRecord
+function data.pull(record)
+  if rowCount > 0 then
+    sendNumbers()
+  end
+  local revision, fresh = native.loadData(record.id, record.revision)
+  if not fresh then
+    return
+  end
+  local values, stored = record.values --[[@as table]], record.stored --[[@as table]]
+  for key, value in next, fresh do
+    if not same(value, stored[key]) and same(values[key], stored[key]) then
+      values[key] = copy(value)
+    end
+  end
+  for key, old in next, stored do
+    if fresh[key] == nil and same(values[key], old) then
+      values[key] = nil
+    end
+  end
+  noteStored(record, fresh, revision)
 end
 
 ---@param key string
@@ -91,11 +118,12 @@ local function numberKey(key)
 end
 
 ---Queues the changes to a table, when they are no more than new values for its numbers: the usual tick, which counts
----something or only reads. When they are more, it gives false, and leaves `stored` to be made anew.
+---something or only reads. When they are more, it gives false and has changed nothing.
 ---@param record DataRecord
 ---@return boolean
 local function queueNumbers(record)
-  local values, stored, count, row = record.values, record.stored, 0, rowCount
+  local values, stored = record.values --[[@as table]], record.stored --[[@as table]]
+  local count, row = 0, rowCount
   for key, value in next, values do
     local old = stored[key]
     count = count + 1
@@ -113,31 +141,52 @@ local function queueNumbers(record)
       writef64(rows, at + 16, keyNumber)
       writef64(rows, at + 24, value)
       row = row + 1
-      rowRecords[row], stored[key] = record, value
+      rowRecords[row], rowKeys[row] = record, key
     end
   end
   if count ~= record.count or getmetatable(values) then
     return false
   end
+  for queued = rowCount + 1, row do
+    stored[rowKeys[queued]] = values[rowKeys[queued]]
+  end
   rowCount = row
   return true
 end
 
----Gives the host what a script left in `entity.data`. What it refuses is dropped. Call `flush` after the last.
+---Gives the host what scripts have changed. A table that it refuses goes back to what the host has. Call `flush` after
+---the last.
 ---@param record DataRecord
----@param values any
----@return string? refusal
-function data.store(record, values)
+function data.push(record)
   if rowCount > MAX_ROWS / 2 then
-    data.flush()
+    sendNumbers()
   end
-  if rawequal(values, record.values) and queueNumbers(record) then
-    return nil
+  if type(record.values) == "table" then
+    if queueNumbers(record) then
+      return
+    end
+    data.pull(record)
   end
-  local revision, refusal = native.storeData(record.id, values)
-  record.values = revision and values or {}
-  noteStored(record, revision)
-  return refusal
+  local revision, refused, key = native.storeData(record.id, record.values)
+  if revision then
+    noteStored(record, copy(record.values), revision)
+    return
+  elseif not refusal then
+    refusal, refusedKey = refused, key
+  end
+  record.values = copy(record.stored)
+end
+
+---Finishes the pushes so far. One that was refused is an error now, so that it did not hold up the others.
+function data.flush()
+  if rowCount > 0 then
+    sendNumbers()
+  end
+  if refusal then
+    local message, key = refusal, refusedKey
+    refusal, refusedKey = nil, nil
+    native.refuseData(message, key)
+  end
 end
 
 core.data = data

@@ -37,6 +37,12 @@ local function channel(_, id)
   return native.drawnChannel(posing.lane, id)
 end
 
+---@param key any
+function core.refuseWrite(key)
+  local place = key == "anim" and "`advance`" or "`tick`"
+  error("`entity." .. tostring(key) .. "` cannot be set while drawing; set it in " .. place, 0)
+end
+
 local NO_ANIM = rawget(table, "freeze")({})
 
 ---A table that stands for each entity in turn. A field is fetched from Rust on its first read, which also has the
@@ -54,7 +60,7 @@ local function drawnEntity(program)
       return native.drawnField(program, posing.lane, native.fields[key] or key)
     end,
     __newindex = function(_, key)
-      error("`entity." .. tostring(key) .. "` cannot be set while drawing; set it in `tick`", 2)
+      core.refuseWrite(key)
     end,
   })
 end

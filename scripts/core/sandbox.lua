@@ -9,7 +9,7 @@ end
 
 local atan, atan2 = math.atan, globals.math.atan2
 local find, split, rep = string.find, globals.string.split, string.rep
-local collect, date, time = collectgarbage, os.date, os.time
+local collect, date, time, sort = collectgarbage, os.date, os.time, table.sort
 
 -- Luau would ignore the second argument.
 globals.math.atan = function(y, x)
@@ -46,6 +46,18 @@ end
 globals.string.split = function(text, separator)
   refuseLongSearch(text, separator)
   return split(text, separator)
+end
+
+-- Nor can it interrupt a sort that calls no Lua, and each comparison of two long strings reads them through.
+---@param one any
+---@param other any
+---@return boolean
+local function isLess(one, other)
+  return one < other
+end
+
+globals.table.sort = function(list, comparator)
+  return sort(list, comparator or isLess)
 end
 
 -- The host paces the collector, so every option but "count" is accepted and does nothing.

@@ -3,16 +3,22 @@
 ---@type table<string, any>, table<string, any>
 local core, native = ...
 
----Scripts run while a request is served, so entities' data goes to the host before it and is read back after it.
+-- Scripts run while a request is served. A tick or a picture takes in the whole world, and the rest much less.
+local request, requestOfAll = core.bind(native.request, "Anything"), core.bind(native.request, "Everything")
+
+---A method of entities that is served by the request of its name.
 ---@param name string
----@param ... any
----@return any
-local function request(name, ...)
-  return core.outside(native.request, name, ...)
+---@return function
+local function method(name)
+  return core.bind(function(...)
+    return native.request(name, ...)
+  end, "Anything", name)
 end
 
+local pose = method("pose")
+
 function core.api.world.tick(count)
-  request("tick", count or 1)
+  requestOfAll("tick", count or 1)
 end
 
 ---@param parts table<string, table>
@@ -34,15 +40,13 @@ local function findPart(parts, name)
 end
 
 function core.entityMethods.pose(entity, inputs)
-  return setmetatable(request("pose", core.idOf(entity, "entity:pose()"), inputs), { __index = findPart })
+  return setmetatable(pose(entity, inputs), { __index = findPart })
 end
 
-function core.entityMethods.bounds(entity, inputs)
-  return request("bounds", core.idOf(entity, "entity:bounds()"), inputs)
-end
+core.entityMethods.bounds = method("bounds")
 
 function core.api.snapshot(name, options)
-  request("snapshot", name, options)
+  requestOfAll("snapshot", name, options)
 end
 
 local pack = {}
@@ -72,7 +76,7 @@ function pack.replace(path, old, new)
 end
 
 function pack.reload()
-  request("reload")
+  requestOfAll("reload")
 end
 
 core.api.pack = pack

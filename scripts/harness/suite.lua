@@ -1,4 +1,5 @@
--- `test`, `describe` and the hooks. A test file is run once to list its tests, and then afresh for each of them.
+-- `test`, `describe` and the hooks. A test file is run once to list its tests, and each of them starts from what that
+-- run left.
 
 ---@type table<string, any>
 local core = ...
@@ -118,9 +119,16 @@ function core.listTests()
   return list
 end
 
+---All that a test can reach by itself: its body and its hooks.
+---@param index integer
+---@return table
+function core.rootsOfTest(index)
+  return declared[index] or error("this file declares different tests each time that it runs", 0)
+end
+
 ---@param index integer
 function core.runTest(index)
   group = nil
-  local chosen = declared[index] or error("this file declares different tests each time that it runs", 0)
+  local chosen = core.rootsOfTest(index)
   runWithin(chosen.group, assert(chosen.body))
 end

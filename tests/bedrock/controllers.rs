@@ -15,7 +15,7 @@ tests![
     a_reload_keeps_variables_and_states_by_name,
     each_entity_has_its_own_state_until_it_is_gone,
     threads_and_repeated_draws_change_nothing,
-    a_steady_frame_allocates_nothing,
+    [alone] a_steady_frame_allocates_nothing,
 ];
 
 fn files(clips: Value, states: Value) -> Vec<(&'static str, Value)> {
@@ -192,5 +192,5 @@ fn a_steady_frame_allocates_nothing() {
         }
     };
     frames(15);
-    assert_eq!(allocation_counter::measure(|| frames(10)).count_total, 0);
+    assert_eq!(crate::support::allocated_in(|| frames(10)).count, 0);
 }

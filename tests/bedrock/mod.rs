@@ -4,6 +4,7 @@ mod caps;
 mod clips;
 mod controllers;
 mod entities;
+mod floods;
 mod geometry;
 mod molang;
 mod mutation;

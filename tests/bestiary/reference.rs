@@ -109,8 +109,15 @@ end
 "#;
 
 fn definitions_have_the_real_members() {
-    let source =
-        sources(&["scripts/types", "scripts/lib", "scripts/core", "scripts/harness", "runtime/script"]).concat();
+    let source = sources(&[
+        "scripts/types",
+        "scripts/lib",
+        "scripts/core",
+        "scripts/harness",
+        "runtime/script/api",
+        "runtime/host",
+    ])
+    .concat();
     let candidates: BTreeSet<_> = words(&source).filter(|word| !word.starts_with("__")).collect();
     let probe = format!("local WORDS = '{}'{PROBE}", Vec::from_iter(candidates).join(" "));
     let in_script = "

@@ -19,6 +19,7 @@ tests![
     first_person_shows_only_the_arm,
     names_and_hits_are_labelled,
     a_panic_saves_the_world,
+    a_pack_of_many_types_adds_no_more_at_each_launch,
 ];
 
 struct Game {
@@ -244,4 +245,19 @@ fn a_panic_saves_the_world() {
         std::panic::resume_unwind(Box::new("on purpose"))
     });
     assert!(crashed.is_err_and(|panic| panic.is::<&str>()) && scratch.path("saved").exists());
+}
+
+fn a_pack_of_many_types_adds_no_more_at_each_launch() {
+    let scratch = Scratch::new();
+    let pack = scratch
+        .pack("demo", &[("scripts/a.lua", &(0..50).map(|index| still(&format!("m{index}"))).collect::<String>())]);
+    let options = PlayOptions { world: Some(scratch.path("saved")), own_packs: true, ..Default::default() };
+    let launch = |()| {
+        let play = Play::new(Runtime::builder().pack(&pack).build().unwrap(), &options).unwrap();
+        let mut ui = Harness::builder().build_ui_state(|ui, play: &mut Play| play.frame(ui, 0.05), play);
+        ui.step();
+        mobsmith::world::SaveFile::new(scratch.path("saved")).save(ui.state().world()).unwrap();
+        ui.state().world().entity_count()
+    };
+    assert_eq!([(); 2].map(launch), [41; 2]);
 }

@@ -12,7 +12,7 @@ tests![
     [gpu] a_mixed_crowd_is_one_draw_call,
     [gpu] a_translucent_crowd_is_sorted_in_two_draw_calls,
     [gpu] a_layer_that_all_wear_is_drawn_from_its_models_matrices,
-    [gpu] a_steady_frame_allocates_nothing_for_each_entity,
+    [gpu alone] a_steady_frame_allocates_nothing_for_each_entity,
     [gpu] a_texture_past_the_devices_limit_keeps_every_texel,
     [gpu] a_mesh_too_long_for_one_call_is_split,
     [gpu] a_face_never_takes_its_neighbours_texels,
@@ -87,7 +87,7 @@ fn a_steady_frame_allocates_nothing_for_each_entity() {
     let scene = mobsmith::render::Scene::new(Default::default(), Default::default());
     stage.draw(&extras(&stage, "a", 10_000), &scene);
     // wgpu keeps a small record of each write, and the frame is a few writes.
-    let bytes = allocation_counter::measure(|| stage.renderer.prepare(&GPU.0, &GPU.1, &stage.list, &scene)).bytes_total;
+    let bytes = crate::support::allocated_in(|| stage.renderer.prepare(&GPU.0, &GPU.1, &stage.list, &scene)).bytes;
     assert!(bytes < 40_000, "{bytes} bytes is 4 or more for each entity");
 }
 
@@ -182,6 +182,8 @@ fn a_mob_shows_through_a_chunks_glass() {
     stage.files.write("textures/entity/glass.png", plain([0, 255, 0, 128]));
     stage.runtime.reload().unwrap();
     assert_near(stage.portrait().get_pixel(80, 64).0, [51, 128, 0, 223]);
+    stage.list = Default::default();
+    assert_eq!(hue(&stage.render(&stage.camera(Vec3::Z * 8.0)), 80, 64), "g", "a new list has no textures of its own");
     stage.renderer.remove_chunk(IVec3::new(0, 0, -2));
     assert_near(stage.portrait().get_pixel(80, 64).0, [102, 0, 0, 128]);
 }

@@ -112,7 +112,11 @@ impl Stage {
         let errors: Vec<_> =
             self.runtime.diagnostics().filter(|problem| problem.is_error()).map(ToString::to_string).collect();
         assert!(errors.is_empty(), "{}", errors.join("\n"));
+        self.render(scene)
+    }
 
+    /// Of the list as it is.
+    pub fn render(&mut self, scene: &Scene) -> RgbaImage {
         let (device, queue) = &*GPU;
         self.renderer.prepare(device, queue, &self.list, scene);
         let Pass { color, depth, samples, reversed } = self.pass;

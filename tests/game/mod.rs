@@ -6,6 +6,7 @@ mod factors;
 mod meshing;
 mod mobs;
 mod player;
+mod queries;
 mod regions;
 mod rigs;
 mod saves;

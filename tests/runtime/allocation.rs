@@ -1,20 +1,29 @@
 //! A steady frame allocates nothing.
 
 use super::fixture::*;
-use crate::support::mob;
+use crate::support::{allocated_in, mob};
 use mobsmith::glam::Vec3;
 use mobsmith::stature::Transition;
 use mobsmith::world::World;
-use mobsmith::{DrawList, EntityState, Runtime, View};
+use mobsmith::{DrawList, EntityState, NativeCode, Runtime, RuntimeBuilder, View};
 
 tests![
-    a_steady_frame_allocates_nothing,
-    with_threads_only_the_pools_queue_allocates,
-    a_steady_frame_of_a_ticking_world_allocates_nothing,
-    a_steady_frame_of_the_bundled_mobs_allocates_nothing
+    [alone] a_steady_frame_allocates_nothing,
+    [alone] with_threads_only_the_pools_queue_allocates,
+    [alone] a_steady_frame_of_a_ticking_world_allocates_nothing,
+    [alone] a_steady_frame_of_the_bundled_mobs_allocates_nothing
 ];
 
-fn allocations_in_steady_frames(runtime: &mut Runtime, crowd: &mut [EntityState]) -> u64 {
+/// Native code is otherwise made at a moment that depends on the clock, and making it allocates.
+fn settled(builder: RuntimeBuilder) -> Runtime {
+    builder.native_code(NativeCode::Always).build().unwrap()
+}
+
+fn script(text: &str) -> Runtime {
+    settled(builder(&[&demo(&[("scripts/a.lua", text)])]))
+}
+
+fn allocations_in_steady_frames(runtime: &mut Runtime, crowd: &mut [EntityState]) -> usize {
     let mut list = DrawList::default();
     let mut frames = |count| {
         for _ in 0..count {
@@ -28,7 +37,7 @@ fn allocations_in_steady_frames(runtime: &mut Runtime, crowd: &mut [EntityState]
         }
     };
     frames(10);
-    let counted = allocation_counter::measure(|| frames(20)).count_total;
+    let counted = allocated_in(|| frames(20)).count;
     assert_no_errors(runtime);
     counted
 }
@@ -73,17 +82,17 @@ fn a_steady_frame_of_a_ticking_world_allocates_nothing() {
         }
     };
     frames(120);
-    assert_eq!(allocation_counter::measure(|| frames(60)).count_total, 0);
+    assert_eq!(allocated_in(|| frames(60)).count, 0);
     assert_no_errors(&runtime);
     assert!(world.ticks() > 50);
 }
 
-/// The queue takes a new block for every 63 calls, and a frame makes two. Only the calling thread is counted.
+/// The queue takes a new block for every 63 calls, and a frame makes two.
 fn with_threads_only_the_pools_queue_allocates() {
     let init = "function self:advance(entity, dt) entity.anim.t = dt end";
     let pack = demo(&[("scripts/a.lua", &mob("a", init, "self.body.xRot = math.cos(time)"))]);
-    let mut runtime = builder(&[&pack]).threads(2).build().unwrap();
+    let mut runtime = settled(builder(&[&pack]).threads(2));
     let mut crowd: Vec<_> = (0..3000).map(|id| spawn(&runtime, id, "demo:a")).collect();
-    let counted: u64 = (0..3).map(|_| allocations_in_steady_frames(&mut runtime, &mut crowd)).sum();
+    let counted: usize = (0..3).map(|_| allocations_in_steady_frames(&mut runtime, &mut crowd)).sum();
     assert!(counted <= 3, "{counted} allocations in 60 frames");
 }

@@ -5,6 +5,7 @@ use crate::support::{mob, png};
 use mobsmith::{Runtime, Severity};
 
 tests![
+    a_misspelt_part_suggests_the_part,
     mistakes_are_reported_at_their_line_with_advice,
     bad_pose_values_name_the_part_and_field_even_on_a_later_write,
     doubtful_models_get_warnings,
@@ -222,4 +223,10 @@ fn an_error_in_another_packs_addition_leaves_the_mob_moving() {
     let crowd = [spawn(&runtime, 1, "demo:a")];
     assert_eq!(draw(&mut runtime, &crowd).batches().count(), 1);
     assert_eq!(errors(&runtime).iter().map(|error| error.pack()).collect::<Vec<_>>(), ["hats"]);
+}
+
+fn a_misspelt_part_suggests_the_part() {
+    let mut runtime = script(&crate::support::mob("a", "self.head = ModelPart.new(self, 0, 0)", "self.haed.xRot = 1"));
+    runtime.check();
+    assert!(errors(&runtime)[0].help().unwrap().contains("did you mean `head`"), "{}", report(&runtime));
 }

@@ -1,7 +1,7 @@
 //! Packs in memory, and ways to look at what a runtime makes of them.
 
 use mobsmith::pack::{MemoryFiles, PackSource};
-use mobsmith::{Diagnostic, DrawList, EntityState, Runtime, RuntimeBuilder, View};
+use mobsmith::{Diagnostic, DrawList, EntityState, Host, Limits, Runtime, RuntimeBuilder, View};
 
 /// The pack `id`, version 1.0.0. `manifest` is more members for its pack.json.
 pub fn files_of(id: &str, manifest: &str, files: &[(&str, &str)]) -> MemoryFiles {
@@ -84,4 +84,28 @@ pub fn by_entity(list: &DrawList, count: usize) -> Vec<Vec<Drawn>> {
 pub fn body_x(runtime: &mut Runtime, kind: &str) -> f32 {
     let entity = spawn(runtime, 1, kind);
     runtime.pose(&entity).unwrap().part("body").unwrap().pose.position.x
+}
+
+pub fn limits(change: impl FnOnce(&mut Limits)) -> Limits {
+    let mut limits = Limits::default();
+    change(&mut limits);
+    limits
+}
+
+/// A host that has only a list of entities, each at the place of its id.
+pub struct List(pub Vec<EntityState>);
+
+impl Host for List {
+    fn entity(&self, id: u64) -> Option<&EntityState> {
+        self.0.get(id as usize)
+    }
+
+    fn entity_mut(&mut self, id: u64) -> Option<&mut EntityState> {
+        self.0.get_mut(id as usize)
+    }
+}
+
+#[track_caller]
+pub fn assert_reports(runtime: &Runtime, words: &str) {
+    assert!(report(runtime).contains(words), "no `{words}` in:\n{}", report(runtime));
 }

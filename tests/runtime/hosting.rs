@@ -2,7 +2,7 @@
 
 use super::fixture::*;
 use crate::support::mob;
-use mobsmith::{EntityState, Hit, Host, Runtime};
+use mobsmith::{EntityState, Hit, Host, HostError, Runtime, Value};
 
 tests![
     a_tick_changes_fields_and_data,
@@ -15,20 +15,12 @@ tests![
     a_command_gets_its_words_and_replies,
     what_the_host_lacks_is_an_error_in_lua,
     all_that_a_host_holds_can_be_shared_between_threads,
+    the_host_sees_data_as_the_script_left_it,
+    an_id_past_what_lua_can_hold_is_refused,
+    bad_data_is_reported_at_the_line_that_set_it,
+    values_come_from_the_usual_types,
     ticks_draw_the_same_random_numbers_whatever_is_drawn,
 ];
-
-struct List(Vec<EntityState>);
-
-impl Host for List {
-    fn entity(&self, id: u64) -> Option<&EntityState> {
-        self.0.get(id as usize)
-    }
-
-    fn entity_mut(&mut self, id: u64) -> Option<&mut EntityState> {
-        self.0.get_mut(id as usize)
-    }
-}
 
 fn defined(definition: &str) -> (Runtime, List) {
     let runtime =
@@ -183,4 +175,53 @@ fn a_state_whose_name_was_cleared_equals_one_that_had_none() {
     assert_ne!(named, plain);
     named.set_name(None);
     assert_eq!(named, plain);
+}
+
+/// It has one entity, and notes its `data.n` at each request.
+struct Watcher(EntityState, Vec<Option<f64>>);
+
+impl Host for Watcher {
+    fn entity(&self, id: u64) -> Option<&EntityState> {
+        (id == self.0.id).then_some(&self.0)
+    }
+
+    fn entity_mut(&mut self, id: u64) -> Option<&mut EntityState> {
+        (id == self.0.id).then_some(&mut self.0)
+    }
+
+    fn damage(&mut self, hit: Hit) -> Result<(), HostError> {
+        self.remove(hit.entity)
+    }
+
+    fn remove(&mut self, _: u64) -> Result<(), HostError> {
+        self.1.push(number(&self.0, "n"));
+        Ok(())
+    }
+}
+
+fn the_host_sees_data_as_the_script_left_it() {
+    let (mut runtime, mut list) = defined("tick = function(e) e.data.n = 1 e:damage(1) e.data.n = 2 e:remove() end");
+    let mut host = Watcher(list.0.remove(0), Vec::new());
+    runtime.tick(&mut host, &[0]);
+    assert_eq!(host.1, [Some(1.0), Some(2.0)]);
+}
+
+fn an_id_past_what_lua_can_hold_is_refused() {
+    for (id, ticks) in [(EntityState::MAX_ID, true), (EntityState::MAX_ID + 2, false)] {
+        let (mut runtime, _) = defined("tick = function(e) e.data.n = 1 end");
+        let mut host = Watcher(spawn(&runtime, id, "demo:a"), Vec::new());
+        runtime.tick(&mut host, &[id]);
+        assert_eq!((number(&host.0, "n").is_some(), report(&runtime).contains("2^53")), (ticks, !ticks));
+    }
+}
+
+fn bad_data_is_reported_at_the_line_that_set_it() {
+    let (mut runtime, mut host) = defined("tick = function(e)\n e.data.good = 1\n e.data.bad = print\n end");
+    runtime.tick(&mut host, &[0]);
+    assert_eq!(errors(&runtime)[0].line(), Some(10));
+}
+
+fn values_come_from_the_usual_types() {
+    let list = Value::from(vec![0.1f32.into(), 3.into()]);
+    assert_eq!(list, Value::List(vec![Value::Number(0.1), Value::Number(3.0)]));
 }

@@ -12,4 +12,5 @@ mod reloading;
 mod renderers;
 mod requiring;
 mod sandbox;
+mod totals;
 mod watching;

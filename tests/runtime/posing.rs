@@ -3,13 +3,15 @@
 use super::fixture::*;
 use crate::support::{mob, seeded};
 use mobsmith::glam::{Mat4, Vec3};
-use mobsmith::{DrawList, EntityState, Runtime, View};
+use mobsmith::{DrawList, EntityState, NativeCode, Runtime, View};
 use proptest::prelude::*;
 
 tests![
     a_pose_in_a_mixed_crowd_equals_the_pose_alone,
     vector_matrices_equal_scalar_ones,
-    threads_give_the_same_poses,
+    threads_and_native_code_give_the_same_poses,
+    a_reused_id_does_not_inherit_anim,
+    a_drawing_callback_cannot_write_a_field_that_it_has_read,
     a_field_first_written_in_mid_batch_runs_no_callback_twice,
     an_idle_mob_is_not_disturbed_by_a_walking_one,
     drawing_twice_gives_the_same_pose_and_moves_no_time,
@@ -107,21 +109,28 @@ fn vector_matrices_equal_scalar_ones() {
                 }
             }
         }
+        assert_no_errors(&runtime);
         Ok(())
     };
     seeded(32).run(&(branching_script(), crowd(1..30)), check).unwrap();
 }
 
-fn threads_give_the_same_poses() {
+fn threads_and_native_code_give_the_same_poses() {
     let check = |(text, crowd): (String, Vec<EntityState>)| {
-        let pack = demo(&[("scripts/a.lua", &text.replace("+ dt", "+ dt * math.random()"))]);
-        let [one, three] = [1, 3].map(|threads| {
-            let mut runtime = builder(&[&pack]).threads(threads).build().unwrap();
-            runtime.advance(0.5, &crowd);
-            runtime.advance(0.25, &crowd);
-            by_entity(&draw(&mut runtime, &crowd), crowd.len())
-        });
-        prop_assert!(one == three);
+        let rolling = text.replace("+ dt", "+ dt * math.random()");
+        let pack =
+            demo(&[("scripts/a.lua", &rolling.replace("xRot, entity)", "xRot, entity) self.jaw.x = entity.anim.n"))]);
+        let [plain, threaded, native] =
+            [(1, NativeCode::Never), (3, NativeCode::Auto), (1, NativeCode::Always)].map(|(threads, when)| {
+                let mut runtime = builder(&[&pack]).threads(threads).native_code(when).build().unwrap();
+                runtime.advance(0.5, &crowd);
+                runtime.advance(0.25, &crowd);
+                let drawn = by_entity(&draw(&mut runtime, &crowd), crowd.len());
+                assert_no_errors(&runtime);
+                assert_ne!(runtime.pose(&crowd[1]).unwrap().part("jaw").unwrap().pose.position.x, 0.0);
+                drawn
+            });
+        prop_assert!(plain == threaded && plain == native);
         Ok(())
     };
     seeded(2).run(&(branching_script(), crowd(3500..3600)), check).unwrap();
@@ -148,7 +157,9 @@ fn an_idle_mob_is_not_disturbed_by_a_walking_one() {
     let alone = by_entity(&draw(&mut runtime, &pair[1..]), 1).remove(0);
     assert_eq!(by_entity(&draw(&mut runtime, &pair), 2)[1], alone);
     pair.reverse();
-    assert_eq!(by_entity(&draw(&mut runtime, &pair), 2)[0], alone);
+    let drawn = by_entity(&draw(&mut runtime, &pair), 2);
+    assert!(drawn[0] == alone && drawn[1] != alone);
+    assert_no_errors(&runtime);
 }
 
 fn clock() -> Runtime {
@@ -177,6 +188,24 @@ fn anim_is_kept_by_id_and_dropped_with_its_entity() {
     runtime.advance(1.0, &crowd[..1]);
     runtime.advance(1.0, &[crowd[1].clone(), crowd[0].clone()]);
     assert_eq!([seconds(&mut runtime, &crowd[0]), seconds(&mut runtime, &crowd[1])], [3.0, 1.0]);
+}
+
+fn a_reused_id_does_not_inherit_anim() {
+    let mut runtime = clock();
+    let crowd = numbered(&runtime, 1);
+    runtime.advance(1.0, &crowd);
+    runtime.advance(1.0, &[]);
+    runtime.advance(0.5, &crowd);
+    assert_eq!(seconds(&mut runtime, &crowd[0]), 0.5);
+}
+
+fn a_drawing_callback_cannot_write_a_field_that_it_has_read() {
+    let mut runtime = script(&mob("a", "", "if entity.health < 5 then entity.health = 9 end"));
+    let mut crowd = numbered(&runtime, 2);
+    draw(&mut runtime, &crowd);
+    crowd[1].health = 1.0;
+    draw(&mut runtime, &crowd);
+    assert!(report(&runtime).contains("`entity.health` cannot be set while drawing"), "{}", report(&runtime));
 }
 
 fn entities_out_of_view_are_not_posed() {

@@ -19,7 +19,8 @@ tests![
     random_numbers_are_the_same_on_every_run,
 ];
 
-const RUNAWAYS: [&str; 9] = [
+const RUNAWAYS: [&str; 10] = [
+    "local s = string.rep('a', 2^24) local t = table.create(1e5, s) t[1] = s .. 'b' for i = 2, 1e5, 2 do t[i] = t[1] end table.sort(t)",
     "while true do end",
     "while true do pcall(function() while true do end end) end",
     "pcall(function() while true do end end)",
@@ -30,12 +31,6 @@ const RUNAWAYS: [&str; 9] = [
     "while true do table.move({}, 1, 2^31 - 2, 2) end",
     "string.find(string.rep('a', 5000), string.rep('a-', 50) .. 'b')",
 ];
-
-fn limits(change: impl FnOnce(&mut Limits)) -> Limits {
-    let mut limits = Limits::default();
-    change(&mut limits);
-    limits
-}
 
 /// What the pack `bad` is told, once a good pack beside it has been seen to work.
 #[track_caller]

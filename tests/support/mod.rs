@@ -1,6 +1,7 @@
 //! What tests of every kind share.
 
 use mobsmith::wgpu;
+use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::time::{Duration, Instant};
@@ -12,6 +13,22 @@ pub fn has_gpu() -> bool {
 
 pub fn has_program(name: &str) -> bool {
     std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(name).is_file())
+}
+
+#[global_allocator]
+static ALLOCATOR: &StatsAlloc<std::alloc::System> = &INSTRUMENTED_SYSTEM;
+
+pub struct Allocated {
+    pub count: usize,
+    pub bytes: usize,
+}
+
+/// On every thread, so a test that calls it must be marked `[alone]`.
+pub fn allocated_in(work: impl FnOnce()) -> Allocated {
+    let region = Region::new(ALLOCATOR);
+    work();
+    let change = region.change();
+    Allocated { count: change.allocations + change.reallocations, bytes: change.bytes_allocated }
 }
 
 /// A script of 7 lines with one cube, `body`. `init` is line 4 and `anim` is line 6.

@@ -5,6 +5,8 @@ mod caps;
 mod commands;
 mod docs;
 mod export;
+mod files;
+mod isolation;
 mod layout;
 mod order;
 mod pictures;
@@ -18,7 +20,7 @@ use crate::support::{Scratch, mob};
 use serde_json::Value;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
@@ -76,7 +78,11 @@ impl Watching {
     const STDERR: &str = ".stderr";
 
     fn start(scratch: &Scratch, arguments: &str) -> Self {
-        let (mut command, stderr) = (scratch.command(), std::fs::File::create(scratch.path(Self::STDERR)).unwrap());
+        Self::spawn(scratch, scratch.command(), arguments)
+    }
+
+    fn spawn(scratch: &Scratch, mut command: Command, arguments: &str) -> Self {
+        let stderr = std::fs::File::create(scratch.path(Self::STDERR)).unwrap();
         command.args(arguments.split_whitespace()).arg("--watch").stdout(Stdio::piped()).stderr(stderr);
         let mut child = command.spawn().unwrap();
         let (stdout, (sender, lines)) = (BufReader::new(child.stdout.take().unwrap()), channel());

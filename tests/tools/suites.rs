@@ -4,7 +4,7 @@ use super::in_repository;
 use crate::support::{Ran, Scratch, has_gpu};
 use std::path::Path;
 
-tests![bundled_packs, the_lua_api, the_test_runner];
+tests![bundled_packs, the_lua_api, the_world_with_native_code_and_without, the_test_runner];
 
 /// `None` when it passes. A machine without a GPU passes over a suite that takes snapshots.
 pub fn failure(scratch: &Scratch, arguments: &[&str], pack: &Path) -> Option<String> {
@@ -32,6 +32,11 @@ fn bundled_packs() {
 
 fn the_lua_api() {
     assert_none(failure(&Scratch::new(), &["test"], &in_repository("tests/runtime/lua")));
+}
+
+fn the_world_with_native_code_and_without() {
+    let run = |when| failure(&Scratch::new(), &["test", "--native-code", when], &in_repository("tests/game/lua"));
+    assert_none(["always", "never"].into_iter().filter_map(run));
 }
 
 fn the_test_runner() {

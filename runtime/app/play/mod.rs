@@ -85,7 +85,9 @@ impl Play {
         let loaded = file.as_ref().map(|file| file.load(content.clone())).transpose()?.flatten();
         let is_new = loaded.is_none();
         let mut world = loaded.unwrap_or_else(|| World::meadow(content.clone(), SEED));
-        let welcome = welcome::Welcome::new(&mut world, content, options.own_packs, is_new);
+        let mut welcome = welcome::Welcome::new(&mut world, content, options.own_packs, is_new);
+        let mut notices = Notices::default();
+        welcome.greet_newcomers(&mut world, content).into_iter().for_each(|notice| notices.say(notice, TEXT));
         if is_new {
             // Drawing blends from the tick before, which has to have the mobs as they were put.
             world.tick(&mut runtime);
@@ -103,7 +105,7 @@ impl Play {
             icons: Default::default(),
             hud: Default::default(),
             stats: Default::default(),
-            notices: Notices::default(),
+            notices,
             shows_boxes: false,
             has_pointer: false,
         })
@@ -219,7 +221,9 @@ impl Screen for Play {
     fn poll(&mut self) -> bool {
         if self.notices.poll(&mut self.runtime) {
             self.world.set_content(self.runtime.content());
-            self.welcome.greet_newcomers(&mut self.world, self.runtime.content());
+            if let Some(notice) = self.welcome.greet_newcomers(&mut self.world, self.runtime.content()) {
+                self.notices.say(notice, TEXT);
+            }
             self.icons.mark_stale();
         }
         for printed in self.runtime.take_printed() {

@@ -38,8 +38,7 @@ pub(super) struct Welcome {
 
 impl Welcome {
     pub fn new(world: &mut World, content: &Content, own_packs: bool, is_new_world: bool) -> Self {
-        let mut welcome =
-            Self { met: if own_packs { BTreeSet::new() } else { own_kinds(content).into_iter().collect() } };
+        let welcome = Self { met: if own_packs { BTreeSet::new() } else { own_kinds(content).into_iter().collect() } };
         if is_new_world && !own_packs {
             for &(kind, x, z, young) in COMPANY {
                 put(world, &kind.into(), Vec3::new(x, 0.0, z), young);
@@ -53,22 +52,23 @@ impl Welcome {
             }
             player.select(0);
         }
-        welcome.greet_newcomers(world, content);
         welcome
     }
 
-    /// Lines up one of each of the user's types that the world has never had, in rows ahead of the player.
-    pub fn greet_newcomers(&mut self, world: &mut World, content: &Content) {
+    /// Lines up one of each of the user's types that the world has never had, in rows ahead of the player. Gives what
+    /// to tell the user, when there were too many.
+    pub fn greet_newcomers(&mut self, world: &mut World, content: &Content) -> Option<String> {
         let mut kinds = own_kinds(content);
-        kinds.retain(|kind| self.met.insert(kind.clone()) && world.entities().all(|state| state.kind != *kind));
-        kinds.truncate(MAX_NEWCOMERS);
+        kinds.retain(|kind| self.met.insert(kind.clone()));
+        let present: BTreeSet<_> = world.entities().map(|state| state.kind.clone()).collect();
+        // Those that a saved world already has count too, or each launch would bring the next lot.
+        let room = MAX_NEWCOMERS.saturating_sub(kinds.extract_if(.., |kind| present.contains(kind)).count());
+        let left_out = kinds.drain(room.min(kinds.len())..).count();
         let size = |kind: &Id| content.entity_type(kind).map_or(Vec3::ONE, |kind| kind.size());
         let width = |kind: &Id| size(kind).x.max(size(kind).z) + 0.9;
         kinds.sort_by(|a, b| size(a).y.total_cmp(&size(b).y));
 
-        let Some((player, feet)) = world.player().zip(world.entities().next().map(|state| state.position)) else {
-            return;
-        };
+        let (player, feet) = world.player().zip(world.entities().next().map(|state| state.position))?;
         let (ahead, right) = (direction(player.yaw(), 0.0), direction(player.yaw() + 90.0, 0.0));
         let (mut waiting, mut distance) = (&kinds[..], 2.5f32);
         while let Some(first) = waiting.first() {
@@ -86,6 +86,7 @@ impl Welcome {
             }
             waiting = rest;
         }
+        (left_out > 0).then(|| format!("{left_out} more of your mobs are in the picker: press E"))
     }
 }
 

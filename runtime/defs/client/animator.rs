@@ -1,8 +1,10 @@
 //! Advances and poses client entities, one at a time.
 
 use super::{ClientEntity, ClientStates, Draws};
-use crate::anim::{AnimationEvent, BlendMemory, Blender, Clock, EventKind, Step};
+use crate::anim::{AnimationEvent, BlendMemory, Blender, Clock, EventKind, MAX_EVENTS, MAX_LAPS, Step};
+use crate::diagnostic::Diagnostic;
 use crate::host::{EntityState, TimeStep};
+use crate::id::Id;
 use crate::model::PartPose;
 use crate::molang::{AnimInput, Machine, Run};
 use glam::Vec3;
@@ -10,7 +12,10 @@ use glam::Vec3;
 /// One thread's working memory.
 #[derive(Default)]
 pub(crate) struct Animator {
-    pub machine: Machine,
+    machine: Machine,
+    /// A clip or a controller that has lost events, and has not been warned of.
+    overflowed: Option<Id>,
+    warnings: Vec<Diagnostic>,
     blend: BlendMemory,
     events: Vec<AnimationEvent>,
     /// The row of an entity that is posed before it was ever advanced.
@@ -67,14 +72,32 @@ impl Animator {
         run.set(AnimInput::DeltaTime, seconds);
         run.set(AnimInput::AnimTime, header.anim_time);
         prepare(client, entity, header.is_initialized, variables, run);
-        let mut step = Step { run, clocks, seconds, entity: entity.id, last_time: 0.0, events: &mut self.events };
+        let mut step = Step {
+            run,
+            clocks,
+            seconds,
+            entity: entity.id,
+            last_time: 0.0,
+            events: &mut self.events,
+            overflowed: &mut self.overflowed,
+        };
         client.graph.advance(&mut step);
         header.anim_time = step.last_time;
         run.keep(variables);
         (header.is_initialized, header.inputs) = (true, digest(entity));
         if !self.events.is_empty() {
+            self.warnings.extend(self.overflowed.take().map(|source| {
+                let limit = format!("the limit of {MAX_EVENTS} events, or {MAX_LAPS} times round a loop, in one step");
+                Diagnostic::warning(format!("`{source}` passed {limit}, so the rest were left out"))
+                    .in_pack(&client.pack)
+            }));
             events.extend(self.events.drain(..).map(|event| with_effect(event, client)));
         }
+    }
+
+    pub fn take_warnings(&mut self, out: &mut Vec<Diagnostic>) {
+        out.append(&mut self.warnings);
+        out.extend(self.machine.take_warnings());
     }
 
     /// Starts on one entity. One that was never advanced gets fresh state, advanced by zero.
@@ -112,6 +135,7 @@ impl Animator {
                     entity: entity.id,
                     last_time: 0.0,
                     events,
+                    overflowed: &mut None,
                 });
                 self.events.clear();
                 &self.clocks[..]

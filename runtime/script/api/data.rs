@@ -1,10 +1,10 @@
 //! The Rust half of `scripts/core/data.lua`: moves `entity.data` between a VM and its host.
 //!
-//! Exports `loadData`, `storeData`, `numberKey` and `storeNumbers`.
+//! Exports `loadData`, `storeData`, `refuseData`, `numberKey` and `storeNumbers`.
 
-use super::world::{in_scope, with_entity};
+use super::scope::in_scope;
 use crate::script::sandbox::context::context;
-use crate::script::sandbox::convert::{self, data_from_lua};
+use crate::script::sandbox::convert::{self, NotPlain, data_from_lua};
 use mlua::{AppDataRefMut, Buffer, Lua, Result, Table, Value};
 use std::io::{Read, Seek, Write};
 
@@ -28,36 +28,37 @@ pub fn install(lua: &Lua, native: &Table) -> Result<()> {
     lua.set_app_data(Numbers::default());
     native.set("loadData", lua.create_function(load_data)?)?;
     native.set("storeData", lua.create_function(store_data)?)?;
+    let refuse = |lua: &Lua, (message, key)| Err::<(), _>(NotPlain { message, key }.into_error(lua));
+    native.set("refuseData", lua.create_function(refuse)?)?;
     native.set("numberKey", lua.create_function(number_key)?)?;
     native.set("storeNumbers", lua.create_function(store_numbers)?)
 }
 
-/// Refills `table` unless it already holds the entity's data, and gives that data's revision.
-fn load_data(lua: &Lua, (id, known, table): (u64, Option<u64>, Table)) -> Result<Option<u64>> {
+/// The revision of an entity's data, and a new table of it. Nothing when that revision is `known`.
+fn load_data(lua: &Lua, (id, known): (u64, Option<u64>)) -> Result<(Option<u64>, Option<Table>)> {
     in_scope(|scope| {
-        let Some(data) = scope.host().entity(id).map(|entity| &entity.data) else { return Ok(known) };
-        if known != Some(data.revision()) {
-            table.clear()?;
-            convert::fill(lua, &table, data.iter(), false)?;
-        }
-        Ok(Some(data.revision()))
+        let data = scope.host().entity(id).map(|entity| &entity.data);
+        let Some(data) = data.filter(|data| known != Some(data.revision())) else { return Ok((None, None)) };
+        let table = lua.create_table()?;
+        convert::fill(lua, &table, data.iter(), false)?;
+        Ok((Some(data.revision()), Some(table)))
     })
 }
 
-/// Gives the new revision, or nil and the reason that the table was refused.
-fn store_data(lua: &Lua, (id, table): (u64, Value)) -> Result<(Option<u64>, Option<String>)> {
+/// Gives the new revision. For a table that is refused it gives nil, the reason, and the key at fault.
+fn store_data(lua: &Lua, (id, table): (u64, Value)) -> Result<(Option<u64>, Option<String>, Option<String>)> {
     let limit = context(lua).env.settings.limits.entity_data;
     let data = match data_from_lua(&table, "entity.data", limit) {
         Ok(data) => data,
-        Err(refusal) => return Ok((None, Some(refusal))),
+        Err(NotPlain { message, key }) => return Ok((None, Some(message), key)),
     };
-    let revision = with_entity(id, |entity| {
-        if entity.data != data {
-            entity.data = data;
-        }
-        Ok(entity.data.revision())
-    })?;
-    Ok((revision.or(Some(0)), None))
+    in_scope(|scope| {
+        let pool = scope.memory();
+        let Some(entity) = scope.host().entity_mut(id) else { return Ok((Some(0), None, None)) };
+        let stored =
+            if entity.data == data { Ok(()) } else { entity.change_within(&pool, |entity| entity.data = data) };
+        Ok((stored.is_ok().then(|| entity.data.revision()), stored.err(), None))
+    })
 }
 
 fn number_key(lua: &Lua, key: String) -> Result<Option<usize>> {
@@ -68,13 +69,16 @@ fn number_key(lua: &Lua, key: String) -> Result<Option<usize>> {
     }))
 }
 
-/// Leaves the new revision in each row, or 0 when that data has also changed in some other way.
-fn store_numbers(lua: &Lua, (buffer, count): (Buffer, usize)) -> Result<()> {
+/// Leaves the new revision in each row, or 0 when that data has also changed in some other way. Gives the reason
+/// when a number was refused.
+fn store_numbers(lua: &Lua, (buffer, count): (Buffer, usize)) -> Result<Option<String>> {
     let Numbers { keys, rows } = &mut *numbers(lua);
     rows.resize(count.min(buffer.len() / size_of::<[f64; 4]>()), [0.0; 4]);
     let mut cursor = buffer.cursor();
     cursor.read_exact(bytemuck::cast_slice_mut(rows))?;
+    let mut refusal = None;
     in_scope(|scope| {
+        let pool = scope.memory();
         // An entity's rows follow one another, and each starts from the revision that the one before it left.
         let mut last = None;
         for [id, revision, key, value] in rows.iter_mut() {
@@ -82,13 +86,24 @@ fn store_numbers(lua: &Lua, (buffer, count): (Buffer, usize)) -> Result<()> {
             *revision = 0.0;
             if let Some((entity, key)) = scope.host().entity_mut(*id as u64).zip(keys.get(*key as usize)) {
                 let was_known = known == entity.data.revision() as f64;
-                entity.data.set(key, *value);
-                *revision = if was_known { entity.data.revision() as f64 } else { 0.0 };
+                // The first change to data that a whole type shares makes a copy of it.
+                let stored = if entity.data.is_own_and_charged() {
+                    entity.data.set(key, *value);
+                    Ok(())
+                } else {
+                    entity.change_within(&pool, |entity| entity.data.set(key, *value))
+                };
+                *revision = if stored.map_err(|full| refusal = Some(full)).is_ok() && was_known {
+                    entity.data.revision() as f64
+                } else {
+                    0.0
+                };
             }
             last = Some((*id, *revision));
         }
         Ok(())
     })?;
     cursor.rewind()?;
-    Ok(cursor.write_all(bytemuck::cast_slice(rows))?)
+    cursor.write_all(bytemuck::cast_slice(rows))?;
+    Ok(refusal)
 }

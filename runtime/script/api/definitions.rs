@@ -42,7 +42,9 @@ fn entity(lua: &Lua, (id, options): (Value, Value)) -> Result<()> {
         gravity: options.get("gravity", args::number)?.unwrap_or(plain.gravity),
         hidden: options.get("hidden", args::flag)?.unwrap_or(plain.hidden),
         tags: options.get("tags", args::texts)?.unwrap_or_default(),
-        data: options.get("data", |data, _| data_from_lua(data, "data", limit).or_else(refuse))?.unwrap_or_default(),
+        data: options
+            .get("data", |data, _| data_from_lua(data, "data", limit).map_err(|unfit| unfit.into_error(lua)))?
+            .unwrap_or_default(),
         span: here(lua),
         ..plain
     };

@@ -1,14 +1,46 @@
 //! Reading and writing an entity's fields from Lua. `host/fields.rs` has the table of them.
+//!
+//! Exports `getField`, `setField`, `fields`, `offsets` and `fieldCount` to `scripts/core`.
 
+use super::entity;
+use super::scope::{in_scope, with_entity};
 use crate::diagnostic::{Diagnostic, printable};
 use crate::host::{Access, EntityState, Field};
 use crate::id::did_you_mean;
 use crate::script::sandbox::args;
 use crate::script::sandbox::raise::{raise, refuse};
-use mlua::{IntoLua, Lua, Result, Value};
+use mlua::{IntoLua, Lua, Result, Table, Value};
 
-const METHODS: [&str; 6] = ["wander", "moveTo", "damage", "remove", "setVariable", "channel"];
 const MAX_NAME_BYTES: usize = 256;
+
+pub fn install(lua: &Lua, native: &Table) -> Result<()> {
+    native.set("getField", lua.create_function(get_field)?)?;
+    native.set("setField", lua.create_function(set_field)?)?;
+    // In a tick's row of fields. A flag's is negative.
+    let offset = |(name, field): (_, Field)| match field.access() {
+        Access::Number(..) | Access::Wide(_) => Some((name, field as i32 * 8)),
+        Access::Flag(..) => Some((name, field as i32 * -8)),
+        Access::Text(..) | Access::Table => None,
+    };
+    native.set("offsets", lua.create_table_from(Field::in_lua().filter_map(offset))?)?;
+    native.set("fieldCount", Field::IN_LUA)?;
+    native.set("fields", lua.create_table_from(Field::in_lua().map(|(name, field)| (name, field as usize)))?)
+}
+
+fn get_field(lua: &Lua, (id, key): (u64, Value)) -> Result<Value> {
+    match Field::find(&key)? {
+        Field::Anim => refuse("`entity.anim` belongs to `advance` and the drawing callbacks; use `entity.data` here"),
+        field => in_scope(|scope| scope.host().entity(id).map_or(Ok(Value::Nil), |entity| field.get(lua, entity))),
+    }
+}
+
+fn set_field(_: &Lua, (id, key, value): (u64, Value, Value)) -> Result<()> {
+    with_entity(id, |entity| Field::find(&key)?.set(entity, &value)).map(drop)
+}
+
+fn methods() -> impl Iterator<Item = &'static str> {
+    entity::BINDINGS.iter().filter_map(|(name, ..)| name.strip_prefix("entity:"))
+}
 
 impl Field {
     pub fn name(self) -> &'static str {
@@ -25,9 +57,11 @@ impl Field {
         };
         match Self::in_lua().find(|(known, _)| **known == *name) {
             Some((_, field)) => Ok(field),
-            None if METHODS.contains(&&*name) => refuse(format!("`entity:{name}` cannot be called while drawing")),
+            None if methods().any(|method| *method == *name) => {
+                refuse(format!("`entity:{name}` is a method, which cannot be replaced, nor called while drawing"))
+            }
             None => {
-                let near = did_you_mean(&name, Self::in_lua().map(|(name, _)| name).chain(METHODS));
+                let near = did_you_mean(&name, Self::in_lua().map(|(name, _)| name).chain(methods()));
                 let error = Diagnostic::error(format!("an entity has no field `{name}`")).or_help(near);
                 raise(error.with_help(format!("keep values of your own in `entity.data.{name}`")))
             }
@@ -54,8 +88,10 @@ impl Field {
             }
             Access::Text(_, Some(write)) if value.is_nil() => write(entity, None),
             Access::Text(_, Some(write)) => {
+                // A name tag that is too long is no reason to stop a tick, and the mark shows that it was cut.
                 let text = printable(&args::text(value, &what())?);
-                write(entity, Some(&text[..text.floor_char_boundary(MAX_NAME_BYTES)]));
+                let cut = || format!("{}…", &text[..text.floor_char_boundary(MAX_NAME_BYTES - '…'.len_utf8())]);
+                write(entity, Some(&if text.len() > MAX_NAME_BYTES { cut() } else { text }));
             }
             _ => return refuse(format!("{} can only be read", what())),
         }

@@ -1,5 +1,6 @@
 //! `require`, and each file's own globals.
 
+use super::modules;
 use crate::diagnostic::Diagnostic;
 use crate::host::HostModule;
 use crate::id::did_you_mean;
@@ -9,7 +10,6 @@ use crate::script::sandbox::environment::Question;
 use crate::script::sandbox::raise::{raise, refuse};
 use crate::script::sandbox::{args, convert, native_code};
 use mlua::{Function, Lua, Table, Value, Variadic};
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// Loads a file with globals of its own, and a `require` that knows where it is. `path` is its key in `pack`.
@@ -28,36 +28,10 @@ pub fn load(lua: &Lua, pack: &Arc<str>, path: &str, file: &LuaFile) -> mlua::Res
     Ok(chunk)
 }
 
-/// What each module returned. `None` marks one that is still loading.
-#[derive(Default)]
-struct Modules(BTreeMap<(Arc<str>, String), Option<Value>>);
-
-fn cached(lua: &Lua, key: (Arc<str>, String), make: impl FnOnce() -> mlua::Result<Value>) -> mlua::Result<Value> {
-    let modules = || lua.app_data_mut::<Modules>().expect("`install` has run");
-    match modules().0.get(&key) {
-        Some(Some(value)) => return Ok(value.clone()),
-        Some(None) => return refuse(format!("`{}` requires itself, through the files in this traceback", key.1)),
-        None => {}
-    }
-    modules().0.insert(key.clone(), None);
-    let made = make();
-    // A failure is not kept, so each script that requires the library fails with a traceback of its own.
-    match &made {
-        Ok(value) => modules().0.insert(key, Some(value.clone())),
-        Err(_) => modules().0.remove(&key),
-    };
-    made
-}
-
-pub fn install(lua: &Lua, _: &Table) -> mlua::Result<()> {
-    lua.set_app_data(Modules::default());
-    Ok(())
-}
-
 fn require(lua: &Lua, from_pack: &Arc<str>, from_path: &str, name: &Value) -> mlua::Result<Value> {
     let name = args::text(name, "the name given to `require`")?;
     if let Some(module) = name.strip_prefix("host:") {
-        return cached(lua, ("host".into(), module.into()), || host_module(lua, module));
+        return modules::cached(lua, ("host".into(), module.into()), || host_module(lua, module));
     }
     let (env, lookups) = {
         let context = context(lua);
@@ -80,7 +54,7 @@ fn require(lua: &Lua, from_pack: &Arc<str>, from_path: &str, name: &Value) -> ml
         return raise(Diagnostic::error(format!("cannot require `{name}`: `{pack}` has no {stem}.lua")).or_help(near));
     };
     let file = env.file(&pack, &path).expect("it was just looked up");
-    cached(lua, (pack.clone(), path.clone()), || {
+    modules::cached(lua, (pack.clone(), path.clone()), || {
         let returned: Value = load(lua, &pack, &path, file)?.call(())?;
         Ok(if returned.is_nil() { Value::Boolean(true) } else { returned })
     })
@@ -116,7 +90,8 @@ fn host_module(lua: &Lua, name: &str) -> mlua::Result<Value> {
         return bind(lua, module).map(Value::Table);
     }
     if let Some(file) = &env.settings.stand_ins {
-        let all = cached(lua, ("host".into(), "/".into()), || load(lua, &env.pack, "host.lua", file)?.call(()))?;
+        let all =
+            modules::cached(lua, ("host".into(), "/".into()), || load(lua, &env.pack, "host.lua", file)?.call(()))?;
         let module: Value = args::table(&all, "what the file of stand-ins returns")?.raw_get(name)?;
         if !module.is_nil() {
             return Ok(module);
@@ -134,9 +109,8 @@ fn bind(lua: &Lua, module: &HostModule) -> mlua::Result<Table> {
     for (name, function) in &module.functions {
         let function = function.clone();
         let call = move |lua: &Lua, arguments: Variadic<Value>| {
-            let plain: Result<Vec<_>, _> =
-                arguments.iter().map(|a| convert::from_lua(a, "an argument", limit)).collect();
-            let result = function(&plain.or_else(refuse)?).or_else(|error| refuse(error.to_string()))?;
+            let result =
+                function(&convert::arguments(&arguments, limit)?).or_else(|error| refuse(error.to_string()))?;
             convert::to_lua(lua, &result, false)
         };
         table.raw_set(name.as_str(), lua.create_function(call)?)?;

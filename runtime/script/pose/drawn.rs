@@ -6,7 +6,7 @@ use super::table_cache::TableCache;
 use crate::defs::Assets;
 use crate::host::{Access, Field};
 use crate::host::{Crowd, EntityState};
-use crate::script::api::world;
+use crate::script::api::entity;
 use crate::script::sandbox::convert;
 use crate::script::sandbox::raise::refuse;
 use crate::value::EntityData;
@@ -55,7 +55,7 @@ pub fn install(lua: &Lua, native: &Table) -> Result<()> {
         expected_entities: 0,
     });
     let channel = |lua: &Lua, (lane, id): (f64, Value)| {
-        with_entity(lane, |entity, assets| world::channel_of(lua, entity, assets, &id))
+        with_entity(lane, |entity, assets| entity::channel_of(lua, entity, assets, &id))
     };
     native.set("drawnField", lua.create_function(field)?)?;
     native.set("drawnId", lua.create_function(|_, lane| with_entity(lane, |entity, _| Ok(entity.id)))?)?;
@@ -90,7 +90,7 @@ impl DrawingState {
             return Ok(());
         }
         self.built = 0;
-        self.data.sweep()
+        self.data.sweep().map(|()| self.data.begin_era())
     }
 
     /// Where this data's table is in [`DrawingState::data_tables`].

@@ -14,28 +14,30 @@ use std::fmt::Write;
 /// Bytes in one column of the loop's output.
 pub const COLUMN_BYTES: usize = PACKET * size_of::<f32>();
 /// Luau allows a function 200 locals.
-const MAX_LOCAL_PARTS: usize = 120;
+const MAX_LOCAL_PARTS: usize = 100;
 
 /// What every callback gets for one entity. The offsets in the loop's source follow this layout.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Inputs {
-    /// `time`, `r`, `bob`, `yRot`, `xRot` and `attackTime`.
-    numbers: [f32; 6],
+    /// `time`, `r`, `yRot`, `xRot` and `attackTime`.
+    numbers: [f32; 5],
     young: u8,
     riding: u8,
     clips: u16,
+    bob: f64,
 }
 
 impl From<&EntityState> for Inputs {
     #[inline]
     fn from(entity: &EntityState) -> Self {
-        let EntityState { limb_swing, limb_amount, age, head_yaw, head_pitch, attack_time, .. } = *entity;
+        let EntityState { limb_swing, limb_amount, head_yaw, head_pitch, attack_time, .. } = *entity;
         Self {
-            numbers: [limb_swing, limb_amount, age, head_yaw, head_pitch, attack_time],
+            numbers: [limb_swing, limb_amount, head_yaw, head_pitch, attack_time],
             young: entity.young.into(),
             riding: entity.riding.into(),
             clips: entity.clips().len().try_into().unwrap_or(u16::MAX),
+            bob: entity.exact_age(),
         }
     }
 }
@@ -53,6 +55,18 @@ pub struct Plan<'a> {
 /// Where the columns of wanted fields start in the input buffer.
 pub fn wanted_offset(index: usize) -> usize {
     PACKET * (size_of::<Inputs>() + index * size_of::<f64>())
+}
+
+fn read_wanted(index: usize) -> String {
+    format!("readf64(inputs, i * 8 + {})", wanted_offset(index))
+}
+
+fn value_of(index: usize, field: Field) -> String {
+    match field.access() {
+        Access::Table => format!("data[{}]", read_wanted(index)),
+        Access::Flag(..) => format!("{} ~= 0", read_wanted(index)),
+        _ => read_wanted(index),
+    }
 }
 
 macro_rules! line {
@@ -96,17 +110,23 @@ impl Plan<'_> {
     fn load(&self, out: &mut String) {
         line!(out, "local at = i * {}\nposing.lane = i", size_of::<Inputs>());
         if self.animated.is_some() {
-            *out += "self.attackTime = readf32(inputs, at + 20)
-                self.young, self.riding = readu8(inputs, at + 24) ~= 0, readu8(inputs, at + 25) ~= 0\n";
+            *out += "self.attackTime = readf32(inputs, at + 16)
+                self.young, self.riding = readu8(inputs, at + 20) ~= 0, readu8(inputs, at + 21) ~= 0\n";
         }
         for (index, field) in self.wanted.iter().enumerate() {
-            let (name, read) = (field.name(), format!("readf64(inputs, i * 8 + {})", wanted_offset(index)));
-            match field.access() {
-                _ if *field == Field::Anim => line!(out, "local place = {read}"),
-                Access::Table => line!(out, "entity.data = data[{read}]"),
-                Access::Flag(..) => line!(out, "entity.{name} = {read} ~= 0"),
-                _ => line!(out, "entity.{name} = {read}"),
+            match field {
+                Field::Anim => line!(out, "local place = {}", read_wanted(index)),
+                _ => line!(out, "local e{index} = {} entity.{} = e{index}", value_of(index, *field), field.name()),
             }
+        }
+    }
+
+    /// A field that is set in advance is a plain member of `entity`, so a write to it can only be found afterwards.
+    fn refuse_writes(&self, out: &mut String) {
+        for (index, field) in self.wanted.iter().enumerate().filter(|(_, field)| **field != Field::Anim) {
+            // The second test lets a host's NaN pass.
+            let name = field.name();
+            line!(out, "if entity.{name} ~= e{index} and e{index} == e{index} then core.refuseWrite('{name}') end");
         }
     }
 
@@ -130,17 +150,17 @@ impl Plan<'_> {
         *out += "for i = first, last do\n";
         self.load(out);
         if self.wanted.contains(&Field::Anim) {
-            *out += "entity.anim = anims[place] or loop.freshAnim(place)\n";
+            *out += "local anim = anims[place] or loop.freshAnim(place) entity.anim = anim\n";
         }
         *out +=
-            "local o, time, r, bob = i * 4, readf32(inputs, at), readf32(inputs, at + 4), readf32(inputs, at + 8)\n";
+            "local o, time, r, bob = i * 4, readf32(inputs, at), readf32(inputs, at + 4), readf64(inputs, at + 24)\n";
         if let Some(animated) = self.animated {
-            *out += "local clips = readu16(inputs, at + 26) if clips ~= 0 then core.applyHostClips(model, clips) end\n";
+            *out += "local clips = readu16(inputs, at + 22) if clips ~= 0 then core.applyHostClips(model, clips) end\n";
             if animated.prepare.is_some() {
                 *out += "prepare(self, entity, time, r, bob - floor(bob))\n";
             }
             if animated.setup.is_some() {
-                *out += "setup(self, time, r, bob, readf32(inputs, at + 12), readf32(inputs, at + 16), entity)\n";
+                *out += "setup(self, time, r, bob, readf32(inputs, at + 8), readf32(inputs, at + 12), entity)\n";
             }
         }
         self.slots(out);
@@ -150,6 +170,10 @@ impl Plan<'_> {
             let value =
                 if live.field < PartPose::VISIBLE { field.clone() } else { format!("if {field} then 1 else 0") };
             line!(out, "writef32(out, o + {}, {value}) {field} = {}", column * COLUMN_BYTES, live.rest_source());
+        }
+        self.refuse_writes(out);
+        if self.wanted.contains(&Field::Anim) {
+            *out += "if entity.anim ~= anim then core.refuseWrite('anim') end\n";
         }
         *out += "if posing.grew then return i end\n";
         self.close(out);
@@ -196,6 +220,7 @@ impl Plan<'_> {
         *out += "entity.anim, posing.unseeded = anims[place] or {}, turn
             step(self, entity, seconds)
             anims[place] = entity.anim\n";
+        self.refuse_writes(out);
         self.close(out);
     }
 }

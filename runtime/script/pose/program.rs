@@ -11,6 +11,7 @@ use crate::host::{Crowd, TimeStep};
 use crate::model::{Column, FIELD_COUNT, FIELD_NAMES, Model, PACKET, PosePacket};
 use crate::script::sandbox::code::Bytecode;
 use crate::script::sandbox::errors::{bad_pose_value, start_of};
+use crate::script::sandbox::hints::line_that_sets;
 use crate::script::sandbox::raise::refuse;
 use crate::script::sandbox::{args, native_code};
 use crate::value::widen;
@@ -31,8 +32,10 @@ pub struct PoseProgram {
 
 struct Compiled {
     state: Table,
-    /// Each entity's `anim`, by its id, and the frame that last advanced them.
-    anims: (TableCache, u32),
+    /// Each entity's `anim`, by its id.
+    anims: TableCache,
+    /// The turn that last advanced them.
+    turn: u32,
     wanted_bits: u64,
     wanted: Vec<Field>,
     inputs: Buffer,
@@ -78,7 +81,7 @@ impl PoseProgram {
             self.read_new_live_fields()?;
             let new = self.compile(lua, core, wanted_bits)?;
             self.compiled = Some(match self.compiled.take() {
-                Some(old) => Compiled { anims: old.anims, ..new },
+                Some(old) => Compiled { anims: old.anims, turn: old.turn, ..new },
                 None => new,
             });
         }
@@ -134,11 +137,15 @@ impl PoseProgram {
 
         let source = Plan { animated, slots: &self.slots, live: &self.live, wanted: &wanted, slot_columns }.source();
         let chunk = Bytecode::compile(&source).map_err(mlua::Error::runtime)?.load(lua, "core/loop", None)?;
-        native_code::queue(lua, &format!("core/loop {}", self.index), &chunk);
+        let name = format!("core/loop {}", self.index);
+        if self.compiled.is_some() {
+            native_code::cancel(lua, &name);
+        }
+        native_code::queue(lua, &name, &chunk);
         let shared =
             (core, &state, record, &self.renderer, calls, slots, parts, &inputs, &out, data, &anims, intern, coerce);
         let (pose, advance) = chunk.call(shared.into_lua_multi(lua)?)?;
-        Ok(Compiled { state, anims: (TableCache::new(anims), 0), wanted_bits, wanted, inputs, out, pose, advance })
+        Ok(Compiled { state, anims: TableCache::new(anims), turn: 0, wanted_bits, wanted, inputs, out, pose, advance })
     }
 
     pub fn pose(&mut self, lua: &Lua, core: &Table, crowd: Crowd) -> Result<()> {
@@ -166,13 +173,18 @@ impl PoseProgram {
         Ok(())
     }
 
+    fn callback_starts(&self, lua: &Lua) -> Vec<Span> {
+        let callbacks =
+            self.animated.iter().flat_map(|animated| [&animated.setup, &animated.prepare, &animated.advance]);
+        callbacks.flatten().filter_map(|callback| start_of(lua, callback)).collect()
+    }
+
     /// Points at the line that most likely wrote a bad value, which the loop only meets afterwards.
     fn blame(&self, lua: &Lua, live: &LiveField, value: &str) -> Diagnostic {
         let animated = self.animated.as_ref().expect("only a model has live fields");
         let name = animated.model.def.parts.get(live.part).map(|part| part.name.as_str());
         let field = FIELD_NAMES[live.field];
-        let starts: Vec<_> =
-            [&animated.setup, &animated.prepare].into_iter().flatten().filter_map(|f| start_of(lua, f)).collect();
+        let starts = self.callback_starts(lua);
         let find = |text: String| {
             starts.iter().find_map(|start| {
                 let found = start.bytes().start + start.file.text[start.bytes().start..].find(&text)?;
@@ -189,16 +201,18 @@ impl PoseProgram {
         if error.file().is_some() {
             return error;
         }
+        if let Some((field, _)) = error.message().strip_prefix('`').and_then(|rest| rest.split_once("` cannot be set"))
+        {
+            let slots = self.slots.iter().filter_map(|slot| slot.span.clone());
+            let mut starts = self.callback_starts(lua).into_iter().chain(slots);
+            let name = field.trim_start_matches("entity.");
+            let line = starts.find_map(|start| line_that_sets(&start, field).or_else(|| line_that_sets(&start, name)));
+            return error.at(&self.span).at(&line);
+        }
         let bad = self.live.iter().find_map(|live| Some((live, live.value().ok()?.err()?)));
-        let callback = self
-            .animated
-            .iter()
-            .flat_map(|animated| [&animated.setup, &animated.prepare, &animated.advance])
-            .flatten()
-            .next();
         match bad {
             Some((live, value)) => self.blame(lua, live, &args::describe(&value)),
-            None => error.at(&self.span).at(&callback.and_then(|callback| start_of(lua, callback))),
+            None => error.at(&self.span).at(self.callback_starts(lua).first()),
         }
     }
 
@@ -244,15 +258,25 @@ impl PoseProgram {
     pub fn advance(&mut self, lua: &Lua, core: &Table, crowd: Crowd, step: TimeStep) -> Result<()> {
         let TimeStep { seconds, turn } = step;
         let compiled = self.update(lua, core)?;
-        if std::mem::replace(&mut compiled.anims.1, turn) != turn {
-            compiled.anims.0.sweep()?;
-        }
+        compiled.begin_turn(turn);
         compiled.write_inputs(lua, crowd)?;
         compiled.advance.as_ref().map_or(Ok(()), |advance| advance.call((crowd.len(), widen(seconds), turn)))
+    }
+
+    pub fn end_turn(&mut self, turn: u32) -> Result<bool> {
+        let Some(compiled) = &mut self.compiled else { return Ok(false) };
+        compiled.begin_turn(turn);
+        compiled.anims.sweep().map(|()| !compiled.anims.is_empty())
     }
 }
 
 impl Compiled {
+    fn begin_turn(&mut self, turn: u32) {
+        if std::mem::replace(&mut self.turn, turn) != turn {
+            self.anims.begin_era();
+        }
+    }
+
     fn write_inputs(&mut self, lua: &Lua, crowd: Crowd) -> Result<()> {
         let mut inputs = [Inputs::default(); PACKET];
         inputs.iter_mut().zip(crowd.iter()).for_each(|(slot, entity)| *slot = entity.into());
@@ -264,7 +288,7 @@ impl Compiled {
                 Field::Data => lanes
                     .try_for_each(|(slot, entity)| drawn.place_of(lua, &entity.data).map(|at| *slot = at.into()))?,
                 Field::Anim => lanes.try_for_each(|(slot, entity)| {
-                    self.anims.0.place(entity.id, || Ok(Value::Boolean(false))).map(|at| *slot = at.into())
+                    self.anims.place(entity.id, || Ok(Value::Boolean(false))).map(|at| *slot = at.into())
                 })?,
                 _ => {
                     let access = field.access();

@@ -5,7 +5,7 @@
 use super::plan::{AnimatedModel, Slot, SlotKind};
 use super::program::PoseProgram;
 use crate::defs::{
-    ARMOR_LAYERS, Blend, Dynamic, LayerDef, LayerShape, MaterialDef, Mount, PoseProgramDef, RendererDef,
+    ARMOR_LAYERS, Anchor, Blend, Dynamic, LayerDef, LayerShape, MaterialDef, Mount, Pass, PoseProgramDef, RendererDef,
 };
 use crate::diagnostic::{Diagnostic, Span};
 use crate::id::{Id, did_you_mean};
@@ -53,15 +53,16 @@ pub fn install(lua: &Lua, native: &Table) -> Result<()> {
 
 fn add_to(lua: &Lua, (id, additions): (Value, Table)) -> Result<()> {
     let (id, span) = (args::id(lua, &id, "the id given to `get`")?, here(lua));
-    let earlier = record(lua, "EntityRenderDispatcher.get", 0, |draft| draft.earlier_renderers.clone())?;
+    let (scripts, own) =
+        record(lua, "EntityRenderDispatcher.get", 0, |draft| (draft.renderer_scripts.clone(), draft.script))?;
     let (env, lookups) = {
         let context = context(lua);
         (context.env.clone(), context.lookups.clone())
     };
-    if !earlier.contains(&id) && !lookups.note(Question::Renderer(id.clone()), &env) {
+    if scripts.get(&id).is_none_or(|&script| script >= own) && !lookups.note(Question::Renderer(id.clone()), &env) {
         let own: Vec<_> =
             context(lua).draft.iter().flat_map(|draft| &draft.renderers).map(|own| own.entity.clone()).collect();
-        let near = did_you_mean(&id, env.renderers.iter().chain(earlier.iter()).chain(&own).map(Id::as_str));
+        let near = did_you_mean(&id, env.renderers.iter().chain(scripts.keys()).chain(&own).map(Id::as_str));
         let error = Diagnostic::error(format!("no earlier script or dependency has registered a renderer for `{id}`"));
         return raise(error.or_help(near).with_help("its pack must be in `depends` or `optional` in pack.json"));
     }
@@ -116,6 +117,9 @@ pub fn read(
             return raise(Diagnostic::error(message).at(&span));
         }
     }
+    // Linking gives each layer that has a model of its own a place for every part of that model.
+    let parts = |layer: &LayerDef| if let LayerShape::Model(model) = &layer.shape { model.parts.len() } else { 0 };
+    context(lua).charge(layers.iter().map(|layer| size_of::<Pass>() + parts(layer) * size_of::<Anchor>()).sum())?;
     let advances = animated.as_ref().is_some_and(|animated| animated.advance.is_some());
     let program = PoseProgramDef { index, columns: reader.columns, advances };
     let (model, shadow) = (animated.as_ref().map(|animated| animated.model.clone()), record.raw_get("shadow")?);

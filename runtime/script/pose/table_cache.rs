@@ -46,16 +46,23 @@ impl TableCache {
         Ok(place)
     }
 
-    /// Drops whatever was not asked for since the last call.
+    pub fn is_empty(&self) -> bool {
+        self.places.is_empty()
+    }
+
+    /// Forgets what has been asked for so far.
+    pub fn begin_era(&mut self) {
+        (self.era, self.asked_this_era) = (self.era.wrapping_add(1), 0);
+    }
+
+    /// Drops whatever was not asked for in this era.
     pub fn sweep(&mut self) -> Result<()> {
-        let (ended, asked) = (self.era, std::mem::take(&mut self.asked_this_era));
-        self.era = ended.wrapping_add(1);
-        if asked == self.places.len() {
+        if self.asked_this_era == self.places.len() {
             return Ok(());
         }
         // Backwards, so that places are given out again in order.
         for (place, entry) in self.entries.iter_mut().enumerate().rev() {
-            if let Some((key, _)) = entry.take_if(|(_, era)| *era != ended) {
+            if let Some((key, _)) = entry.take_if(|(_, era)| *era != self.era) {
                 self.places.remove(&key);
                 self.free.push(place as u32);
                 self.table.raw_set(place, false)?;

@@ -1,8 +1,12 @@
 //! Puts the layers together into a VM, and runs scripts and callbacks in it for the rest of the library.
 
 pub mod callbacks;
+pub mod first_load;
+pub mod loading;
+pub mod on_demand;
 pub mod posing;
 pub mod rows;
+pub mod runner;
 pub mod scripts;
 #[cfg(feature = "cli")]
 pub mod test_vm;

@@ -1,5 +1,6 @@
 //! Runs drawing callbacks in a VM, with the crowd and the assets lent to them.
 
+use super::runner::Runner;
 use super::vm::Vm;
 use crate::diagnostic::Diagnostic;
 use crate::host::TimeStep;
@@ -7,6 +8,8 @@ use crate::model::{Column, Model, PosePacket};
 use crate::script::pose::clips;
 use crate::script::pose::drawn::{self, Drawing, drawn};
 use crate::script::pose::program::PoseProgram;
+use crate::script::sandbox::errors::diagnose;
+use crate::script::sandbox::guard::guarded;
 use mlua::{Lua, Table};
 use std::time::Duration;
 
@@ -18,7 +21,7 @@ impl Vm {
         work: impl FnOnce(&mut PoseProgram, &Lua, &Table) -> mlua::Result<()>,
     ) -> Result<(), Diagnostic> {
         let took = self.run_drawing(program, drawing, work)?;
-        self.count_batch(took, drawing.crowd.len());
+        self.runner.count_batch(took, drawing.crowd.len());
         Ok(())
     }
 
@@ -28,17 +31,17 @@ impl Vm {
         drawing: Drawing,
         work: impl FnOnce(&mut PoseProgram, &Lua, &Table) -> mlua::Result<()>,
     ) -> Result<Duration, Diagnostic> {
-        let (limit, mut spent) = (self.batch_limit(), Duration::ZERO);
-        let Self { lua, core, programs, bound_to, .. } = self;
-        let result = Self::guarded(lua, limit, &mut spent, || {
+        let (limit, mut spent) = (self.runner.batch_limit(), Duration::ZERO);
+        let Self { runner: Runner { lua, core }, programs, bound_to, .. } = self;
+        let result = guarded(lua, limit, &mut spent, || {
             if std::mem::replace(bound_to, drawing.assets.revision) != drawing.assets.revision {
                 clips::forget(lua, core)?;
-                programs.iter().for_each(|program| program.names.forget());
+                programs.values().for_each(|program| program.names.forget());
             }
             drawn(lua).drop_unused_data()?;
-            drawn::lend(drawing, || work(&mut programs[program], lua, core))
+            drawn::lend(drawing, || work(programs.get_mut(&program).expect("its script has run"), lua, core))
         });
-        result.map(|()| spent).map_err(|error| self.programs[program].explain(&self.lua, error))
+        result.map(|()| spent).map_err(|error| self.programs[&program].explain(&self.runner.lua, error))
     }
 
     /// Runs a renderer's callbacks. Its model's pose goes into `pose`, which has been begun, and the results of its
@@ -52,15 +55,21 @@ impl Vm {
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<(), Diagnostic> {
         self.counted_drawing(program, drawing, |program, lua, core| program.pose(lua, core, drawing.crowd))?;
-        clips::take_warnings(&self.lua, warnings);
-        let program = &self.programs[program];
-        pose.map_or(Ok(()), |(model, packet)| program.collect(&self.lua, model, packet))?;
+        clips::take_warnings(&self.runner.lua, warnings);
+        let program = &self.programs[&program];
+        pose.map_or(Ok(()), |(model, packet)| program.collect(&self.runner.lua, model, packet))?;
         program.collect_looks(looks, drawing, warnings)
     }
 
     /// Runs a model's `advance`.
     pub fn advance(&mut self, program: usize, drawing: Drawing, step: TimeStep) -> Result<(), Diagnostic> {
         self.counted_drawing(program, drawing, |program, lua, core| program.advance(lua, core, drawing.crowd, step))
+    }
+
+    /// Drops the `anim` of each entity that was not advanced in this turn. False when none is left.
+    pub fn end_turn(&mut self, program: usize, turn: u32) -> Result<bool, Diagnostic> {
+        let ended = self.programs.get_mut(&program).map_or(Ok(false), |program| program.end_turn(turn));
+        ended.map_err(|error| diagnose(&self.runner.lua, &error))
     }
 
     /// Runs a renderer's callbacks only for the loop that they make it compile. Their output and errors are dropped.
@@ -72,6 +81,6 @@ impl Vm {
 
     /// Sizes the cache of `entity.data` tables for a crowd this large.
     pub fn expect_entities(&self, count: usize) {
-        drawn(&self.lua).expected_entities = count;
+        drawn(&self.runner.lua).expected_entities = count;
     }
 }

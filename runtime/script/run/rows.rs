@@ -15,8 +15,6 @@ pub const WANDERS: usize = Field::Anim as usize;
 pub(super) struct Rows {
     pub rows: Vec<Row>,
     pub buffer: Option<Buffer>,
-    /// How many entities the call that is running ticks.
-    pub running: usize,
 }
 
 pub fn row(entity: &EntityState) -> Row {

@@ -1,224 +1,131 @@
-//! One pack's scripts: loading them, and the copies of the VM that they loaded into.
+//! One pack's scripts once they have run, and the copies of the VM that they run in.
 
+use super::first_load::FirstLoad;
+use super::loading::Counts;
+use super::on_demand;
+use super::runner::Runner;
 use super::vm::Vm;
-use crate::defs::LayerShape;
 use crate::diagnostic::Diagnostic;
-use crate::id::Id;
-use crate::model::{Model, Quad};
-use crate::script::api::require;
-use crate::script::pose::renderer;
-use crate::script::sandbox::code::LuaFile;
-use crate::script::sandbox::context::{Context, context};
-use crate::script::sandbox::environment::{Environment, Lookups};
-use crate::script::sandbox::errors::start_of;
+use crate::script::sandbox::context::context;
+use crate::script::sandbox::environment::Environment;
 use crate::script::sandbox::print::Printer;
-use crate::script::sandbox::registrations::{Draft, Registrations};
-use crate::script::sandbox::watchdog::TimeLimit;
-use foldhash::HashSet;
+use crate::script::sandbox::registrations::Registrations;
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
-use std::hash::BuildHasher;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-/// A pack's scripts once they have run. Cheap to clone, and clones share their VMs.
+/// Cheap to clone, and clones share their VMs.
 #[derive(Clone)]
 pub(crate) struct Scripts {
     env: Arc<Environment>,
-    outcome: Arc<LoadedScripts>,
+    first: Arc<FirstLoad>,
+    /// The scripts that a VM must run even when it loads the rest on demand.
+    eager: Arc<OnceLock<Result<Vec<usize>, Diagnostic>>>,
     copies: Arc<Copies>,
-}
-
-/// What running the scripts gave.
-#[derive(Default)]
-struct LoadedScripts {
-    /// Each script in path order, and whether it loaded.
-    scripts: Vec<(Arc<str>, Arc<LuaFile>, bool)>,
-    registrations: Registrations,
-    /// Each with the script that it stopped.
-    errors: Vec<(Arc<str>, Diagnostic)>,
-    lookups: Lookups,
-    /// Programs and callbacks, which every copy must have as many of.
-    counts: (usize, usize),
 }
 
 /// One VM for each posing thread. The first also runs ticks.
 struct Copies {
     vms: Vec<Mutex<Option<Result<Vm, Diagnostic>>>>,
     printer: Printer,
-}
-
-impl Copies {
-    fn new(count: usize, printer: &Printer) -> Arc<Self> {
-        Arc::new(Self { vms: (0..count).map(|_| Mutex::new(None)).collect(), printer: printer.clone() })
-    }
-}
-
-/// A VM that scripts are being run into, one after another.
-struct Loading {
-    vm: Vm,
-    spent: Duration,
-    registered: Arc<HashSet<Id>>,
-}
-
-impl Loading {
-    fn new(env: &Arc<Environment>, lookups: &Lookups, copies: &Copies, muted: bool) -> Result<Self, Diagnostic> {
-        let context = Context { muted, ..Context::new(env.clone(), lookups.clone(), copies.printer.clone()) };
-        Ok(Self { vm: Vm::new(context, |_, _, _| Ok(()))?, spent: Duration::ZERO, registered: Arc::default() })
-    }
-
-    /// Runs a script, and keeps what it registered only if all of it worked.
-    fn run(&mut self, path: &str, file: &LuaFile) -> Result<Registrations, Diagnostic> {
-        let Vm { lua, core, programs, callbacks, .. } = &mut self.vm;
-        let env = context(lua).env.clone();
-        let limits = &env.settings.limits;
-        let in_script = |error: Diagnostic| {
-            if error.file().is_some() { error } else { error.in_file(&file.file.pack, &file.file.path) }
-        };
-        if self.spent > limits.load_time.saturating_mul(2) {
-            let message =
-                format!("this script was not run: its pack is past the limit of {:?} for a load", limits.load_time);
-            return Err(in_script(Diagnostic::error(message)));
-        }
-        let earlier_renderers = self.registered.clone();
-        context(lua).draft = Some(Draft { earlier_renderers, first_callback: callbacks.len(), ..Draft::default() });
-        // After one script has used up the pack's time, each of the others still gets a moment.
-        let before = self.spent.min(limits.load_time.saturating_sub(limits.callback_time));
-        let mut spent = before;
-        let result =
-            Vm::guarded(lua, TimeLimit { duration: limits.load_time, covers: "a pack's load" }, &mut spent, || {
-                Vm::seed(core, foldhash::fast::FixedState::default().hash_one(path))?;
-                require::load(lua, &env.pack, path, file)?.call::<()>(())?;
-                let Draft { mut registrations, renderers, callbacks, places, .. } =
-                    context(lua).draft.take().unwrap_or_default();
-                let mut made = Vec::new();
-                for entry in renderers {
-                    let (def, program) = renderer::read(
-                        lua,
-                        core,
-                        entry,
-                        &places,
-                        programs.len() + made.len(),
-                        &mut registrations.warnings,
-                    )?;
-                    registrations.renderers.push(def);
-                    made.push(program);
-                }
-                Ok((registrations, made, callbacks))
-            });
-        self.spent += spent - before;
-        context(lua).draft = None;
-        let (registrations, made, functions) = result.map_err(in_script)?;
-        programs.extend(made);
-        callbacks.extend(functions.into_iter().map(|function| (function.clone(), start_of(lua, &function))));
-        Arc::make_mut(&mut self.registered).extend(registrations.renderers.iter().map(|def| def.entity.clone()));
-        Ok(registrations)
-    }
-
-    fn counts(&self) -> (usize, usize) {
-        (self.vm.programs.len(), self.vm.callbacks.len())
-    }
-}
-
-/// Geometry from a file is its own author's business, so only faces that Lua made are looked at.
-fn lint(registrations: &mut Registrations) {
-    let mut seen = HashSet::default();
-    for def in &registrations.renderers {
-        let worn = def
-            .layers
-            .iter()
-            .filter_map(|layer| if let LayerShape::Model(model) = &layer.shape { Some(model) } else { None });
-        for model in def.model.iter().chain(worn).filter(|model| seen.insert(Arc::as_ptr(model))) {
-            let is_from_lua = |model: &Model, quad: &Quad| {
-                model.span_of(quad).is_some_and(|span| span.file.path.to_lowercase().ends_with(".lua"))
-            };
-            let is_built_in = model.def.name == "HumanoidArmor";
-            model.lint(|quad| !is_built_in && is_from_lua(model, quad), &mut registrations.warnings);
-        }
-    }
+    load_on_demand: bool,
 }
 
 impl Scripts {
     /// Runs every script. The copies after the first are made when they are first entered.
     pub fn load(env: Arc<Environment>, copies: usize, printer: &Printer) -> Self {
-        let (copies, mut outcome) = (Copies::new(copies, printer), LoadedScripts::default());
-        let mut loading = None;
-        for (path, file) in env.own_files().under("scripts/") {
-            let loading = loading.get_or_insert_with(|| Loading::new(&env, &outcome.lookups, &copies, false));
-            let result = loading.as_mut().map_err(|error| error.clone()).and_then(|loading| loading.run(path, file));
-            outcome.scripts.push((path.clone(), file.clone(), result.is_ok()));
-            match result {
-                Ok(registrations) => outcome.registrations.append(registrations),
-                Err(error) => outcome.errors.push((path.clone(), error)),
-            }
-        }
-        lint(&mut outcome.registrations);
-        if let Some(Ok(loading)) = loading {
-            outcome.counts = loading.counts();
-            *copies.vms[0].lock() = Some(Ok(loading.vm));
-        }
-        Self { env, outcome: Arc::new(outcome), copies }
+        let (first, mut vm) = FirstLoad::new(&env, printer);
+        let vms = (0..copies).map(|_| Mutex::new(vm.take().map(Ok))).collect();
+        let copies = Arc::new(Copies { vms, printer: printer.clone(), load_on_demand: false });
+        Self { env, first: Arc::new(first), eager: Arc::default(), copies }
     }
 
     /// The same VMs, unless a script or something that one looked up is different in `env`.
     pub fn reused_in(&self, env: &Arc<Environment>) -> Option<Self> {
         let now = env.own_files().under("scripts/").map(|(path, script)| (path, &script.file));
-        let then = self.outcome.scripts.iter().map(|(path, script, _)| (path, &script.file));
-        let holds = env.pack == self.env.pack && now.eq(then) && self.outcome.lookups.hold_in(env);
+        let then = self.first.scripts.iter().map(|(script, _)| (&script.path, &script.file.file));
+        let holds = env.pack == self.env.pack && now.eq(then) && self.first.lookups.hold_in(env);
         holds.then(|| Self { env: env.clone(), ..self.clone() })
     }
 
     /// The same registrations with a VM of their own, made when it is first entered.
-    pub fn fork(&self, printer: &Printer) -> Self {
-        Self { copies: Copies::new(1, printer), ..self.clone() }
+    pub fn fork(&self, printer: &Printer, load_on_demand: bool) -> Self {
+        let copies = Copies { vms: vec![Mutex::new(None)], printer: printer.clone(), load_on_demand };
+        Self { copies: Arc::new(copies), ..self.clone() }
     }
 
     pub fn registrations(&self) -> &Registrations {
-        &self.outcome.registrations
+        &self.first.registrations
     }
 
     /// Each with the script that it stopped.
     pub fn errors(&self) -> &[(Arc<str>, Diagnostic)] {
-        &self.outcome.errors
+        &self.first.errors
     }
 
-    #[cfg(feature = "cli")]
+    /// Whether other packs' data files can change what they do.
+    pub fn use_imports(&self) -> bool {
+        self.first.lookups.involve_imports()
+    }
+
     pub fn environment(&self) -> &Arc<Environment> {
         &self.env
     }
 
-    pub fn shares_vms_with(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.copies, &other.copies)
+    /// The same for two that share their VMs.
+    pub fn identity(&self) -> usize {
+        Arc::as_ptr(&self.copies).addr()
     }
 
-    /// Locks one copy of the VM, making it first if need be.
-    pub fn enter(&self, copy: usize) -> Result<MappedMutexGuard<'_, Vm>, Diagnostic> {
+    /// Locks one copy of the VM, in which this program can then run.
+    pub fn enter(&self, copy: usize, program: usize) -> Result<MappedMutexGuard<'_, Vm>, Diagnostic> {
+        self.enter_for(copy, program, |counts| counts.programs)
+    }
+
+    /// The VM that runs ticks, in which this callback can then run.
+    pub fn runner(&self, callback: usize) -> Result<Runner, Diagnostic> {
+        self.enter_for(0, callback, |counts| counts.callbacks).map(|vm| vm.runner.clone())
+    }
+
+    /// The same VM, if it has been made.
+    pub fn existing_runner(&self) -> Option<Runner> {
+        Some(self.copies.vms[0].lock().as_ref()?.as_ref().ok()?.runner.clone())
+    }
+
+    fn enter_for(
+        &self,
+        copy: usize,
+        index: usize,
+        count: fn(&Counts) -> usize,
+    ) -> Result<MappedMutexGuard<'_, Vm>, Diagnostic> {
         let mut slot = self.copies.vms[copy].lock();
-        let vm = slot.get_or_insert_with(|| self.replay()).as_ref().map_err(Clone::clone)?;
-        let mut context = context(&vm.lua);
+        let vm = slot.get_or_insert_with(|| self.new_copy()).as_mut().map_err(|error| error.clone())?;
+        let mut context = context(&vm.runner.lua);
         if !Arc::ptr_eq(&context.env, &self.env) {
             context.env = self.env.clone();
         }
         drop(context);
+        let script = self.copies.load_on_demand.then(|| self.first.maker_of(index, count));
+        if let Some(script) = script.filter(|script| !vm.scripts.contains(script)) {
+            // What it left half done may have taken the places of other scripts' callbacks.
+            on_demand::load_late(&self.first, vm, script).inspect_err(|error| *slot = Some(Err(error.clone())))?;
+        }
         Ok(MutexGuard::map(slot, |slot| slot.as_mut().and_then(|vm| vm.as_mut().ok()).expect("it was just checked")))
     }
 
-    /// Runs the scripts that loaded again, in a new VM.
-    fn replay(&self) -> Result<Vm, Diagnostic> {
-        let mut loading = Loading::new(&self.env, &self.outcome.lookups, &self.copies, true)?;
-        let mut originals = self.outcome.registrations.renderers.iter();
-        let mut is_same = true;
-        for (path, file, _) in self.outcome.scripts.iter().filter(|(.., loaded)| *loaded) {
-            let again = loading.run(path, file)?;
-            is_same &=
-                again.renderers.iter().all(|def| originals.next().is_some_and(|first| first.program == def.program));
+    fn new_copy(&self) -> Result<Vm, Diagnostic> {
+        let new_vm = || self.first.new_vm(&self.env, &self.copies.printer);
+        let mut vm = new_vm()?;
+        if !self.copies.load_on_demand {
+            return self.first.replay(&mut vm, self.first.loaded()).map(|()| vm);
         }
-        if !is_same || loading.counts() != self.outcome.counts {
-            let error = Diagnostic::error("this pack's scripts registered something different when they ran again");
-            let help = "they run once for each posing thread and each test, and must do the same every time";
-            return Err(error.in_pack(&self.env.pack).with_help(help));
+        let eager = self.eager.get_or_init(|| on_demand::find_eager(&self.first, new_vm()?));
+        match eager {
+            Ok(eager) => on_demand::begin(&self.first, &mut vm, eager),
+            // It may have been one test's time that ran out, and that must not fail the others.
+            Err(_) => self.first.replay(&mut vm, self.first.loaded()),
         }
-        loading.vm.mute(false);
-        Ok(loading.vm)
+        .map(|()| vm)
     }
 
     /// Time spent in callbacks and bytes of Lua heap, over every copy that has been made.

@@ -1,18 +1,22 @@
-//! A VM for one Lua test: the pack API, `require` and a world, with the test runner's own API on top.
+//! A VM for a file of Lua tests: the pack API, `require` and a world, with the test runner's own API on top.
 
+use super::runner::Runner;
 use super::vm::Vm;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::script::api::modules::modules;
 use crate::script::api::require;
-use crate::script::api::world::{HostScope, ask_slowly};
+use crate::script::api::scope::{HostScope, ask_slowly};
 use crate::script::sandbox::code::Bytecode;
 use crate::script::sandbox::context::{Context, context};
 use crate::script::sandbox::convert;
 use crate::script::sandbox::environment::{Environment, Lookups};
+use crate::script::sandbox::guard::TimeLimit;
 use crate::script::sandbox::print::Printer;
 use crate::script::sandbox::raise::refuse;
-use crate::script::sandbox::watchdog::TimeLimit;
+use crate::script::sandbox::snapshot::Snapshot;
 use crate::value::Value;
-use mlua::{Function, Lua, Table, Variadic};
+use mlua::{Lua, Table, Variadic};
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 /// Bytes in one value that passes between a test and its runner, such as a pose or a file's text.
@@ -32,19 +36,20 @@ impl Support {
     }
 }
 
-pub(crate) struct TestVm(Vm);
+pub(crate) struct TestVm {
+    vm: Vm,
+    /// The start of the file of tests.
+    start: Option<Span>,
+}
 
 fn request(lua: &Lua, (name, arguments): (String, Variadic<mlua::Value>)) -> mlua::Result<mlua::Value> {
-    let plain: Result<Vec<_>, _> =
-        arguments.iter().map(|a| convert::from_lua(a, "an argument", MAX_VALUE_BYTES)).collect();
-    let plain = plain.or_else(refuse)?;
+    let plain = convert::arguments(&arguments, MAX_VALUE_BYTES)?;
     convert::to_lua(lua, &ask_slowly(lua, |scope| scope.request(&name, &plain))?, false)
 }
 
 impl TestVm {
-    pub fn new(env: Arc<Environment>, printer: Printer, support: &'static [Support]) -> Result<Self, Diagnostic> {
+    pub fn new(env: Arc<Environment>, support: &'static [Support]) -> Result<Self, Diagnostic> {
         let extend = |lua: &Lua, core: &Table, native: &Table| {
-            core.set("isTest", true)?;
             native.set("request", lua.create_function(request)?)?;
             support.iter().try_for_each(|Support { name, text, bytecode }| {
                 let bytecode =
@@ -52,35 +57,55 @@ impl TestVm {
                 bytecode.load(lua, &format!("core/{name}"), None)?.call((core, native))
             })
         };
-        Vm::new(Context::new(env, Lookups::default(), printer), extend).map(Self)
+        Vm::new(Context::new(env, Lookups::default(), Printer::default()), extend).map(|vm| Self { vm, start: None })
+    }
+
+    pub fn print_to(&self, printer: Printer) {
+        context(&self.vm.runner.lua).printer = printer;
     }
 
     fn run<R>(
-        &mut self,
+        &self,
         scope: &mut dyn HostScope,
-        work: impl FnOnce(&Lua, &Table) -> mlua::Result<R>,
+        work: impl FnOnce(&Runner) -> mlua::Result<R>,
     ) -> Result<R, Diagnostic> {
-        let limit = context(&self.0.lua).env.settings.limits.load_time;
-        self.0.in_scope(scope, TimeLimit { duration: limit, covers: "one test" }, |lua, core| {
-            Vm::seed(core, 1).and_then(|()| work(lua, core))
+        let runner = &self.vm.runner;
+        let limit = TimeLimit { duration: context(&runner.lua).env.settings.limits.load_time, covers: "one test" };
+        runner.in_scope(scope, limit, self.start.clone(), 1, || runner.seed(1).and_then(|()| work(runner)))
+    }
+
+    /// Runs a file of the pack, by its key in the pack's files. True when that printed nothing and made no model, so
+    /// that all it did in this VM was to set variables.
+    pub fn run_file(&mut self, scope: &mut dyn HostScope, path: &str) -> Result<bool, Diagnostic> {
+        let env = context(&self.vm.runner.lua).env.clone();
+        let file = env.own_files().get(path).ok_or_else(|| Diagnostic::error(format!("there is no {path}")))?;
+        self.start = Some(Span::line(&file.code(&env.settings.limits)?.source, 1));
+        self.run(scope, |runner| require::load(&runner.lua, &env.pack, path, file)?.call::<()>(()))?;
+        let context = context(&self.vm.runner.lua);
+        Ok(!context.has_printed && context.charged == 0)
+    }
+
+    /// What `core.listTests` gives.
+    pub fn list_tests(&self, scope: &mut dyn HostScope) -> Result<Value, Diagnostic> {
+        self.run(scope, |runner| {
+            let list = runner.call_core("listTests", ())?;
+            convert::from_lua(&list, "the list of tests", MAX_VALUE_BYTES).or_else(|unfit| refuse(unfit.message))
         })
     }
 
-    /// Runs a file of the pack, by its key in the pack's files.
-    pub fn run_file(&mut self, scope: &mut dyn HostScope, path: &str) -> Result<(), Diagnostic> {
-        let env = context(&self.0.lua).env.clone();
-        self.run(scope, |lua, _| match env.own_files().get(path) {
-            Some(file) => require::load(lua, &env.pack, path, file)?.call(()),
-            None => refuse(format!("there is no {path}")),
-        })
-    }
-
-    /// Calls the function that a [`Support`] file left in `core` under `name`.
-    pub fn call(&mut self, scope: &mut dyn HostScope, name: &str, arguments: &[Value]) -> Result<Value, Diagnostic> {
-        self.run(scope, |lua, core| {
-            let arguments = arguments.iter().map(|value| convert::to_lua(lua, value, false));
-            let result = core.raw_get::<Function>(name)?.call(arguments.collect::<mlua::Result<Variadic<_>>>()?)?;
-            convert::from_lua(&result, "the result", MAX_VALUE_BYTES).or_else(refuse)
-        })
+    /// Runs a test, counted from 1, and then undoes what it did to the file's variables. True when that worked, and the
+    /// VM is as good as one that has just run the file.
+    pub fn run_test(&self, scope: &mut dyn HostScope, number: usize) -> Result<bool, Diagnostic> {
+        let (runner, lua) = (&self.vm.runner, &self.vm.runner.lua);
+        let (keys, libraries): (BTreeSet<_>, Vec<_>) =
+            modules(lua).loaded().map(|(key, value)| (key.clone(), value.clone())).unzip();
+        let before = self.run(scope, |runner| {
+            let before = Snapshot::take(lua, libraries.into_iter().chain([runner.call_core("rootsOfTest", number)?]))?;
+            runner.call_core::<()>("runTest", number).map(|()| before)
+        })?;
+        modules(lua).keep_only(&keys);
+        let undo = || runner.call_core::<()>("forgetEntities", ()).and_then(|()| before.restore(lua));
+        let made_nothing = context(lua).charged == 0;
+        Ok(before.is_whole && made_nothing && undo().unwrap_or(false))
     }
 }

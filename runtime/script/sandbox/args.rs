@@ -92,6 +92,11 @@ pub fn vec3(value: &Value, what: &str) -> Result<Vec3> {
     numbers(value, what).map(Vec3::from_array)
 }
 
+/// Three arguments that are a place.
+pub fn point([x, y, z]: [&Value; 3]) -> Result<Vec3> {
+    Ok(Vec3::new(number(x, "`x`")?, number(y, "`y`")?, number(z, "`z`")?))
+}
+
 /// `{r, g, b [, a]}` in 0..1, or `"#rrggbb[aa]"`.
 pub fn colour(value: &Value, what: &str) -> Result<[f32; 4]> {
     let hex = |text: &str| {

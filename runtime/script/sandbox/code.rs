@@ -15,12 +15,18 @@ pub struct Bytecode(Vec<u8>);
 impl Bytecode {
     /// The error is Luau's: a line, a colon and a message.
     pub fn compile(text: &str) -> Result<Self, String> {
+        Self::compile_with(text, &[])
+    }
+
+    /// Luau assumes nothing about the globals in `opaque`.
+    fn compile_with(text: &str, opaque: &[&str]) -> Result<Self, String> {
         static FLAGS: Once = Once::new();
         // Without it, `table.move` over a huge range cannot be interrupted.
         FLAGS.call_once(|| Lua::set_fflag("LuauTableMoveTimeoutFix", true).expect("the pinned Luau has this flag"));
         // Level 2 inlines functions out of tracebacks, so a file must ask for it. The sandbox replaces `math.atan`.
         let compiler =
             Compiler::new().set_optimization_level(1).set_type_info_level(1).add_disabled_builtin("math.atan");
+        let compiler = compiler.set_mutable_globals(opaque.iter().copied());
         compiler.compile(text).map(Self).map_err(|error| match error {
             mlua::Error::SyntaxError { message, .. } => message,
             other => other.to_string(),
@@ -72,7 +78,8 @@ impl LuaFile {
             return Err(Diagnostic::error("this script holds a NUL character").at(&Span::new(&source, at..at + 1)));
         }
         let text = if source.text.starts_with("#!") { &source.text.replacen("#!", "--", 1) } else { &source.text };
-        match Bytecode::compile(text) {
+        // The sandbox replaces `next`, and Luau would not call it for `for key in next, map`.
+        match Bytecode::compile_with(text, &["next"]) {
             Ok(bytecode) => Ok(CompiledFile { source, bytecode }),
             Err(error) => {
                 let (line, message) = error.trim_start_matches(':').split_once(": ").unwrap_or(("1", &error));

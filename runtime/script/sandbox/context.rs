@@ -4,7 +4,7 @@ use super::environment::{Environment, Lookups};
 use super::print::Printer;
 use super::raise::refuse;
 use super::registrations::Draft;
-use crate::diagnostic::SourceFile;
+use crate::diagnostic::{SourceFile, Span};
 use crate::limits::show_bytes;
 use foldhash::HashMap;
 use mlua::{AppDataRefMut, Lua};
@@ -24,6 +24,10 @@ pub struct Context {
     pub sources: HashMap<String, Arc<SourceFile>>,
     /// What the running script has registered. `None` once the pack has loaded.
     pub draft: Option<Draft>,
+    /// Where the callback or test that is running starts.
+    pub running: Option<Span>,
+    /// Whether a script has printed since this was last cleared.
+    pub has_printed: bool,
     /// Bytes of Rust memory that scripts have caused.
     pub charged: usize,
 }
@@ -34,7 +38,17 @@ pub fn context(lua: &Lua) -> AppDataRefMut<'_, Context> {
 
 impl Context {
     pub fn new(env: Arc<Environment>, lookups: Lookups, printer: Printer) -> Self {
-        Self { env, lookups, printer, muted: false, sources: HashMap::default(), draft: None, charged: 0 }
+        Self {
+            env,
+            lookups,
+            printer,
+            muted: false,
+            sources: HashMap::default(),
+            draft: None,
+            running: None,
+            has_printed: false,
+            charged: 0,
+        }
     }
 
     /// Counts memory that the Lua heap's limit does not see.

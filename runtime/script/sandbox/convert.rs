@@ -1,6 +1,11 @@
 //! Plain values between Lua and Rust.
 
 use super::args::describe;
+use super::context::context;
+use super::errors::here;
+use super::hints::line_that_sets;
+use super::raise::{Raised, refuse};
+use crate::diagnostic::Diagnostic;
 use crate::limits::show_bytes;
 use crate::value::{EntityData, Value};
 use mlua::{Lua, Table};
@@ -123,19 +128,46 @@ impl ValueReader {
     }
 }
 
+/// Why a value was refused.
+pub struct NotPlain {
+    pub message: String,
+    /// The innermost name that leads to the fault.
+    pub key: Option<String>,
+}
+
+impl NotPlain {
+    /// A value is checked long after it was written, so the error goes to the line that seems to have written it.
+    pub fn into_error(self, lua: &Lua) -> mlua::Error {
+        let running = context(lua).running.clone();
+        let start = running.or_else(|| here(lua));
+        let line = start.zip(self.key).and_then(|(start, key)| line_that_sets(&start, &key));
+        mlua::Error::external(Raised(Diagnostic::error(self.message).at(&line)))
+    }
+}
+
 /// `name` is what an error calls the value, such as `entity.data`.
-pub fn from_lua(value: &mlua::Value, name: &str, limit: usize) -> Result<Value, String> {
+pub fn from_lua(value: &mlua::Value, name: &str, limit: usize) -> Result<Value, NotPlain> {
     ValueReader { bytes_left: limit.saturating_add(8) }.read(value, 0).map_err(|unfit| match unfit {
-        Unfit::TooLarge => format!("`{name}` is past the limit of {}", show_bytes(limit as u64)),
-        Unfit::At(path, fault) => {
-            format!("`{name}{path}` {fault}: only booleans, finite numbers, strings and tables of them can be kept")
+        Unfit::TooLarge => {
+            NotPlain { message: format!("`{name}` is past the limit of {}", show_bytes(limit as u64)), key: None }
         }
+        Unfit::At(path, fault) => NotPlain {
+            message: format!(
+                "`{name}{path}` {fault}: only booleans, finite numbers, strings and tables of them can be kept"
+            ),
+            key: path.rsplit_once('.').and_then(|(_, last)| last.split('[').next()).map(Into::into),
+        },
     })
 }
 
-pub fn data_from_lua(value: &mlua::Value, name: &str, limit: usize) -> Result<EntityData, String> {
+pub fn data_from_lua(value: &mlua::Value, name: &str, limit: usize) -> Result<EntityData, NotPlain> {
     match from_lua(value, name, limit)? {
         Value::Map(entries) => Ok(entries.into()),
-        _ => Err(format!("`{name}` must be a table with string keys")),
+        _ => Err(NotPlain { message: format!("`{name}` must be a table with string keys"), key: Some("data".into()) }),
     }
+}
+
+/// The arguments of a function that is written in Rust.
+pub fn arguments(values: &[mlua::Value], limit: usize) -> mlua::Result<Vec<Value>> {
+    values.iter().map(|value| from_lua(value, "an argument", limit).or_else(|unfit| refuse(unfit.message))).collect()
 }

@@ -1,6 +1,7 @@
 //! What a pack's scripts can see while they load, and the record of what they looked at.
 
 use super::code::{LuaFile, LuaFiles};
+use super::native_code::NativeCode;
 use crate::formats::import::{Geometry, Imports};
 use crate::host::HostModule;
 use crate::id::Id;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 pub struct Settings {
     pub limits: Limits,
     pub modules: Vec<HostModule>,
+    pub native_code: NativeCode,
     /// A script that returns stand-ins for a host's modules, by name.
     pub stand_ins: Option<Arc<LuaFile>>,
 }
@@ -22,7 +24,7 @@ pub struct Settings {
 /// All that one pack's scripts can see while they load.
 pub struct Environment {
     pub pack: Arc<str>,
-    /// This pack and every pack below it, by id.
+    /// This pack, and those that it may require directly or through their libraries, by id.
     pub packs: BTreeMap<Arc<str>, PackCode>,
     pub imports: Arc<Imports>,
     /// The entities that its dependencies gave a renderer.
@@ -55,10 +57,18 @@ impl Environment {
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Question {
-    File { pack: Arc<str>, path: String },
-    MayRequire { from: Arc<str>, pack: Arc<str> },
+    File {
+        pack: Arc<str>,
+        path: String,
+    },
+    MayRequire {
+        from: Arc<str>,
+        pack: Arc<str>,
+    },
     Geometry(Id),
     Renderer(Id),
+    /// Stands for those that were not kept. Its answer was no, and is always yes.
+    TooMany,
 }
 
 enum Answer {
@@ -74,6 +84,7 @@ impl Question {
             Self::File { pack, path } => env.file(pack, path).cloned().map(Answer::File),
             Self::MayRequire { from, pack } => env.may_require(from, pack).then_some(Answer::Yes),
             Self::Geometry(id) => env.imports.geometries.get(id).cloned().map(Answer::Geometry),
+            Self::TooMany => Some(Answer::Yes),
             Self::Renderer(id) => env.renderers.contains(id).then_some(Answer::Yes),
         };
         answer.unwrap_or(Answer::No)
@@ -86,7 +97,7 @@ impl Question {
 pub struct Lookups(Arc<Mutex<BTreeMap<Question, Answer>>>);
 
 impl Lookups {
-    /// Past this a script is making names up, and the ones before it already tie it to its environment.
+    /// Past this a script is making names up.
     const MAX_MISSES: usize = 10_000;
 
     /// Whether the thing exists.
@@ -94,10 +105,15 @@ impl Lookups {
         let answer = question.ask(env);
         let exists = !matches!(answer, Answer::No);
         let mut noted = self.0.lock();
-        if exists || noted.len() < Self::MAX_MISSES {
-            noted.entry(question).or_insert(answer);
-        }
+        // One that is left out could be the next to change, so the scripts then run again at every load.
+        let question = if exists || noted.len() < Self::MAX_MISSES { question } else { Question::TooMany };
+        noted.entry(question).or_insert(answer);
         exists
+    }
+
+    /// Whether any question was about geometries or renderers, which other packs' data files can change.
+    pub fn involve_imports(&self) -> bool {
+        self.0.lock().keys().any(|question| !matches!(question, Question::File { .. } | Question::MayRequire { .. }))
     }
 
     pub fn hold_in(&self, env: &Environment) -> bool {

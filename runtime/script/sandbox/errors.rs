@@ -2,7 +2,6 @@
 
 use super::context::{Context, context};
 use super::raise::{Raised, raise};
-use super::watchdog::TimeLimit;
 use super::{args, hints};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::id::did_you_mean;
@@ -110,11 +109,9 @@ pub fn diagnose(lua: &Lua, error: &Error) -> Diagnostic {
     diagnostic.or_help(help)
 }
 
-pub fn out_of_time(lua: &Lua, error: Option<&Error>, TimeLimit { duration, covers }: TimeLimit) -> Diagnostic {
-    let diagnostic =
-        Diagnostic::error(format!("this script was stopped: it ran past the limit of {duration:?} for {covers}"));
-    let diagnostic = diagnostic.with_help("look for a loop that never ends");
-    locate(&context(lua), diagnostic, None, error.map_or("", |error| unwrap(error).1))
+/// The error for a script that the watchdog stopped with `error`, at the place where that found it.
+pub fn stopped(lua: &Lua, error: Option<&Error>, why: Diagnostic) -> Diagnostic {
+    locate(&context(lua), why, None, error.map_or("", |error| unwrap(error).1))
 }
 
 fn locate(context: &Context, diagnostic: Diagnostic, named: Option<Span>, traceback: &str) -> Diagnostic {

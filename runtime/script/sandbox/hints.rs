@@ -54,19 +54,41 @@ pub fn for_error(lua: &Lua, message: &str, span: &Span) -> Option<String> {
 fn misspelling(lua: &Lua, span: &Span) -> Option<String> {
     let text = &span.file.text;
     let api = api_names(lua);
-    let elsewhere = words(&text[..span.bytes().start]).chain(words(&text[span.bytes().end..]));
-    let known: BTreeSet<&str> = elsewhere.chain(api.iter().map(String::as_str)).collect();
+    let elsewhere = [&text[..span.bytes().start], &text[span.bytes().end..]].map(code_only).join("\n");
+    let known: BTreeSet<&str> = words(&elsewhere).chain(api.iter().map(String::as_str)).collect();
+    let own_fields: BTreeSet<&str> = elsewhere.split("self.").skip(1).filter_map(|rest| words(rest).next()).collect();
     // The names that a line declares are new, and no mistake.
-    let line = span
-        .text()
-        .split_once("function")
-        .and_then(|(_, rest)| rest.split_once(')'))
-        .map_or(span.text(), |(_, body)| body);
+    let line = code_only(span.text());
+    let line = line.split_once("function").and_then(|(_, rest)| rest.split_once(')')).map_or(&*line, |(_, body)| body);
     let line = line.strip_prefix("local ").and_then(|rest| rest.split_once('=')).map_or(line, |(_, value)| value);
     words(line).filter(|word| word.len() > 2 && !known.contains(word)).take(20).find_map(|word| {
-        let suggestion = did_you_mean(word, known.iter().copied().filter(|known| known.len() > 2))?;
-        Some(format!("`{word}` is not defined: {suggestion}"))
+        let nearest = |names: &BTreeSet<&str>| did_you_mean(word, names.iter().copied().filter(|name| name.len() > 2));
+        let own = nearest(&own_fields).filter(|_| line.contains(&format!("self.{word}")));
+        Some(format!("`{word}` is not defined: {}", own.or_else(|| nearest(&known))?))
     })
+}
+
+/// Lua without its comments and quoted strings, whose words name no variable.
+fn code_only(text: &str) -> String {
+    let of_line = |line: &str| {
+        let outside: String = line.split(['"', '\'']).step_by(2).collect();
+        outside.split("--").next().unwrap_or_default().to_owned()
+    };
+    text.lines().map(of_line).collect::<Vec<_>>().join("\n")
+}
+
+/// The first line from `start` on that assigns to `target`, such as `speed` or `entity.x`; or else the first in its file.
+pub fn line_that_sets(start: &Span, target: &str) -> Option<Span> {
+    let (file, is_word) = (&start.file, |c: char| c.is_alphanumeric() || c == '_');
+    let assigns = |&at: &usize| {
+        let rest = file.text[at + target.len()..].trim_start_matches(['"', '\'', ']', ' ']);
+        // An index, or the rest of a list of targets, may stand before the sign.
+        let rest = if rest.starts_with(['[', ',']) { rest.trim_start_matches(|c| !"=\n(".contains(c)) } else { rest };
+        let rest = rest.trim_start_matches(['+', '-', '*', '/', '%', '^', '.']);
+        !file.text[..at].ends_with(is_word) && rest.starts_with('=') && !rest.starts_with("==")
+    };
+    let places = file.text.match_indices(target).map(|(at, _)| at).filter(assigns);
+    places.min_by_key(|&at| at < start.bytes().start).map(|at| Span::line(file, file.line_of(at)))
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

@@ -12,10 +12,23 @@ const MIN_CROWD: usize = 16;
 /// Counted time before the first chunk is compiled.
 const PATIENCE: Duration = Duration::from_millis(2);
 
-#[derive(Default)]
+/// When scripts get native code. They give the same results with it and without.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum NativeCode {
+    /// Once they have spent a while on crowds, so the moment depends on the clock.
+    #[default]
+    Auto,
+    /// As they load, which makes loading several times as slow.
+    Always,
+    /// They stay interpreted.
+    Never,
+}
+
 struct Chunks {
-    /// By name, with whether each is still interpreted.
-    all: Vec<(String, Function, bool)>,
+    when: NativeCode,
+    /// Those that are still interpreted, by name.
+    waiting: Vec<(String, Function)>,
     /// Time that scripts have run for, less the time spent compiling. So compiling at most doubles a frame.
     credit: f64,
 }
@@ -24,16 +37,23 @@ fn chunks(lua: &Lua) -> AppDataRefMut<'_, Chunks> {
     lua.app_data_mut().expect("`install` has run")
 }
 
-pub fn install(lua: &Lua) {
+pub fn install(lua: &Lua, when: NativeCode) {
     lua.enable_jit(false);
-    lua.set_app_data(Chunks { credit: -PATIENCE.as_secs_f64(), ..Chunks::default() });
+    lua.set_app_data(Chunks { when, waiting: Vec::new(), credit: -PATIENCE.as_secs_f64() });
 }
 
-/// Queues a chunk, in place of any earlier one of its name.
 pub fn queue(lua: &Lua, name: &str, chunk: &Function) {
-    let all = &mut chunks(lua).all;
-    all.retain(|(known, ..)| known != name);
-    all.push((name.into(), chunk.clone(), true));
+    let when = chunks(lua).when;
+    match when {
+        NativeCode::Auto => chunks(lua).waiting.push((name.into(), chunk.clone())),
+        NativeCode::Always => compile(lua, chunk),
+        NativeCode::Never => {}
+    }
+}
+
+/// Takes a chunk that has been replaced off the queue.
+pub fn cancel(lua: &Lua, name: &str) {
+    chunks(lua).waiting.retain(|(known, _)| known != name);
 }
 
 /// Call after each batch of callbacks, when no script is running in the VM.
@@ -41,16 +61,12 @@ pub fn after_batch(lua: &Lua, took: Duration, entities: usize) {
     if entities < MIN_CROWD {
         return;
     }
-    let Chunks { all, credit } = &mut *chunks(lua);
+    let Chunks { waiting, credit, .. } = &mut *chunks(lua);
     *credit = credit.min(0.0) + took.as_secs_f64();
     // The newest go first: they are the posing loops, which are certain to be in use.
-    for (_, chunk, is_interpreted) in all.iter_mut().rev().filter(|(.., is_interpreted)| *is_interpreted) {
-        if *credit <= 0.0 {
-            return;
-        }
+    while let Some((_, chunk)) = waiting.pop_if(|_| *credit > 0.0) {
         let start = Instant::now();
-        compile(lua, chunk);
-        *is_interpreted = false;
+        compile(lua, &chunk);
         *credit -= start.elapsed().as_secs_f64();
     }
 }

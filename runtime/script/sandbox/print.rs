@@ -30,6 +30,8 @@ pub struct Printer(Arc<Mutex<PrintLog>>);
 #[derive(Default)]
 struct PrintLog {
     lines: VecDeque<Printed>,
+    /// How many have gone to make room.
+    dropped: usize,
     /// By pack: when its current second began, and the bytes printed since.
     spent: HashMap<Arc<str>, (Instant, usize)>,
 }
@@ -53,11 +55,16 @@ impl Printer {
         };
         if output.lines.len() == MAX_KEPT {
             output.lines.pop_front();
+            output.dropped += 1;
         }
         output.lines.push_back(Printed { pack: pack.clone(), text });
     }
 
     pub fn take(&self) -> Vec<Printed> {
-        self.0.lock().lines.drain(..).collect()
+        let mut output = self.0.lock();
+        let dropped = std::mem::take(&mut output.dropped);
+        let text = || format!("({dropped} earlier lines dropped: past the limit of {MAX_KEPT} that wait to be read)");
+        let note = output.lines.front().filter(|_| dropped > 0).map(|first| Printed { text: text(), ..first.clone() });
+        note.into_iter().chain(output.lines.drain(..)).collect()
     }
 }

@@ -43,8 +43,10 @@ pub struct Draft {
     pub registrations: Registrations,
     /// Still Lua tables, since the script may go on changing them.
     pub renderers: Vec<DraftRenderer>,
-    /// The entities that earlier scripts of this pack gave a renderer.
-    pub earlier_renderers: Arc<foldhash::HashSet<Id>>,
+    /// For each entity that this pack gives a renderer: the index of the first script that does.
+    pub renderer_scripts: Arc<foldhash::HashMap<Id, usize>>,
+    /// The index of this script among its pack's.
+    pub script: usize,
     /// The index that the first of `callbacks` will have in the VM.
     pub first_callback: usize,
     pub callbacks: Vec<Function>,

@@ -15,13 +15,6 @@ use std::time::{Duration, Instant};
 /// What the script is stopped with. The host words its own message, from [`Deadline::passed`].
 const STOPPED: &std::ffi::CStr = c"stopped at its time limit";
 
-#[derive(Clone, Copy)]
-pub struct TimeLimit {
-    pub duration: Duration,
-    /// What may take that long, for the message: "one test".
-    pub covers: &'static str,
-}
-
 /// The address of one VM's interrupt callback.
 #[derive(Clone, Copy, PartialEq)]
 struct Interrupt(*mut *mut c_void);
@@ -100,11 +93,12 @@ fn interrupt_of(lua: &Lua) -> Interrupt {
 /// While it lives, a script that runs past its time is stopped at every step, so `pcall` cannot swallow the error.
 pub struct Deadline<'vm> {
     interrupt: Interrupt,
+    /// The VM already had one, which goes on as it was.
+    is_nested: bool,
     vm: PhantomData<&'vm Lua>,
 }
 
 impl<'vm> Deadline<'vm> {
-    /// One at a time for each VM.
     pub fn start(lua: &'vm Lua, now: Instant, limit: Duration) -> Self {
         static THREAD: Once = Once::new();
         THREAD.call_once(|| {
@@ -113,9 +107,12 @@ impl<'vm> Deadline<'vm> {
         });
         let interrupt = interrupt_of(lua);
         let mut watched = WATCHED.lock();
-        watched.deadlines.push((interrupt, None));
-        watched.set(interrupt, now.checked_add(limit));
-        Self { interrupt, vm: PhantomData }
+        let is_nested = watched.deadlines.iter().any(|(watched, _)| *watched == interrupt);
+        if !is_nested {
+            watched.deadlines.push((interrupt, None));
+            watched.set(interrupt, now.checked_add(limit));
+        }
+        Self { interrupt, is_nested, vm: PhantomData }
     }
 
     /// Ask even when the script returned normally: it may have caught the error on its last step.
@@ -126,6 +123,9 @@ impl<'vm> Deadline<'vm> {
 
 impl Drop for Deadline<'_> {
     fn drop(&mut self) {
+        if self.is_nested {
+            return;
+        }
         let mut watched = WATCHED.lock();
         watched.deadlines.retain(|(interrupt, _)| *interrupt != self.interrupt);
         self.interrupt.atomic().store(std::ptr::null_mut(), Ordering::Release);

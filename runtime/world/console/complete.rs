@@ -1,7 +1,7 @@
 //! Finishes a command that is being typed.
 
-use super::name_and_rest;
 use crate::block::Side;
+use crate::host::split_command;
 use crate::world::World;
 use crate::{Id, stature};
 use std::collections::BTreeSet;
@@ -12,7 +12,7 @@ impl World {
         let word = text.rsplit(char::is_whitespace).next().unwrap_or_default();
         let word = if word.len() == text.trim_start().len() { word.strip_prefix('/').unwrap_or(word) } else { word };
         let before = &text[..text.len() - word.len()];
-        let (name, rest) = name_and_rest(before);
+        let (name, rest) = split_command(before);
         let (word, start, end) = match word.split_once('[') {
             Some((selector, filter)) => (filter.strip_prefix("type=").unwrap_or(""), format!("{selector}[type="), "]"),
             None => (word, String::new(), ""),

@@ -60,13 +60,16 @@ impl World {
         }
         let is_plain_text = !value.starts_with(['{', '[', '"']);
         let value = parse_json(value).or_else(|error| if is_plain_text { Ok(value.into()) } else { Err(error) })?;
-        let changed = selected.iter().map(|&index| {
+        // All are tried first, so that one which has no room leaves none changed.
+        for &index in &selected {
             let mut data = self.population.states[index].data.clone();
             data.set(key, value.clone());
-            check_limits(&data, self.content.limits()).map(|()| data)
-        });
-        for (&index, data) in selected.iter().zip(changed.collect::<Result<Vec<_>, _>>()?) {
-            self.population.edit(index).0.data = data;
+            check_limits(&data, self.content.limits())?;
+        }
+        for (done, &index) in selected.iter().enumerate() {
+            let changed =
+                self.population.edit(index).0.change_within(&self.memory, |state| state.data.set(key, value.clone()));
+            changed.map_err(|full| HostError::new(format!("{full}, so only {} changed", entities(done))))?;
         }
         Ok(format!("set {key} to {} for {}", show(&value), entities(selected.len())))
     }

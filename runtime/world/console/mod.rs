@@ -7,9 +7,10 @@ mod select;
 
 use super::World;
 use super::clock::Deferred;
+use crate::host::split_command;
 use crate::id::did_you_mean;
 use crate::stature::{self, Stature};
-use crate::{HostError, Runtime};
+use crate::{Diagnostic, HostError, Runtime};
 use glam::Vec3;
 
 type Reply = Result<String, HostError>;
@@ -44,12 +45,6 @@ fn usage(name: &str) -> HostError {
     HostError::new(format!("usage: {name} {arguments}").trim_end())
 }
 
-/// A command's name, and the text after it.
-fn name_and_rest(text: &str) -> (&str, &str) {
-    let text = text.trim();
-    first_word(text.strip_prefix('/').unwrap_or(text))
-}
-
 fn first_word(text: &str) -> (&str, &str) {
     text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
 }
@@ -61,17 +56,27 @@ fn entities(count: usize) -> String {
 impl World {
     /// Runs a console command and all that it sets off, and gives its reply. The leading `/` is optional.
     pub fn command(&mut self, runtime: &mut Runtime, text: &str) -> Reply {
-        self.settle(runtime);
-        let (name, rest) = name_and_rest(text);
-        let reply = self.run_own_command(name, rest).unwrap_or_else(|| self.run_pack_command(runtime, name, rest));
-        self.settle(runtime);
+        let reply = self.command_without_steps(runtime, text);
         self.run_steps(runtime);
         reply
     }
 
-    /// A pack's command is a script too, so from a script it runs afterwards and has no reply.
+    /// The same, but leaves the ticks of a `step` to [`World::take_steps`].
+    pub(crate) fn command_without_steps(&mut self, runtime: &mut Runtime, text: &str) -> Reply {
+        self.settle(runtime);
+        let (name, rest) = split_command(text);
+        let reply = self.run_own_command(name, rest).unwrap_or_else(|| self.run_pack_command(runtime, name, rest));
+        self.settle(runtime);
+        reply
+    }
+
+    pub(super) fn is_own_command(name: &str) -> bool {
+        COMMANDS.iter().any(|command| command.0 == name)
+    }
+
+    /// A pack's command comes here only when it is already running, and then runs again afterwards.
     pub(super) fn run_script_command(&mut self, text: &str) -> Reply {
-        let (name, rest) = name_and_rest(text);
+        let (name, rest) = split_command(text);
         if name == "step" {
             // A tick that asked for more ticks would never let go.
             return Err(HostError::new("`step` cannot be run from a callback"));
@@ -83,14 +88,15 @@ impl World {
             if text.len() > MAX_COMMAND_BYTES {
                 return Err(HostError::new(format!("this command is past the limit of {MAX_COMMAND_BYTES} bytes")));
             }
-            self.defer(Deferred::Command(text.into())).map(|()| String::new())
+            self.defer(Deferred::Command(text.into()))
+                .map(|()| format!("`{name}` will run once this callback has returned"))
         })
     }
 
     pub(super) fn run_queued_command(&mut self, runtime: &mut Runtime, text: &str) {
-        let (name, rest) = name_and_rest(text);
+        let (name, rest) = split_command(text);
         if let Err(error) = self.run_pack_command(runtime, name, rest) {
-            tracing::warn!("a script's command `{name}` failed: {error}");
+            runtime.report(Diagnostic::warning(format!("a script's command `{name}` failed: {error}")));
         }
     }
 
@@ -180,7 +186,9 @@ impl World {
         let mut replies = Vec::new();
         for &index in &selected {
             let (state, mob) = self.population.edit(index);
-            let reply = command.run(state.stature_mut(), content.stature(), mob.traits.size);
+            let run =
+                |state: &mut crate::EntityState| command.run(state.stature_mut(), content.stature(), mob.traits.size);
+            let reply = state.change_within(&self.memory, run).map_err(HostError::new)?;
             if state.stature().is_some_and(Stature::is_empty) {
                 state.clear_stature();
             }

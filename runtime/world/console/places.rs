@@ -84,6 +84,10 @@ impl World {
         if let Some(Value::Map(entries)) = (!json.is_empty()).then(|| parse_json(json)).transpose()? {
             entries.into_iter().for_each(|(key, value)| data.set(&key, value));
             check_limits(&data, self.content.limits())?;
+            if self.memory.is_full() {
+                return Err(HostError::new(self.memory.refusal()));
+            }
+            data.charge(&self.memory);
         }
 
         let walls = self.terrain.radius as f32 - 1.0;

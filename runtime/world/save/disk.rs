@@ -2,9 +2,10 @@
 
 use super::SaveError;
 use super::format::{SavedWorld, VERSION};
+use crate::file;
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use std::fs::{File, TryLockError};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 const HEADER: &str = "mobsmith world ";
@@ -20,7 +21,8 @@ pub(super) struct Lock {
 impl Lock {
     pub fn take(world: &Path) -> Result<Self, SaveError> {
         let unwritable = |error| SaveError::Write(world.into(), error);
-        let (folder, target) = destination(world).map_err(unwritable)?;
+        let (folder, target) = file::destination(world).map_err(unwritable)?;
+        file::remove_abandoned(&folder);
         let path = folder.join(format!(".{}.lock", target.file_name().unwrap_or_default().display()));
         let file = File::options().write(true).create(true).truncate(false).open(&path).map_err(unwritable)?;
         match file.try_lock() {
@@ -67,21 +69,6 @@ pub(super) fn write(path: &Path, saved: &SavedWorld) -> Result<(), SaveError> {
     replace(path, saved).map_err(|error| SaveError::Write(path.into(), error))
 }
 
-/// The folder to write in, made if need be, and the file to replace. A link is followed, so that it survives.
-fn destination(path: &Path) -> io::Result<(PathBuf, PathBuf)> {
-    let folder_of = |path: &Path| Path::new(".").join(path.parent().unwrap_or(path));
-    let target = path.canonicalize().or_else(|_| path.read_link().map(|link| folder_of(path).join(link)));
-    let target = target.unwrap_or_else(|_| path.into());
-    // A rename would pay no heed to this.
-    if target.metadata().is_ok_and(|existing| existing.permissions().readonly()) {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
-    }
-    let folder = folder_of(&target);
-    std::fs::create_dir_all(&folder)?;
-    Ok((folder, target))
-}
-
-/// Writes beside the file, then renames over it, so that a kill or a full disk leaves the old one whole.
 fn replace(path: &Path, saved: &SavedWorld) -> io::Result<()> {
     let json = serde_json::to_vec(saved)?;
     if json.len() as u64 > MAX_JSON_BYTES {
@@ -90,19 +77,9 @@ fn replace(path: &Path, saved: &SavedWorld) -> io::Result<()> {
     if let Err(error) = serde_json::from_slice::<SavedWorld>(&json) {
         return Err(io::Error::other(format!("it would not load again: {error}")));
     }
-    let (folder, target) = destination(path)?;
-    let create = |path: &Path| File::create_new(path);
-    let temporary = tempfile::Builder::new().prefix(".mobsmith-").suffix(".tmp").make_in(folder, create)?;
-    if let Ok(existing) = target.metadata() {
-        // A drive that has no permissions may refuse this, and must still hold worlds.
-        let _ = temporary.as_file().set_permissions(existing.permissions());
-    }
-    let mut out = BufWriter::new(temporary.as_file());
-    writeln!(out, "{HEADER}{VERSION}")?;
-    let mut zipped = GzEncoder::new(out, Compression::fast());
-    zipped.write_all(&json)?;
-    zipped.finish()?.flush()?;
-    temporary.as_file().sync_all()?;
-    temporary.persist(target)?;
-    Ok(())
+    file::replace(path, |out| {
+        writeln!(out, "{HEADER}{VERSION}")?;
+        let mut zipped = GzEncoder::new(out, Compression::fast());
+        zipped.write_all(&json).and_then(|()| zipped.try_finish())
+    })
 }

@@ -48,7 +48,7 @@ struct SavedEntity {
     position: [f32; 3],
     velocity: [f32; 3],
     yaw: f32,
-    age: f32,
+    age: f64,
     health: f32,
     young: bool,
     riding: bool,
@@ -177,7 +177,7 @@ impl SavedEntity {
             position: state.position.to_array().map(finite),
             velocity: state.velocity.to_array().map(finite),
             yaw: finite(state.yaw),
-            age: finite(state.age),
+            age: if state.age.is_finite() { state.exact_age() } else { 0.0 },
             health: if state.death_time > 0.0 { 0.0 } else { finite(state.health) },
             young: state.young,
             riding: state.riding,
@@ -194,7 +194,8 @@ impl SavedEntity {
     fn restore(self) -> EntityState {
         let mut state = EntityState::new(self.id, self.kind);
         (state.position, state.velocity) = (self.position.map(finite).into(), self.velocity.map(finite).into());
-        [state.yaw, state.age, state.health] = [self.yaw, self.age, self.health].map(finite);
+        [state.yaw, state.health] = [self.yaw, self.health].map(finite);
+        state.set_exact_age(self.age.clamp(0.0, MAX_COUNTER as f64));
         (state.young, state.riding, state.on_ground, state.data) = (self.young, self.riding, self.on_ground, self.data);
         state.set_name(self.name.as_deref());
         state.set_last_hit(self.last_hit.as_deref());

@@ -1,0 +1,83 @@
+//! Entities as arguments and results. Lua holds a handle where Rust has an id.
+//!
+//! Exports `ids`, `remains` and `useHandles` to `scripts/core`.
+
+use crate::host::EntityState;
+use crate::script::sandbox::args;
+use crate::script::sandbox::raise::refuse;
+use mlua::{Function, IntoLua, Lua, Result, Table, Value};
+
+struct Tables {
+    /// From each handle to its id.
+    ids: Table,
+    /// From the handle of an entity that a script removed to its last fields, which the rest of that script may read.
+    remains: Table,
+}
+
+/// Those of `scripts/core/handles.lua`.
+struct Makers {
+    one: Function,
+    list: Function,
+}
+
+pub fn install(lua: &Lua, native: &Table) -> Result<()> {
+    let (ids, remains, weak) = (lua.create_table()?, lua.create_table()?, lua.create_table_from([("__mode", "k")])?);
+    for (name, table) in [("ids", &ids), ("remains", &remains)] {
+        table.set_metatable(Some(weak.clone()))?;
+        native.set(name, table)?;
+    }
+    lua.set_app_data(Tables { ids, remains });
+    // The app data is made now, because none can be added while any is borrowed.
+    lua.set_app_data(None::<Makers>);
+    let use_handles = |lua: &Lua, (one, list)| {
+        *lua.app_data_mut().expect("it was just set") = Some(Makers { one, list });
+        Ok(())
+    };
+    native.set("useHandles", lua.create_function(use_handles)?)
+}
+
+fn maker(lua: &Lua, pick: fn(&Makers) -> &Function) -> Function {
+    let makers = lua.app_data_ref::<Option<Makers>>().expect("`install` has run");
+    pick(makers.as_ref().expect("`handles.lua` has run")).clone()
+}
+
+/// Why scripts cannot be given this id, if they cannot.
+pub fn check_id(id: u64) -> std::result::Result<u64, String> {
+    let refusal = || format!("the host's entity id {id} is past the limit of 2^53, so scripts cannot act on it");
+    (id <= EntityState::MAX_ID).then_some(id).ok_or_else(refusal)
+}
+
+/// An entity's id, on its way to Lua.
+#[derive(Clone, Copy)]
+pub struct Handle(pub u64);
+
+impl IntoLua for Handle {
+    fn into_lua(self, lua: &Lua) -> Result<Value> {
+        maker(lua, |makers| &makers.one).call(check_id(self.0).or_else(refuse)?)
+    }
+}
+
+/// A list of them.
+pub struct Handles(pub Vec<u64>);
+
+impl IntoLua for Handles {
+    fn into_lua(self, lua: &Lua) -> Result<Value> {
+        check_id(self.0.iter().copied().max().unwrap_or(0)).or_else(refuse)?;
+        maker(lua, |makers| &makers.list).call(self.0)
+    }
+}
+
+/// The id of a value that is an entity.
+pub fn id_of(lua: &Lua, value: &Value) -> Result<Option<u64>> {
+    lua.app_data_ref::<Tables>().expect("`install` has run").ids.raw_get(value)
+}
+
+/// The same for an argument that must be one.
+pub fn entity(lua: &Lua, value: &Value, what: &str) -> Result<u64> {
+    id_of(lua, value)?.map_or_else(|| args::wrong(what, "an entity", value), Ok)
+}
+
+pub fn keep_remains(lua: &Lua, id: u64, fields: Table) -> Result<()> {
+    let handle = Handle(id).into_lua(lua)?;
+    lua.app_data_ref::<Tables>().expect("`install` has run").remains.raw_set(handle, fields)
+}

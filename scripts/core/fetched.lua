@@ -1,0 +1,134 @@
+--!optimize 2
+-- The `data` tables that the running callback has fetched, and when each is brought in step with the host.
+
+---@type Core, Native
+local core, _ = ...
+
+local clear, move, data, kept = rawget(table, "clear"), rawget(table, "move"), core.data, core.kept
+local pull, push = data.pull, data.push
+-- A call into the host syncs no more tables than this, or a crowd that calls it would cost the square of its size.
+local MAX_SYNCED = 32
+
+---@class FetchedRecord: KeptRecord
+---@field holder table Has the table as its `data` while the record is open, so that reading that is a plain lookup.
+---@field isOpen? boolean
+---@field isParked? boolean
+
+---@class Fetched
+---@field open FetchedRecord[] In the order that they were fetched.
+---@field older integer How many of those were fetched by the ticks of earlier entities.
+local fetched = { open = {}, older = 0 }
+local open = fetched.open
+
+---Those that a call into the host has closed. A local may still hold one, so each is pushed again at the end.
+---@type FetchedRecord[]
+local parked = {}
+local callbacks = 0
+
+---@param record FetchedRecord
+---@param revision? number The host's, where that is known.
+---@return table
+function fetched.fetch(record, revision)
+  if not record.values then
+    kept.wake(record)
+  end
+  if not revision or revision ~= record.revision then
+    pull(record)
+  end
+  open[#open + 1], record.isOpen, record.idle = record, true, 0
+  rawset(record.holder, "data", record.values)
+  return record.values
+end
+
+---@param record FetchedRecord
+local function pushOpen(record)
+  -- A script may have put another table in its place.
+  record.values = rawget(record.holder, "data")
+  push(record)
+  rawset(record.holder, "data", record.values)
+end
+
+---@param record FetchedRecord
+local function close(record)
+  record.values, record.isOpen = rawget(record.holder, "data"), false
+  rawset(record.holder, "data", nil)
+  push(record)
+end
+
+---@param record FetchedRecord
+local function pushClosed(record)
+  if not record.isOpen then
+    push(record)
+  end
+end
+
+---Before the host runs: it gets the latest tables fetched, and that of the entity which the call is about.
+---@param subject? FetchedRecord
+---@param all? boolean True for a call that costs as much as the whole world anyway.
+function fetched.send(subject, all)
+  local count = #open
+  local closing = math.max(fetched.older, count - MAX_SYNCED)
+  for index, record in ipairs(open) do
+    if index > closing then
+      pushOpen(record)
+    elseif record.isOpen then
+      close(record)
+      if not record.isParked then
+        parked[#parked + 1], record.isParked = record, true
+      end
+    end
+  end
+  move(open, closing + 1, count + closing, 1)
+  fetched.older = 0
+  if all or kept.areFew() then
+    kept.each(pushClosed)
+  elseif subject and subject.values then
+    pushClosed(subject)
+  end
+  data.flush()
+end
+
+---After it has run: the same tables take up what it changed.
+---@param subject? FetchedRecord
+---@param all? boolean
+function fetched.receive(subject, all)
+  if all or kept.areFew() then
+    return kept.each(pull)
+  end
+  for _, record in ipairs(open) do
+    pull(record)
+  end
+  if subject and subject.values then
+    pull(subject)
+  end
+end
+
+---At the end of a callback, even one that failed.
+function fetched.finish()
+  callbacks, fetched.older = callbacks + 1, 0
+  for _, record in ipairs(open) do
+    -- The time limit may have stopped a script half way through `send`.
+    if record.isOpen then
+      close(record)
+      record.storedIn = callbacks
+    end
+  end
+  for _, record in ipairs(parked) do
+    if record.storedIn ~= callbacks then
+      push(record)
+    end
+    record.isParked, record.storedIn = false, callbacks
+  end
+  clear(open)
+  clear(parked)
+  if kept.areFew() then
+    kept.each(push)
+  end
+  data.flush()
+end
+
+function core.sweep()
+  return kept.sweep(callbacks)
+end
+
+core.fetched = fetched

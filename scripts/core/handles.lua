@@ -1,0 +1,248 @@
+-- The handles of live entities, and the one way for a script's call to reach the host and come back.
+--
+-- Two things are cached on this side: `data` tables, and the rows of fields that a batch of ticks starts with. A binding
+-- says what its call may touch, and `core.bind` keeps both caches true. Nothing else needs to know of them.
+
+---@type Core, Native
+local core, native = ...
+
+local readf64, writef64 = buffer.readf64, buffer.writef64
+local fetched, getField, setField = core.fetched, native.getField, native.setField
+local fetch, open = fetched.fetch, fetched.open
+local FIELDS, OFFSETS, ROW_BYTES = native.fields, native.offsets, native.fieldCount * 8
+local REVISION, WANDERS = FIELDS.data * 8, FIELDS.anim * 8
+local MIN_BEFORE_PRUNING = 1024
+
+---@class EntityRecord: FetchedRecord
+---@field ticksWithData? boolean Its own tick has read its data, so later ones find it fetched.
+
+---A handle holds no id, which a script could change. Rust reads these two as well.
+---@type table<table, number>, table<table, table>
+local ids, remains = native.ids, native.remains
+---@type table<number, EntityRecord>
+local records = {}
+local recordCount, pruneAt = 0, MIN_BEFORE_PRUNING
+
+---The entity whose tick is running, and where its row starts in `rows`.
+local ticked, rows, at = nil, nil, 0
+---`cached` is `ticked` until its row may be out of date. `laterRowsHold` is true until that of a later entity may be.
+local cached, laterRowsHold = nil, false
+
+local methods, hostWander = {}, nil
+local Handle = { __metatable = "Entity" }
+
+local function prune()
+  for id, record in next, records do
+    if not record.idle and not getField(id, FIELDS.id) then
+      records[id], recordCount = nil, recordCount - 1
+    end
+  end
+  pruneAt = MIN_BEFORE_PRUNING + 2 * recordCount
+end
+
+---@param id number
+---@param handle? table One that outlived its record.
+---@return EntityRecord
+local function newRecord(id, handle)
+  if recordCount >= pruneAt then
+    prune()
+  end
+  handle = handle or setmetatable({}, Handle)
+  ids[handle], recordCount = id, recordCount + 1
+  records[id] = { id = id, holder = handle, count = 0, isOpen = false, ticksWithData = false }
+  return records[id]
+end
+
+---@param id number
+---@return table
+function core.handleOf(id)
+  return (records[id] or newRecord(id)).holder
+end
+
+---@param list any[] Ids, each of which is replaced by its handle.
+---@return table[]
+function core.handlesOf(list)
+  for index, id in ipairs(list) do
+    list[index] = (records[id] or newRecord(id)).holder
+  end
+  return list
+end
+
+---@param handle table
+---@return table
+local function fetchData(handle)
+  local record = records[ids[handle]] or newRecord(ids[handle], handle)
+  if record.isOpen then
+    return rawget(record.holder, "data")
+  end
+  record.ticksWithData = record.ticksWithData or handle == ticked
+  return fetch(record, handle == cached and readf64(rows, at + REVISION) or nil)
+end
+
+function Handle.__index(handle, key)
+  local offset = OFFSETS[key]
+  if offset and handle == cached then
+    if offset < 0 then
+      return readf64(rows, at - offset) ~= 0
+    end
+    return readf64(rows, at + offset)
+  elseif methods[key] then
+    return methods[key]
+  elseif key == "data" then
+    return fetchData(handle)
+  elseif key == "id" then
+    return ids[handle]
+  end
+  local value = getField(ids[handle], FIELDS[key] or key)
+  if value == nil and remains[handle] then
+    return remains[handle][key]
+  end
+  return value
+end
+
+---Call before anything that may change an entity's fields.
+---@param handle? table Nil for any entity.
+local function beforeChanging(handle)
+  if handle == nil or handle == ticked then
+    cached = nil
+  end
+  laterRowsHold = laterRowsHold and handle == ticked
+end
+
+function Handle.__newindex(handle, key, value)
+  if key == "data" then
+    fetchData(handle)
+    rawset(records[ids[handle]].holder, "data", value or false)
+  else
+    beforeChanging(handle)
+    setField(ids[handle], FIELDS[key] or key, value)
+  end
+end
+
+function Handle.__tostring(handle)
+  return (handle.type or "a removed entity") .. " #" .. ids[handle]
+end
+
+---A `wander` waits in the entity's row. The host must hear of it before whatever the script asks for next.
+local function sendWander()
+  if ticked and readf64(rows, at + WANDERS) ~= 0 then
+    writef64(rows, at + WANDERS, 0)
+    hostWander(ids[ticked])
+  end
+end
+
+---@param subject? EntityRecord
+---@param all? boolean
+local function returning(subject, all, ...)
+  fetched.receive(subject, all)
+  return ...
+end
+
+---For each of the `Touches` of runtime/script/api/bindings.rs: how to make a call. `handle` is the entity that it is about.
+---@type table<string, fun(call: function, handle: table?, ...: any): ...>
+local callers = {}
+
+function callers.Nothing(call, _, ...)
+  return call(...)
+end
+
+function callers.ItsFields(call, handle, ...)
+  sendWander()
+  beforeChanging(handle)
+  return call(...)
+end
+
+---@param all boolean
+local function syncing(all)
+  return function(call, handle, ...)
+    local subject = handle and records[ids[handle]]
+    sendWander()
+    beforeChanging(nil)
+    fetched.send(subject, all)
+    return returning(subject, all, call(...))
+  end
+end
+callers.Anything, callers.Everything = syncing(false), syncing(true)
+
+---Makes the function that scripts call.
+---@param call function Written in Rust. A method's gets its entity's id first.
+---@param touches string
+---@param method? string Its name, when it is a method of entities.
+---@return function
+function core.bind(call, touches, method)
+  local caller = callers[touches]
+  if not method then
+    return touches == "Nothing" and call or function(...)
+      return caller(call, nil, ...)
+    end
+  end
+  return function(handle, ...)
+    local id = ids[handle] or error("`entity:" .. method .. "()` needs an entity, and got " .. type(handle), 2)
+    return caller(call, handle, id, ...)
+  end
+end
+
+core.api.world = {}
+for _, binding in ipairs(native.bindings) do
+  local isMethod = binding.owner == "entity"
+  local owner = isMethod and methods or core.api[binding.owner]
+  owner[binding.name] = core.bind(binding.call, binding.touches, isMethod and binding.name or nil)
+  hostWander = binding.name == "wander" and binding.call or hostWander
+end
+
+local wander = methods.wander
+
+function methods.wander(handle)
+  if handle == ticked and ticked then
+    writef64(rows, at + WANDERS, 1)
+  else
+    wander(handle)
+  end
+end
+
+---@param tick function
+---@param fields any A buffer with a row of numbers for each entity, which starts with its id.
+---@param count integer
+function core.runTicks(tick, fields, count)
+  rows, laterRowsHold = fields, true
+  for index = 0, count - 1 do
+    at = index * ROW_BYTES
+    local id = readf64(fields, at)
+    if laterRowsHold or getField(id, FIELDS.id) then
+      local record = records[id] or newRecord(id)
+      ticked, fetched.older = record.holder, #open
+      cached = laterRowsHold and ticked or nil
+      if record.ticksWithData and not record.isOpen then
+        fetch(record, cached and readf64(fields, at + REVISION))
+      end
+      tick(ticked)
+    end
+  end
+end
+
+---Rust calls these around each callback. One is nested when a script of this VM is waiting for the host to return.
+---@param isNested boolean
+function core.enter(isNested)
+  if isNested or core.kept.areFew() then
+    fetched.receive()
+  end
+end
+
+---@param isNested boolean
+function core.leave(isNested)
+  if isNested then
+    fetched.send()
+  else
+    ticked, cached, laterRowsHold = nil, nil, false
+    fetched.finish()
+  end
+end
+
+---For a VM that goes on to another world.
+function core.forgetEntities()
+  records, recordCount, pruneAt = {}, 0, MIN_BEFORE_PRUNING
+  core.kept.forget()
+end
+
+core.entityMethods, core.entityIds = methods, ids
+native.useHandles(core.handleOf, core.handlesOf)

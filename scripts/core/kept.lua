@@ -1,0 +1,137 @@
+-- Keeps a `data` table live when a script holds on to it past the callback that fetched it.
+--
+-- A write to such a table can only be found by comparing, so every table that was handed out is compared once a tick.
+-- One that has lain unused is held weakly from then on: unless a script really has it, it is collected and costs nothing.
+
+---@type Core, Native
+local core, native = ...
+
+local next, type = next, type
+local pull, push, same = core.data.pull, core.data.push, core.data.same
+local WEAK_VALUES = { __mode = "v" }
+local MAX_IDLE_SWEEPS = 20
+-- Until it has handed out more tables than this, a VM can afford to compare them all around each callback.
+local MAX_ALWAYS_COMPARED = 32
+
+---@class KeptRecord: DataRecord
+---@field idle? integer Sweeps since it was last fetched. Nil while it has no table.
+---@field storedIn? integer The number of the callback whose end last pushed it.
+---@field ghosts? table<table, table> In place of `values`: from each table in `stored` to its twin, held weakly.
+---@field wasWatched? boolean
+
+---@type KeptRecord[], integer
+local watched, everWatched = {}, 0
+
+local kept = {}
+
+---@param ghosts table<table, table>
+---@param stored table
+---@param live table
+local function link(ghosts, stored, live)
+  ghosts[stored] = live
+  for key, inner in next, stored do
+    if type(inner) == "table" and type(live[key]) == "table" then
+      link(ghosts, inner, live[key])
+    end
+  end
+end
+
+---@param ghosts table<table, table>
+---@param stored any
+---@return any
+local function revive(ghosts, stored)
+  if type(stored) ~= "table" or ghosts[stored] then
+    return ghosts[stored] or stored
+  end
+  local live = {}
+  for key, inner in next, stored do
+    live[key] = revive(ghosts, inner)
+  end
+  return live
+end
+
+---Gives a record a table, which is the one that it had wherever a script still holds that.
+---@param record KeptRecord
+function kept.wake(record)
+  if record.ghosts then
+    record.values, record.ghosts = revive(record.ghosts, record.stored), nil
+  else
+    record.values, record.stored, record.count, record.revision = {}, {}, 0, nil
+    watched[#watched + 1] = record
+    everWatched, record.wasWatched = everWatched + (record.wasWatched and 0 or 1), true
+  end
+  record.idle = 0
+end
+
+---Wakes a record that is held weakly, when a script or the host has changed its data.
+---@param record KeptRecord
+local function wakeIfChanged(record)
+  local ghosts = record.ghosts --[[@as table]]
+  local hasChanged = ghosts[record.stored] and native.loadData(record.id, record.revision) ~= nil
+  for stored, live in next, ghosts do
+    hasChanged = hasChanged or not same(live, stored)
+  end
+  if hasChanged then
+    kept.wake(record)
+  end
+end
+
+---@return boolean
+function kept.areFew()
+  return everWatched <= MAX_ALWAYS_COMPARED
+end
+
+---Pushes or pulls every table that a script may hold.
+---@param sync fun(record: DataRecord)
+function kept.each(sync)
+  for _, record in ipairs(watched) do
+    if record.ghosts then
+      wakeIfChanged(record)
+    end
+    if record.values then
+      sync(record)
+    end
+  end
+end
+
+---Call once a tick, while no callback runs.
+---@param latest integer The number of the latest callback. No script can have touched what that one pushed.
+---@return integer watched
+---@return integer weak About how many values are held weakly.
+function kept.sweep(latest)
+  local weak = 0
+  for index = #watched, 1, -1 do
+    local record = watched[index]
+    if record.ghosts then
+      wakeIfChanged(record)
+    end
+    if record.values then
+      if record.storedIn ~= latest then
+        push(record)
+      end
+      if record.idle > 0 then
+        pull(record)
+      end
+      record.idle = record.idle + 1
+      if record.idle > MAX_IDLE_SWEEPS then
+        record.ghosts = setmetatable({}, WEAK_VALUES)
+        link(record.ghosts, record.stored, record.values)
+        record.values = nil
+      end
+    elseif next(record.ghosts) == nil then
+      record.ghosts, record.stored, record.idle = nil, nil, nil
+      watched[index] = watched[#watched]
+      watched[#watched] = nil
+    else
+      weak = weak + record.count + 1
+    end
+  end
+  core.data.flush()
+  return #watched, weak
+end
+
+function kept.forget()
+  watched, everWatched = {}, 0
+end
+
+core.kept = kept
