@@ -40,6 +40,7 @@ mod id;
 mod json;
 mod limits;
 mod memory;
+mod random;
 mod value;
 
 mod model;
@@ -52,6 +53,7 @@ pub mod stature;
 
 mod anim;
 mod defs;
+mod ledger;
 #[doc(hidden)]
 pub mod molang;
 
@@ -82,13 +84,14 @@ pub mod cli;
 
 pub use anim::{AnimationEvent, EventKind};
 pub use content::{Content, PackInfo};
-pub use defs::{AlphaUse, Blend, EntityType, Material};
+pub use defs::{AlphaUse, Blend, EntityType, Material, Setting};
 pub use diagnostic::{Diagnostic, Severity};
 pub use dispatch::{Batch, DrawList, Instance, NameTag, PartMatrix, Posed, PosedPart, Shadow, View};
-pub use embed::{LoadError, PackUsage, Reload, Runtime, RuntimeBuilder, Watch};
+pub use embed::{LoadError, PackUsage, Reload, Runtime, RuntimeBuilder, Snapshot, Stopped, Watch};
 pub use glam;
-pub use host::{EntityState, Hit, Host, HostError, HostModule, PlayingClip, Shot};
+pub use host::{Call, EntityState, Event, Hit, Host, HostError, HostModule, HostValue, Nearby, PlayingClip, Shot};
 pub use id::Id;
+pub use ledger::SavedState;
 pub use limits::Limits;
 pub use model::{Mesh, PartPose, Quad, Sides};
 pub use script::{NativeCode, Printed};

@@ -17,7 +17,7 @@ pub struct Limits {
     pub load_time: Duration,
     /// Script time for one batch of callbacks.
     pub callback_time: Duration,
-    /// Script time for all the `hurt`, `event` and command callbacks of one pack between two ticks.
+    /// Script time for all the handlers and commands of one pack between two ticks.
     pub queue_time: Duration,
     /// Bytes of Lua heap for one copy of a pack's VM, garbage included. The models and definitions that its
     /// scripts make may take as much again.
@@ -46,14 +46,21 @@ pub struct Limits {
     pub archive_bytes: u64,
     /// Entries in one archive.
     pub archive_entries: usize,
-    /// Bytes in one entity's `data`.
+    /// Bytes in one entity's `data`, or one event's.
     pub entity_data: usize,
-    /// Bytes of memory that scripts and commands may make all entities hold, in data, variables and part factors.
+    /// Bytes of memory that scripts and commands may make all entities hold, in data, variables and part factors,
+    /// together with that of timers and waiting events.
     pub entity_memory: usize,
     /// Bytes of matrices and instances in one [`DrawList`](crate::DrawList). Entities past it are left out, with a warning.
     pub draw_bytes: usize,
-    /// Events that wait for the next tick.
+    /// Animation events that wait for the next tick.
     pub queued_events: usize,
+    /// Events that one pack has emitted and that wait for their handlers.
+    pub emitted_events: usize,
+    /// Timers that one pack has set and that are still running.
+    pub timers: usize,
+    /// Bytes in one pack's `world.data`.
+    pub pack_data: usize,
     /// Warnings that callbacks may cause between two reloads, and as many errors. A last one says that there were more.
     pub diagnostics: usize,
     /// Bytes that one pack may print in a second. The rest is dropped, with a note that says so.
@@ -85,6 +92,9 @@ impl Default for Limits {
             entity_memory: 1024 * MIB,
             draw_bytes: 512 * MIB,
             queued_events: 1 << 18,
+            emitted_events: 1 << 16,
+            timers: 1 << 20,
+            pack_data: MIB,
             diagnostics: 1000,
             printed_bytes: 64 * KIB,
             molang_steps: 100_000,

@@ -30,7 +30,10 @@ impl MemoryPool {
 
     /// What to tell whoever asked for more.
     pub fn refusal(&self) -> String {
-        format!("the data of all entities together is past the limit of {}", show_bytes(self.limit as u64))
+        format!(
+            "the data of all entities, timers and events together is past the limit of {}",
+            show_bytes(self.limit as u64)
+        )
     }
 
     /// It never fails, so ask [`MemoryPool::is_full`] first.

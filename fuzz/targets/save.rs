@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         file.write_all(bytes).unwrap();
     }
     let mut runtime = mobsmith_fuzz::load(PackSource::memory("demo", mobsmith_fuzz::pack(false))).unwrap();
-    if let Ok(Some(mut world)) = SaveFile::new(file.path()).load(runtime.content().clone()) {
+    if let Ok(Some(mut world)) = SaveFile::new(file.path()).load(&mut runtime) {
         mobsmith_fuzz::live(&mut world, &mut runtime);
     }
 });

@@ -1,10 +1,11 @@
 //! What an animation tells the host as it plays.
 
 use crate::id::Id;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// A sound, a particle effect or a timeline entry that an entity's animation has just reached.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct AnimationEvent {
     /// The [`id`](crate::EntityState::id) of the entity.
@@ -22,7 +23,8 @@ pub struct AnimationEvent {
 }
 
 /// The sorts of [`AnimationEvent`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum EventKind {
     /// An entry of a clip's `timeline`, or a command in a state's `on_entry` or `on_exit`. Any Molang in it has run.

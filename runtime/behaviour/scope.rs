@@ -1,19 +1,15 @@
-//! One call from a host into its packs' behaviour.
+//! One call from a host into its packs' behaviour, and the one way that a callback is run.
 
-use super::state::{BehaviourState, Callback};
+use super::state::BehaviourState;
 use crate::content::Load;
-use crate::defs::Assets;
+use crate::defs::{Assets, Behaviour, Callback};
 use crate::diagnostic::Diagnostic;
-use crate::host::{Hit, Host, HostError, split_command};
+use crate::host::Host;
+use crate::ledger::Ledger;
 use crate::memory::MemoryPool;
-use crate::script::{Answer, HostScope, Runner, TimeLimit, check_id};
+use crate::script::{Answer, HostScope, Runner, Scripts, TimeLimit, check_id};
 use std::sync::Arc;
 use std::time::Instant;
-
-/// Entities ticked under one deadline.
-const TICK_BATCH: usize = 1024;
-/// Commands that run commands. Each takes room on the host's stack.
-const MAX_NESTED_COMMANDS: usize = 8;
 
 pub(crate) struct Scope<'a> {
     pub host: &'a mut dyn Host,
@@ -34,147 +30,118 @@ impl HostScope for Scope<'_> {
         self.state.memory.clone()
     }
 
+    fn ledger(&mut self) -> &mut Ledger {
+        &mut self.state.ledger
+    }
+
+    fn seed(&self) -> u64 {
+        self.state.seed
+    }
+
+    fn set_state(&mut self, id: u64, name: &str) -> Result<(), Diagnostic> {
+        self.change_state(id, name)
+    }
+
+    fn spawned(&mut self, id: u64) {
+        self.queue_spawn(id);
+        self.ensure_state(id);
+    }
+
+    fn removed(&mut self, id: u64) {
+        self.state.ledger.forget(id);
+        self.state.stops.forget(id);
+    }
+
     fn command(&mut self, text: &str) -> Answer<String> {
-        let ((name, rest), running) = (split_command(text), &self.state.commands);
-        // One that runs itself is left to the host's queue, where it cannot go on for ever.
-        let must_wait = running.len() >= MAX_NESTED_COMMANDS || running.iter().any(|own| own == name);
-        if must_wait || self.host.has_command(name) {
-            return self.host.command(text);
-        }
-        self.pack_command(name, &rest.split_whitespace().collect::<Vec<_>>()).unwrap_or_else(|| self.host.command(text))
+        self.script_command(text)
     }
 }
 
-impl Scope<'_> {
-    fn runner(&mut self, pack: usize, callback: usize) -> Result<Runner, Diagnostic> {
-        self.state.keepers.insert(pack);
-        self.state.has_run_since_tick = true;
-        self.load.scripts[pack].runner(callback)
-    }
-
-    /// Each call has a deadline of its own, so a long queue of slow ones needs one for them all.
-    fn timed<R>(
-        &mut self,
-        pack: usize,
-        call: impl FnOnce(&mut Self) -> Result<R, Diagnostic>,
-    ) -> Result<R, Diagnostic> {
-        let (limits, start) = (self.load.content.limits(), Instant::now());
-        // A host need not tick at all, so a pause starts the count again too.
-        if start - self.state.latest_call > limits.callback_time {
-            self.state.queue_time.clear();
+impl<'a> Scope<'a> {
+    pub fn new(host: &'a mut dyn Host, load: &'a Load, state: &'a mut BehaviourState) -> Self {
+        let mut scope = Self { host, load, state };
+        while let Some(scripts) = scope.state.retired.pop() {
+            scope.sweep(&scripts, true);
         }
-        let limit = TimeLimit { duration: limits.queue_time, covers: "all its hits, events and commands in one tick" };
-        let is_over = self.state.queue_time.get(&pack).is_some_and(|spent| *spent > limit.duration);
-        let result = if is_over {
-            Err(limit.exceeded().in_pack(&self.load.scripts[pack].environment().pack))
-        } else {
-            call(self)
-        };
-        self.state.latest_call = Instant::now();
-        *self.state.queue_time.entry(pack).or_default() += self.state.latest_call - start;
-        result
+        scope
     }
 
-    /// Runs one of a type's callbacks, if it has it and no error has stopped it.
-    fn call<R>(
-        &mut self,
-        kind: usize,
-        which: Callback,
-        run: impl FnOnce(&Runner, usize, &mut Self, u64) -> Result<R, Diagnostic>,
-    ) -> Option<R> {
-        let entity_type = &self.load.content.types[kind];
-        let callback = match which {
-            Callback::Tick => entity_type.def.tick,
-            Callback::Hurt => entity_type.def.hurt,
-            Callback::Event => entity_type.def.event,
-        };
-        let callback = callback.filter(|_| !self.state.stopped.contains(&(kind, which)))?;
-        let (pack, seed) = (entity_type.behaviour_pack, self.state.next_seed());
-        let call = |scope: &mut Self| run(&scope.runner(pack, callback)?, callback, scope, seed);
-        let result = if which == Callback::Tick { call(self) } else { self.timed(pack, call) };
-        let stop = |error| {
-            self.state.stopped.insert((kind, which));
-            self.state.report(self.load, error);
-        };
-        result.map_err(stop).ok()
+    pub(super) fn report(&mut self, problem: Diagnostic) {
+        self.state.report(self.load, problem);
+    }
+
+    pub(super) fn behaviour_of(&self, entity: u64) -> Option<&'a Behaviour> {
+        Some(&self.load.content.entity_type(&self.host.entity(entity)?.kind)?.def.behaviour)
     }
 
     /// False, with an error, for an id that Lua would take for another.
-    fn admits(&mut self, id: u64) -> bool {
-        check_id(id).map_err(|refusal| self.state.report(self.load, Diagnostic::error(refusal))).is_ok()
+    pub(super) fn admits(&mut self, id: u64) -> bool {
+        check_id(id).map_err(|refusal| self.report(Diagnostic::error(refusal))).is_ok()
     }
 
-    fn kind_of(&mut self, entity: u64) -> Option<usize> {
-        let kind = self.load.content.index_of(&self.host.entity(entity)?.kind);
-        let def = &self.load.content.types[kind].def;
-        ((def.hurt.is_some() || def.event.is_some()) && self.admits(entity)).then_some(kind)
+    pub(super) fn runner(&mut self, callback: Callback) -> Result<Runner, Diagnostic> {
+        self.state.keepers.insert(callback.pack);
+        self.load.scripts[callback.pack].runner(callback.index)
     }
 
-    pub fn tick(&mut self, ids: &[u64]) {
-        self.state.queue_time.clear();
-        if let Some((load, packs)) = self.state.retired.take() {
-            packs.into_iter().for_each(|pack| _ = self.sweep(&load, pack));
+    /// Each call has a deadline of its own, so a long queue of slow ones needs one for them all. This is the error once
+    /// a pack is past that.
+    pub(super) fn overtime(&mut self, pack: usize) -> Option<Diagnostic> {
+        let limits = self.load.content.limits();
+        self.state.queue_time.get(&pack).filter(|spent| **spent > limits.queue_time)?;
+        // A host need not tick at all, so a pause starts the count again too.
+        if std::mem::replace(&mut self.state.latest_call, Instant::now()).elapsed() > limits.callback_time {
+            self.state.queue_time.clear();
+            return None;
         }
-        let mut events = std::mem::take(&mut self.state.events);
-        for event in events.drain(..) {
-            if let Some(kind) = self.kind_of(event.entity) {
-                self.call(kind, Callback::Event, |runner, index, scope, seed| runner.event(index, scope, &event, seed));
-            }
-        }
-        self.state.events = events;
+        let limit = TimeLimit { duration: limits.queue_time, covers: "all its hits, events and commands in one tick" };
+        Some(limit.exceeded().in_pack(&self.load.scripts[pack].environment().pack))
+    }
 
-        let content = &self.load.content;
-        let (mut ticking, mut kind) = (std::mem::take(&mut self.state.ticking), 0);
-        ticking.resize(content.types.len(), Vec::new());
-        for &id in ids {
-            let Some(entity) = self.host.entity(id) else { continue };
-            kind = content.index_after(kind, &entity.kind);
-            if content.types[kind].has_tick() && self.admits(id) {
-                ticking[kind].push(id);
-            }
+    /// Runs a callback that comes by itself, and counts its time.
+    pub(super) fn timed<R>(
+        &mut self,
+        callback: Callback,
+        run: impl FnOnce(&Runner, &mut Self) -> Result<R, Diagnostic>,
+    ) -> Result<R, Diagnostic> {
+        let start = Instant::now();
+        if start - self.state.latest_call > self.load.content.limits().callback_time {
+            self.state.queue_time.clear();
         }
-        for (kind, ids) in ticking.iter_mut().enumerate() {
-            for batch in ids.chunks(TICK_BATCH) {
-                self.call(kind, Callback::Tick, |runner, index, scope, seed| runner.tick(index, scope, batch, seed));
-            }
-            ids.clear();
-        }
-        self.state.ticking = ticking;
+        let result = self.runner(callback).and_then(|runner| run(&runner, self));
+        self.state.latest_call = Instant::now();
+        *self.state.queue_time.entry(callback.pack).or_default() += self.state.latest_call - start;
+        result
+    }
 
-        let mut next = 0;
-        while let Some(&pack) = self.state.keepers.range(next..).next() {
-            if !self.sweep(self.load, pack) {
-                self.state.keepers.remove(&pack);
-            }
-            next = pack + 1;
+    /// The same, unless an error has stopped it for this entity. A new error is reported, and may stop it.
+    pub(super) fn call<R>(
+        &mut self,
+        callback: Callback,
+        entity: Option<u64>,
+        run: impl FnOnce(&Runner, &mut Self) -> Result<R, Diagnostic>,
+    ) -> Option<R> {
+        if self.state.stops.holds(callback, entity) || !entity.is_none_or(|id| self.admits(id)) {
+            return None;
         }
-        self.state.has_run_since_tick = false;
+        if let Some(error) = self.overtime(callback.pack) {
+            // However many calls it costs, it is one stall.
+            if !self.state.stops.has_struck(callback, self.state.ledger.time) {
+                self.fail(callback, None, error);
+            }
+            return None;
+        }
+        self.timed(callback, run).map_err(|error| self.fail(callback, entity, error)).ok()
+    }
+
+    pub(super) fn fail(&mut self, callback: Callback, entity: Option<u64>, error: Diagnostic) {
+        self.state.stops.note(callback, entity, &error, self.state.ledger.time);
+        self.report(error);
     }
 
     /// Takes up what a pack's scripts wrote to `data` tables that they kept. False once they hold none.
-    fn sweep(&mut self, load: &Load, pack: usize) -> bool {
-        let swept = load.scripts[pack].existing_runner().map_or(Ok(false), |runner| runner.sweep(self));
-        swept.map_err(|error| self.state.report(self.load, error)).unwrap_or(true)
-    }
-
-    pub fn hurt(&mut self, hit: &mut Hit) {
-        let Some(kind) = self.kind_of(hit.entity) else { return };
-        let damage = self.call(kind, Callback::Hurt, |runner, index, scope, seed| runner.hurt(index, scope, hit, seed));
-        hit.damage = damage.unwrap_or(hit.damage);
-    }
-
-    /// `None` when no pack has a command of that name.
-    pub fn pack_command(&mut self, name: &str, words: &[&str]) -> Option<Answer<String>> {
-        let seed = self.state.next_seed();
-        let (pack, command) = self.load.content.commands.get(name)?;
-        self.state.commands.push(name.into());
-        let reply =
-            self.timed(*pack, |scope| scope.runner(*pack, command.run)?.command(command.run, scope, words, seed));
-        self.state.commands.pop();
-        // A command's error is usually its user's typo, so it goes to that user and does not stand as a diagnostic.
-        Some(reply.map_err(|error| match error.span() {
-            Some(span) => HostError::new(format!("{} ({span:?})", error.message())),
-            None => HostError::new(error.message()),
-        }))
+    pub(super) fn sweep(&mut self, scripts: &Scripts, is_last: bool) -> bool {
+        let swept = scripts.existing_runner().map_or(Ok(false), |runner| runner.sweep(self, is_last));
+        swept.map_err(|error| self.report(error)).unwrap_or(true)
     }
 }

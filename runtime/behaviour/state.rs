@@ -1,71 +1,95 @@
 //! What lasts from one callback to the next.
 
+use super::stops::Stops;
 use crate::anim::AnimationEvent;
 use crate::content::Load;
 use crate::diagnostic::{Diagnostic, ProblemLog};
+use crate::host::Event;
+use crate::ledger::Ledger;
 use crate::memory::MemoryPool;
+use crate::script::Scripts;
 use foldhash::{HashMap, HashSet};
 use std::collections::BTreeSet;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Callback {
-    Tick,
-    Hurt,
-    Event,
-}
-
 pub(crate) struct BehaviourState {
+    /// All of it that a save holds.
+    pub ledger: Ledger,
+    pub seed: u64,
     /// What callbacks of any kind have caused since the last reload.
     pub problems: ProblemLog,
     pub memory: MemoryPool,
-    /// By the index of a type: the callbacks that an error has stopped until the next reload.
-    pub(super) stopped: HashSet<(usize, Callback)>,
-    /// By the index of a type: the ids to tick.
+    pub stops: Stops,
+    /// The packs' own events that have been delivered and that the host has not taken: up to the start of the latest
+    /// tick, and since.
+    pub emitted: [Vec<Event>; 2],
+    /// By the index of a type, and by that of a state: the ids to tick. Kept so that a tick allocates nothing.
     pub(super) ticking: Vec<Vec<u64>>,
-    pub(super) events: Vec<AnimationEvent>,
+    pub(super) in_state: Vec<Vec<u64>>,
     /// The commands that are running, outermost first.
     pub(super) commands: Vec<String>,
-    /// The indices of the packs whose scripts may be holding on to some entity's `data`.
+    /// The entities whose `leave` is running, and how many changes of state are.
+    pub(super) leaving: Vec<u64>,
+    pub(super) state_depth: usize,
+    /// The indices of the packs whose scripts may be holding on to some `data`.
     pub(super) keepers: BTreeSet<usize>,
-    /// A replaced load whose scripts may have written to such a table since the last tick, with those packs.
-    pub(super) retired: Option<(Arc<Load>, BTreeSet<usize>)>,
-    pub(super) has_run_since_tick: bool,
+    /// Such scripts that a reload has replaced. What they last wrote has yet to be taken up.
+    pub(super) retired: Vec<Scripts>,
     /// By pack: what its callbacks have taken, one at a time, since the last tick. And when the latest ended.
     pub(super) queue_time: HashMap<usize, Duration>,
     pub(super) latest_call: Instant,
-    /// Calls into scripts so far, which seed `math.random`.
-    calls: u64,
 }
 
 impl BehaviourState {
-    pub fn new(load: &Load) -> Self {
+    pub fn new(load: &Load, seed: u64) -> Self {
         Self {
+            ledger: Ledger::default(),
+            seed,
             problems: ProblemLog::default(),
             memory: MemoryPool::new(load.content.limits().entity_memory),
-            stopped: HashSet::default(),
+            stops: Stops::default(),
+            emitted: Default::default(),
             ticking: Vec::new(),
-            events: Vec::new(),
+            in_state: Vec::new(),
             commands: Vec::new(),
+            leaving: Vec::new(),
+            state_depth: 0,
             keepers: BTreeSet::new(),
-            retired: None,
-            has_run_since_tick: false,
+            retired: Vec::new(),
             queue_time: HashMap::default(),
             latest_call: Instant::now(),
-            calls: 0,
         }
     }
 
-    pub fn reload(&mut self, old: Arc<Load>, new: &Load) {
-        self.problems = ProblemLog::default();
-        self.stopped.clear();
+    pub fn reload(&mut self, old: &Load, new: &Load) {
+        (self.problems, self.stops) = Default::default();
         self.queue_time.clear();
-        let keepers = std::mem::take(&mut self.keepers);
-        let vms: HashSet<_> = keepers.iter().map(|&pack| old.scripts[pack].identity()).collect();
-        self.keepers.extend((0..new.scripts.len()).filter(|&pack| vms.contains(&new.scripts[pack].identity())));
-        if std::mem::take(&mut self.has_run_since_tick) {
-            self.retired = Some((old, keepers));
+        let keepers: Vec<_> = std::mem::take(&mut self.keepers).into_iter().map(|pack| &old.scripts[pack]).collect();
+        let kept: HashSet<_> = keepers.iter().map(|scripts| scripts.identity()).collect();
+        let running: HashSet<_> = new.scripts.iter().map(Scripts::identity).collect();
+        self.keepers.extend((0..new.scripts.len()).filter(|&pack| kept.contains(&new.scripts[pack].identity())));
+        self.retired.extend(keepers.into_iter().filter(|scripts| !running.contains(&scripts.identity())).cloned());
+        self.meet(new);
+    }
+
+    /// Puts a saved ledger in the place of this one.
+    pub fn adopt(&mut self, ledger: Ledger, load: &Load) {
+        (self.ledger, self.emitted) = (ledger, Default::default());
+        self.ledger.charge(&self.memory);
+        self.meet(load);
+    }
+
+    /// Call when either the ledger or the packs have changed under the other.
+    fn meet(&mut self, load: &Load) {
+        self.ledger.timers.unpark(self.ledger.time);
+        for setting in load.content.settings() {
+            if let Some(Err(why)) = self.ledger.settings.get(&setting.id).map(|value| setting.check(value)) {
+                self.report(
+                    load,
+                    Diagnostic::warning(format!("the default stands in for this world's value: {why}"))
+                        .at(&setting.span),
+                );
+            }
         }
     }
 
@@ -78,17 +102,12 @@ impl BehaviourState {
     /// Takes events whose entities have an `event` callback, for the next tick.
     pub fn queue_events(&mut self, load: &Load, events: &mut Vec<AnimationEvent>) {
         let limit = load.content.limits().queued_events;
-        let room = limit.saturating_sub(self.events.len());
+        let room = limit.saturating_sub(self.ledger.animation_events.len());
         if let Some(lost) = events.get(room) {
             let message =
                 format!("the limit of {limit} animation events wait for a tick, so later ones reach no `event`");
             self.report(load, Diagnostic::warning(message).in_pack(lost.source.namespace()));
         }
-        self.events.extend(events.drain(..).take(room));
-    }
-
-    pub(super) fn next_seed(&mut self) -> u64 {
-        self.calls += 1;
-        self.calls.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 33
+        self.ledger.animation_events.extend(events.drain(..).take(room));
     }
 }

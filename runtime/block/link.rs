@@ -6,6 +6,7 @@ use super::{Block, BlockModel, Blocks, RenderMode, Side};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::id::{Id, did_you_mean};
 use crate::texture::{TextureId, Textures};
+use crate::value::EntityData;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -25,6 +26,7 @@ pub(crate) struct BlockDef {
     pub collides: bool,
     /// Entities swim in it. A fluid never collides.
     pub fluid: bool,
+    pub properties: EntityData,
     pub span: Option<Span>,
 }
 
@@ -32,7 +34,17 @@ impl BlockDef {
     /// A solid `std:cube` with no textures.
     pub fn new(id: Id, span: Option<Span>) -> Self {
         let (model, textures) = (Id::new("std:cube"), BTreeMap::new());
-        Self { id, model, facing: Side::North, render: RenderMode::Solid, textures, collides: true, fluid: false, span }
+        Self {
+            id,
+            model,
+            facing: Side::North,
+            render: RenderMode::Solid,
+            textures,
+            collides: true,
+            fluid: false,
+            properties: EntityData::default(),
+            span,
+        }
     }
 
     fn warning(&self, message: String) -> Diagnostic {
@@ -114,7 +126,8 @@ impl Blocks {
             let tints = model.tints.iter().map(|(id, _)| colour_of(id)).collect();
             let dress = Dress { textures: def.textures_for(model, textures, out), tints };
             let BlockDef { facing, render, collides, fluid, .. } = *def;
-            let traits = BlockTraits { facing, render, collides: collides && !fluid, fluid };
+            let traits =
+                BlockTraits { facing, render, collides: collides && !fluid, fluid, properties: def.properties.clone() };
             blocks.insert(id.clone(), Arc::new(Block::new(id.clone(), traits, model.clone(), dress)));
         }
         Self(blocks)

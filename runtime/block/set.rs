@@ -4,6 +4,7 @@ use super::bake::Dress;
 use super::{BlockModel, Shape, Side};
 use crate::id::{Id, did_you_mean};
 use crate::texture::{TextureId, Textures};
+use crate::value::EntityData;
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::sync::{Arc, LazyLock, OnceLock, Weak};
@@ -37,12 +38,13 @@ impl RenderMode {
 }
 
 /// What `Blocks.define` says of a block, apart from its model and textures.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct BlockTraits {
     pub facing: Side,
     pub render: RenderMode,
     pub collides: bool,
     pub fluid: bool,
+    pub properties: EntityData,
 }
 
 /// A kind of block. Each facing is baked when it is first asked for.
@@ -93,6 +95,11 @@ impl Block {
     /// Whether entities swim in it.
     pub fn is_fluid(&self) -> bool {
         self.traits.fluid
+    }
+
+    /// Its `properties`, which only a host gives meaning to.
+    pub fn properties(&self) -> &EntityData {
+        &self.traits.properties
     }
 
     /// Changes when a mesh that holds this block, or touches it, would. New pixels in a texture do not change it.

@@ -34,9 +34,12 @@ pub struct Test {
     /// Watch by polling, for network and WSL drives
     #[arg(long)]
     poll: bool,
-    /// The longest that one test may take
-    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = clap::value_parser!(u32).range(1..))]
-    timeout: u32,
+    /// Save the world and start its scripts afresh after every tick, to find what they keep in a local
+    #[arg(long)]
+    churn: bool,
+    /// The longest that one test may take [default: 30, or 300 with --churn]
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..))]
+    timeout: Option<u32>,
 }
 
 impl Test {
@@ -55,8 +58,11 @@ impl Test {
 
     fn run_once(&self, runtime: &Runtime) -> Result<(Status, String)> {
         let (start, colours) = (Instant::now(), Colours::stdout());
-        let timeout = Duration::from_secs(self.timeout.into());
-        let mut run = TestRun::new(runtime, RunOptions { filter: self.filter.clone(), update: self.update, timeout });
+        let timeout = Duration::from_secs(self.timeout.unwrap_or(if self.churn { 300 } else { 30 }).into());
+        let mut run = TestRun::new(
+            runtime,
+            RunOptions { filter: self.filter.clone(), update: self.update, timeout, churn: self.churn },
+        );
         let progress = output::progress("testing", run.remaining());
         let mut cases: Vec<Case> = Vec::new();
         while let Some(name) = run.next_name() {
@@ -88,6 +94,11 @@ impl Test {
             lines.extend(
                 run.unused_snapshots().iter().map(|path| format!("unused: no test takes {}{unless}", shown(path))),
             );
+        }
+        if self.churn && failed > 0 {
+            let advice = "a test that fails only with --churn relies on a script's variable, which no save holds; \
+                          use `entity.data`, `world.data`, a state or a timer";
+            lines.push(format!("\n{}", colours.paint(DIM, advice)));
         }
         let status = Status::success_if(failed == 0 && passed > 0);
         let verdict = if status == Status::Success { colours.paint(GREEN, "ok") } else { colours.paint(RED, "failed") };

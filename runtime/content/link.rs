@@ -4,13 +4,13 @@ use super::data::Parsed;
 use super::imports::LinkedImports;
 use super::looks::LookLinker;
 use super::version::{Files, Version};
-use super::{Content, LoadOptions, PackInfo, types};
+use super::{Content, LoadOptions, PackInfo, hooks, spelling, types};
 use crate::block::Blocks;
-use crate::defs::{Assets, Dynamic, LayerShape};
+use crate::defs::{Assets, Dynamic, EntityType, LayerShape};
 use crate::diagnostic::Diagnostic;
+use crate::host::TypeFacts;
 use crate::stature::Catalog;
 use crate::texture::Textures;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(super) fn content(
@@ -49,7 +49,7 @@ pub(super) fn content(
     types.push(types::placeholder(&mut linker));
     let program_count = linker.program_count;
 
-    let assets = Assets::new(textures, blocks, imports.clips.clone(), stature, options.settings.limits.clone());
+    let mut assets = Assets::new(textures, blocks, imports.clips.clone(), stature, options.settings.limits.clone());
     for kind in &types[..entity_count] {
         out.extend(kind.model().and_then(|model| assets.stature.check_model(kind.id(), kind.tags(), model)));
     }
@@ -58,16 +58,10 @@ pub(super) fn content(
             assets.block_index(id, layer.material.span.as_ref(), out);
         }
     }
-    let mut commands = BTreeMap::new();
-    for (pack, command) in
-        registered().enumerate().flat_map(|(pack, registrations)| registrations.commands.iter().map(move |c| (pack, c)))
-    {
-        if commands.insert(command.name.clone(), (pack, command.clone())).is_some() {
-            out.push(
-                Diagnostic::warning(format!("this replaces an earlier command `{}`", command.name)).at(&command.span),
-            );
-        }
-    }
+    let hooks;
+    (hooks, assets.settings) = hooks::link(versions, out);
+    let facts = |kind: &EntityType| (kind.id().clone(), TypeFacts { health: kind.health(), tags: kind.tags().into() });
+    assets.types = types[..types.len() - 1].iter().map(facts).collect();
     let info = |Version { files: Files { pack, .. }, .. }: &Version| PackInfo {
         id: pack.manifest.id.to_string(),
         version: pack.manifest.version.to_string(),
@@ -75,21 +69,18 @@ pub(super) fn content(
     };
     let kinds = types[..types.len() - 1].iter().enumerate().map(|(index, kind)| (kind.id().clone(), index));
     let kinds: foldhash::HashMap<_, _> = kinds.collect();
-    Content {
+    let content = Content {
         packs: versions.iter().map(info).collect(),
-        dependencies: versions
-            .iter()
-            .map(|own| &own.files.pack)
-            .filter(|pack| pack.quiet)
-            .map(|pack| pack.manifest.id.clone())
-            .collect(),
+        is_dependency: versions.iter().map(|own| (own.files.pack.manifest.id.clone(), own.files.pack.quiet)).collect(),
         assets: Arc::new(assets),
         kinds_by_address: kinds.iter().map(|(id, index)| (id.address(), *index)).collect(),
         kinds,
         types,
         entity_count,
         geometries,
-        commands,
+        hooks,
         program_count,
-    }
+    };
+    spelling::check(versions, &content, out);
+    content
 }

@@ -1,7 +1,8 @@
 //! Everything that the packs gave, at one moment.
 
+use super::hooks::Hooks;
 use crate::block::Blocks;
-use crate::defs::{Assets, CommandDef, EntityType};
+use crate::defs::{Assets, EntityType, Setting};
 use crate::diagnostic::Diagnostic;
 use crate::host::EntityState;
 use crate::id::{Id, did_you_mean};
@@ -16,8 +17,8 @@ use std::sync::Arc;
 /// What the loaded packs define. It never changes: a reload makes a new one.
 pub struct Content {
     pub(super) packs: Vec<PackInfo>,
-    /// The ids of those that are loaded only as dependencies.
-    pub(super) dependencies: foldhash::HashSet<Arc<str>>,
+    /// By the id of each: whether it is loaded only as a dependency.
+    pub(super) is_dependency: HashMap<Arc<str>, bool>,
     pub(crate) assets: Arc<Assets>,
     /// The entity types in id order, then a type for each geometry, then the placeholder.
     pub(crate) types: Vec<EntityType>,
@@ -27,8 +28,7 @@ pub struct Content {
     pub(super) kinds_by_address: HashMap<usize, usize>,
     /// From each id of each geometry to the index of its type.
     pub(super) geometries: BTreeMap<Id, usize>,
-    /// Each with the index of its pack.
-    pub(crate) commands: BTreeMap<String, (usize, CommandDef)>,
+    pub(crate) hooks: Hooks,
     /// How many programs the types have between them.
     pub(crate) program_count: usize,
 }
@@ -95,11 +95,12 @@ impl Content {
         self.geometries.get(geometry).map(|&index| self.types[index].id())
     }
 
-    /// A new entity of this type, with the type's health and data, and the frame that claims it.
+    /// A new entity of this type, with the type's health, data and first state, and the frame that claims it.
     pub fn spawn(&self, id: u64, kind: &str) -> Option<EntityState> {
         let kind = self.entity_type(kind)?;
         let mut entity = EntityState::new(id, kind.id().clone());
         (entity.health, entity.data) = (kind.health(), kind.data().clone());
+        entity.await_state(kind.def.behaviour.first_state.as_ref());
         if self.stature().claim(kind.id(), kind.tags()).is_some() {
             entity.stature_mut().refresh(self.stature(), kind.id(), kind.tags());
         }
@@ -108,7 +109,12 @@ impl Content {
 
     /// The name and help of each command that a pack registered, sorted.
     pub fn commands(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.commands.iter().map(|(name, (_, command))| (name.as_str(), command.help.as_str()))
+        self.hooks.commands.iter().map(|(name, command)| (name.as_str(), command.help.as_str()))
+    }
+
+    /// What packs let players choose, in id order.
+    pub fn settings(&self) -> impl Iterator<Item = &Setting> {
+        self.assets.settings.values()
     }
 
     pub(crate) fn suggest_entity(&self, id: &str) -> Option<String> {
@@ -132,7 +138,11 @@ impl Content {
 
     /// Whether a pack is loaded only as a dependency.
     pub(crate) fn is_dependency(&self, pack: &str) -> bool {
-        self.dependencies.contains(pack)
+        self.is_dependency.get(pack) == Some(&true)
+    }
+
+    pub(crate) fn has_pack(&self, pack: &str) -> bool {
+        self.is_dependency.contains_key(pack)
     }
 
     /// False for a warning about a pack that is loaded only as a dependency.

@@ -3,12 +3,15 @@
 mod below;
 mod client;
 mod data;
+mod definitions;
+mod hooks;
 mod imports;
 mod link;
 mod load;
 mod loaded;
 mod looks;
 mod options;
+mod spelling;
 mod textures;
 mod types;
 mod version;

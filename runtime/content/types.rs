@@ -1,6 +1,7 @@
 //! Entity types: each one's definition and look, from whichever packs gave them.
 
 use super::client::{ClientLinker, Suggestions};
+use super::definitions::Definitions;
 use super::looks::LookLinker;
 use super::textures::name_of;
 use super::version::Version;
@@ -24,38 +25,23 @@ const MIN_THICKNESS: f32 = 0.1;
 struct Declarations<'a> {
     renderer: Option<(usize, &'a RendererDef)>,
     additions: Vec<(usize, &'a RendererDef)>,
-    def: Option<(usize, &'a EntityDef)>,
+    definitions: Definitions<'a>,
 }
 
 fn gather<'a>(versions: &'a [Version], out: &mut Vec<Diagnostic>) -> BTreeMap<&'a Id, Declarations<'a>> {
     let mut declared: BTreeMap<&Id, Declarations> = BTreeMap::new();
     for (pack, registrations) in versions.iter().map(|version| version.scripts.registrations()).enumerate() {
-        let mut warn_if_twice = |earlier: Option<usize>, what: &str, id: &Id, span| {
-            if earlier == Some(pack) {
-                out.push(
-                    Diagnostic::warning(format!("this replaces an earlier {what} of `{id}` in the same pack")).at(span),
-                );
-            }
-        };
         for def in &registrations.renderers {
             let entry = declared.entry(&def.entity).or_default();
-            match def.model {
-                Some(_) => warn_if_twice(
-                    entry.renderer.replace((pack, def)).map(|old| old.0),
-                    "renderer",
-                    &def.entity,
-                    &def.span,
-                ),
-                None => entry.additions.push((pack, def)),
+            if def.model.is_none() {
+                entry.additions.push((pack, def));
+            } else if entry.renderer.replace((pack, def)).is_some_and(|(earlier, _)| earlier == pack) {
+                let message = format!("this replaces an earlier renderer of `{}` in the same pack", def.entity);
+                out.push(Diagnostic::warning(message).at(&def.span));
             }
         }
-        for def in &registrations.entities {
-            warn_if_twice(
-                declared.entry(&def.id).or_default().def.replace((pack, def)).map(|old| old.0),
-                "definition",
-                &def.id,
-                &def.span,
-            );
+        for options in &registrations.entities {
+            declared.entry(&options.id).or_default().definitions.add(pack, options, versions, out);
         }
     }
     declared
@@ -77,8 +63,8 @@ pub(super) fn entities(
         .chain(imports.entities.keys())
         .collect();
     let mut types = Vec::new();
-    for (&id, Declarations { renderer, additions, def }) in &declared {
-        let (pack, appearance, shadow) = match (renderer, def) {
+    for (&id, Declarations { renderer, additions, definitions }) in &declared {
+        let (pack, appearance, shadow) = match (renderer, &definitions.winner()) {
             (Some((pack, renderer @ RendererDef { model: Some(model), .. })), _) => {
                 let defs: Vec<_> = std::iter::once((*pack, *renderer)).chain(additions.iter().copied()).collect();
                 let look = linker.scripted(model, &defs, &default_textures(renderer, &versions[*pack].files.pack));
@@ -96,15 +82,15 @@ pub(super) fn entities(
                 );
                 (*pack, placeholder(linker).appearance, None)
             }
-            _ => continue,
+            _ => {
+                definitions.report_orphans(&Vec::from_iter(drawn.iter().copied()), versions, linker.out);
+                continue;
+            }
         };
         let hidden = matches!(&appearance, Appearance::Client(look) if !look.entity.listed);
-        let (behaviour_pack, def) = def.map_or_else(
-            || (pack, EntityDef { hidden, ..EntityDef::new(id.clone()) }),
-            |(pack, def)| (pack, def.clone()),
-        );
-        let pack = versions[pack].files.pack.manifest.id.clone();
-        types.push(EntityType { behaviour_pack, ..assemble(def, pack, appearance, shadow) });
+        let plain = EntityDef { hidden: hidden && definitions.winner().is_none(), ..EntityDef::new(id.clone()) };
+        let def = definitions.fold(plain, pack, versions, linker.out);
+        types.push(assemble(def, versions[pack].files.pack.manifest.id.clone(), appearance, shadow));
     }
     types
 }
@@ -128,7 +114,7 @@ fn default_textures(renderer: &RendererDef, pack: &Pack) -> Vec<Id> {
 }
 
 fn assemble(def: EntityDef, pack: Arc<str>, appearance: Appearance, shadow: Option<f32>) -> EntityType {
-    let mut kind = EntityType { def, behaviour_pack: 0, pack, appearance, size: Vec3::ONE, shadow: 0.0, reach: 0.0 };
+    let mut kind = EntityType { def, pack, appearance, size: Vec3::ONE, shadow: 0.0, reach: 0.0 };
     let bounds = match &kind.appearance {
         Appearance::Passes(look) => look.model.rest_bounds(),
         Appearance::Client(look) => look.bounds,

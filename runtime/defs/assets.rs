@@ -1,15 +1,17 @@
 //! The loaded things that callbacks and renderers name by id.
 
-use super::{Blend, Material};
+use super::{Blend, Filter, Material, Setting};
 use crate::anim::Clip;
 use crate::block::{Block, Blocks, RenderMode, Side};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::host::TypeFacts;
 use crate::id::Id;
 use crate::limits::Limits;
 use crate::model::{Mesh, Quad, Sides};
 use crate::stature::Catalog;
 use crate::texture::{TextureId, Textures};
 use crate::value::next_revision;
+use foldhash::HashMap;
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
@@ -26,6 +28,8 @@ pub(crate) struct Assets {
     pub clips: BTreeMap<Id, Arc<Clip>>,
     pub stature: Catalog,
     pub limits: Limits,
+    pub types: HashMap<Id, TypeFacts>,
+    pub settings: BTreeMap<Id, Setting>,
 }
 
 /// A block as it is drawn outside a chunk: carried, held, or by itself.
@@ -58,7 +62,14 @@ impl Assets {
             .for_each(|block| _ = block.textures.set(Arc::downgrade(&textures)));
         let all = std::iter::once(Block::placeholder()).chain(blocks.ids().filter_map(|id| blocks.get(id)));
         let block_looks = all.map(|block| BlockLook { block: block.clone(), by_facing: Default::default() }).collect();
-        Self { revision: next_revision(), textures, blocks, block_looks, clips, stature, limits }
+        let (types, settings) = Default::default();
+        Self { revision: next_revision(), textures, blocks, block_looks, clips, stature, limits, types, settings }
+    }
+
+    /// Whether an entity of this type has a filter's `type` and `tag`. With no entity, it must ask for neither.
+    pub fn admits(&self, filter: &Filter, kind: Option<&Id>) -> bool {
+        let has_tag = |tag| kind.and_then(|kind| self.types.get(kind)).is_some_and(|facts| facts.tags.contains(tag));
+        filter.kind.as_ref().is_none_or(|wanted| Some(wanted) == kind) && filter.tag.as_ref().is_none_or(has_tag)
     }
 
     /// An index into [`Assets::block_looks`].

@@ -3,7 +3,7 @@
 use super::Assets;
 use super::client::BoundClip;
 use crate::diagnostic::Diagnostic;
-use crate::host::EntityState;
+use crate::host::{Crowd, EntityState};
 use crate::id::{Id, did_you_mean};
 use crate::model::{Model, PartPose, PosePacket};
 use crate::molang::Machine;
@@ -102,16 +102,48 @@ impl ClipPlayer {
     ) {
         for playing in entity.clips() {
             let Some(handle) = self.bind_for_host(model, &playing.clip, assets) else { continue };
-            self.play(
-                handle,
-                ClipMoment { entity, seconds: playing.seconds, weight: playing.weight },
-                packet,
-                |packet, _, (part, field)| {
-                    packet.column(part, field).map_or(model.rest[part].fields()[field], |column| column[lane])
-                },
-                |packet, _, (part, field), value| packet.column_mut(model, part, field)[lane] = value,
-            );
+            let moment = ClipMoment { entity, seconds: playing.seconds, weight: playing.weight };
+            self.play_in_lane(handle, moment, 0.0, (model, lane), packet);
         }
+    }
+
+    /// Adds the clips that scripts play to a packet, once the model's callbacks have posed it.
+    pub fn play_over(&mut self, model: &Arc<Model>, crowd: Crowd, assets: &Assets, packet: &mut PosePacket) {
+        for (lane, entity) in crowd.iter().enumerate() {
+            for played in entity.played() {
+                let Some(clip) = assets.clips.get(&played.clip) else { continue };
+                let Some(handle) = self.bind(model, &played.clip, assets) else { continue };
+                let (seconds, weight) = played.at_age(entity.exact_age());
+                let seconds = match played.loops.unwrap_or(clip.wraps()) {
+                    _ if clip.length == 0.0 => seconds,
+                    true => seconds.rem_euclid(clip.length),
+                    false => seconds.min(clip.length.next_down()),
+                };
+                let erased = if played.overrides { weight.min(1.0) } else { 0.0 };
+                self.play_in_lane(handle, ClipMoment { entity, seconds, weight }, erased, (model, lane), packet);
+            }
+        }
+    }
+
+    /// `erased` is how far each field that the clip drives goes back to rest first, 0 to 1.
+    fn play_in_lane(
+        &mut self,
+        handle: usize,
+        moment: ClipMoment,
+        erased: f32,
+        (model, lane): (&Model, usize),
+        packet: &mut PosePacket,
+    ) {
+        self.play(
+            handle,
+            moment,
+            packet,
+            |packet, _, (part, field)| {
+                let rest = model.rest[part].fields()[field];
+                packet.column(part, field).map_or(rest, |column| column[lane] + (rest - column[lane]) * erased)
+            },
+            |packet, _, (part, field), value| packet.column_mut(model, part, field)[lane] = value,
+        );
     }
 
     pub fn take_warnings(&mut self, out: &mut Vec<Diagnostic>) {

@@ -11,8 +11,6 @@ use std::sync::Arc;
 /// A kind of entity: what `Entities.define` said of it, and what its model implies.
 pub struct EntityType {
     pub(crate) def: EntityDef,
-    /// The index, in rank order, of the pack whose VM holds its `tick`, `hurt` and `event`.
-    pub(crate) behaviour_pack: usize,
     pub(crate) pack: Arc<str>,
     pub(crate) appearance: Appearance,
     pub(crate) size: Vec3,
@@ -70,9 +68,19 @@ impl EntityType {
         &self.def.data
     }
 
-    /// Whether a script gives it a `tick`.
+    /// Its `properties`, which only a host gives meaning to.
+    pub fn properties(&self) -> &EntityData {
+        &self.def.properties
+    }
+
+    /// The names of its `states`, sorted.
+    pub fn states(&self) -> impl Iterator<Item = &Id> {
+        self.def.behaviour.states.iter().map(|state| &state.name)
+    }
+
+    /// Whether it must be given to [`Runtime::tick`](crate::Runtime::tick): it has a `tick`, or `states`.
     pub fn has_tick(&self) -> bool {
-        self.def.tick.is_some()
+        !self.def.behaviour.tick.is_empty() || !self.def.behaviour.states.is_empty()
     }
 
     /// False for a type that asked to be left out of pickers, such as a player.

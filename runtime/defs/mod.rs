@@ -1,6 +1,7 @@
 //! Assets, entity types and their renderers, as data.
 
 mod assets;
+mod behaviour;
 pub(crate) mod client;
 mod clip_player;
 mod entity;
@@ -8,10 +9,12 @@ mod entity_type;
 mod look;
 mod material;
 mod renderer;
+mod setting;
 
 pub(crate) use assets::{Assets, BlockLook, NO_NAME};
+pub(crate) use behaviour::{Behaviour, Callback, Filter, Handlers, Listener, OwnHandlers, State};
 pub(crate) use clip_player::{ClipMoment, ClipPlayer};
-pub(crate) use entity::{CommandDef, EntityDef};
+pub(crate) use entity::{CommandDef, EntityDef, EntityOptions};
 pub(crate) use entity_type::Appearance;
 pub use entity_type::EntityType;
 pub(crate) use look::{Anchor, Look, LookProgram, Paint, Pass, PassShape};
@@ -19,3 +22,5 @@ pub use material::{AlphaUse, Blend, Material};
 pub(crate) use renderer::{
     ARMOR_LAYERS, Dynamic, LayerDef, LayerShape, MaterialDef, Mount, PoseProgramDef, RendererDef,
 };
+pub use setting::Setting;
+pub(crate) use setting::show_value;

@@ -26,6 +26,17 @@ pub enum Severity {
     Warning,
 }
 
+/// What lies behind a callback's error, which decides whether the callback runs again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
+    /// It would fail in the same way next time.
+    Script,
+    /// The host said no to a request, or some table of data could not be stored. Next time may differ.
+    Refusal,
+    /// Its time ran out, which a busy machine can bring about as well as an endless loop.
+    Stall,
+}
+
 /// One problem in a pack. `Display` prints it with its source snippet; it serialises as `check --json` shows it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnostic(Box<Details>);
@@ -33,6 +44,7 @@ pub struct Diagnostic(Box<Details>);
 #[derive(Clone, Debug, PartialEq)]
 struct Details {
     severity: Severity,
+    cause: Cause,
     pack: Arc<str>,
     file: Option<Arc<str>>,
     span: Option<Span>,
@@ -45,7 +57,16 @@ impl Diagnostic {
     fn new(severity: Severity, message: &str) -> Self {
         let message = printable(message);
         let pack = Arc::default();
-        Self(Box::new(Details { severity, pack, file: None, span: None, message, help: None, traceback: Vec::new() }))
+        Self(Box::new(Details {
+            severity,
+            cause: Cause::Script,
+            pack,
+            file: None,
+            span: None,
+            message,
+            help: None,
+            traceback: Vec::new(),
+        }))
     }
 
     pub(crate) fn error(message: impl AsRef<str>) -> Self {
@@ -103,6 +124,15 @@ impl Diagnostic {
     pub(crate) fn with_traceback(mut self, frames: Vec<String>) -> Self {
         self.0.traceback = frames.iter().map(|frame| printable(frame)).collect();
         self
+    }
+
+    pub(crate) fn caused_by(mut self, cause: Cause) -> Self {
+        self.0.cause = cause;
+        self
+    }
+
+    pub(crate) fn cause(&self) -> Cause {
+        self.0.cause
     }
 
     pub(crate) fn into_warning(mut self) -> Self {

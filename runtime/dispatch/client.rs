@@ -21,7 +21,7 @@ pub(super) const FIRST_ADDED_PASS: usize = 1 << 28;
 #[derive(Default)]
 pub(super) struct Clients {
     /// By type.
-    states: Vec<Option<ClientStates>>,
+    pub states: Vec<Option<ClientStates>>,
     animator: Animator,
     /// What a packet's entities draw, when that is not the same for all, and each entity's range of it.
     draws: Draws,

@@ -14,20 +14,20 @@ use crate::texture::TextureId;
 use glam::Affine3A;
 use rayon::ThreadPool;
 use rayon::iter::{IntoParallelRefMutIterator, ParallelIterator};
-use std::sync::atomic::AtomicBool;
+use std::sync::OnceLock;
 
 /// Below this many entities, waking other threads costs more than it saves.
 const MIN_FOR_THREADS: usize = 2048;
 
 pub(crate) struct Dispatcher {
-    workers: Vec<Worker>,
+    pub(super) workers: Vec<Worker>,
     /// Without one, the calling thread does each worker's share in turn.
     pool: Option<ThreadPool>,
-    stopped: Vec<AtomicBool>,
+    pub stopped: Vec<OnceLock<Diagnostic>>,
     /// Whether any type has state to advance.
     advances: bool,
     /// How many times time has moved on.
-    turn: u32,
+    pub(super) turn: u32,
     /// The crowd that the VMs' caches are sized for.
     expected_entities: usize,
     pub events: Vec<AnimationEvent>,
@@ -58,7 +58,7 @@ impl Dispatcher {
     }
 
     pub fn reload(&mut self, content: &Content) {
-        self.stopped = (0..content.program_count).map(|_| AtomicBool::new(false)).collect();
+        self.stopped = (0..content.program_count).map(|_| OnceLock::new()).collect();
         self.advances = content.types.iter().any(|kind| kind.advances());
         self.expected_entities = 0;
         self.workers.iter_mut().for_each(|worker| worker.reload(content));
@@ -69,19 +69,8 @@ impl Dispatcher {
         self.workers.iter_mut().flat_map(|worker| worker.problems.drain(..))
     }
 
-    fn on_workers(
-        &mut self,
-        Load { content, scripts, .. }: &Load,
-        entities: usize,
-        work: impl Fn(&mut Worker, &SharedFrame) + Sync,
-    ) {
-        let frame = SharedFrame {
-            content,
-            scripts,
-            stopped: &self.stopped,
-            workers: self.workers.len(),
-            drawn_bytes: 0.into(),
-        };
+    fn on_workers(&mut self, load: &Load, entities: usize, work: impl Fn(&mut Worker, &SharedFrame) + Sync) {
+        let frame = SharedFrame::new(load, &self.stopped, self.workers.len());
         let work = |worker: &mut Worker| with_few_suggestions(|| work(worker, &frame));
         match self.pool.as_ref().filter(|_| entities >= MIN_FOR_THREADS) {
             Some(pool) => pool.install(|| self.workers.par_iter_mut().for_each(work)),
@@ -89,7 +78,7 @@ impl Dispatcher {
         }
         if entities > self.expected_entities {
             self.expected_entities = entities.next_power_of_two();
-            scripts.iter().for_each(|scripts| scripts.expect_entities(self.expected_entities));
+            load.scripts.iter().for_each(|scripts| scripts.expect_entities(self.expected_entities));
         }
     }
 
@@ -132,16 +121,11 @@ impl Dispatcher {
         list.batches.sort_unstable_by_key(|batch| batch.key);
     }
 
-    pub fn pose(&mut self, Load { content, scripts, .. }: &Load, entity: &EntityState, at_rest: bool) -> Option<Posed> {
-        let frame = SharedFrame {
-            content,
-            scripts,
-            stopped: &self.stopped,
-            workers: self.workers.len(),
-            drawn_bytes: 0.into(),
-        };
-        let worker = &mut self.workers[owner(entity, frame.workers)];
-        let model = worker.pose_only(&frame, Crowd::of_one(entity), content.entity_type(&entity.kind)?, at_rest)?;
+    pub fn pose(&mut self, load: &Load, entity: &EntityState, at_rest: bool) -> Option<Posed> {
+        let frame = SharedFrame::new(load, &self.stopped, self.workers.len());
+        let worker = &mut self.workers[owner(entity.id, frame.workers)];
+        let model =
+            worker.pose_only(&frame, Crowd::of_one(entity), load.content.entity_type(&entity.kind)?, at_rest)?;
         Some(Posed::new(model.clone(), &worker.poser.packet))
     }
 }

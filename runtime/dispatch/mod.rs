@@ -8,10 +8,12 @@ mod list;
 mod output;
 mod passes;
 mod poser;
+mod snapshot;
 mod view;
 mod worker;
 
 pub(crate) use dispatcher::Dispatcher;
 pub use inspect::{Posed, PosedPart};
 pub use list::{Batch, DrawList, Instance, NameTag, PartMatrix, Shadow};
+pub(crate) use snapshot::AnimationState;
 pub use view::View;

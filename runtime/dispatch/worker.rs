@@ -7,7 +7,7 @@ use super::passes::Passes;
 use super::poser::Poser;
 use super::{NameTag, Shadow, View};
 use crate::anim::AnimationEvent;
-use crate::content::Content;
+use crate::content::{Content, Load};
 use crate::defs::client::ClientLook;
 use crate::defs::{Appearance, ClipPlayer, EntityType, Look, LookProgram};
 use crate::diagnostic::Diagnostic;
@@ -16,8 +16,8 @@ use crate::limits::show_bytes;
 use crate::model::{Column, Model, PACKET};
 use crate::script::{Drawing, Scripts, Vm};
 use glam::Vec3;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 /// Entities with neighbouring ids share a thread, so that a small world needs only one.
 const IDS_IN_A_RUN: u64 = 1024;
@@ -26,8 +26,8 @@ const NAME_TAG_GAP: f32 = 0.3;
 
 /// The thread, and so the copy of each VM, that holds an entity's animation state.
 #[inline]
-pub(super) fn owner(entity: &EntityState, workers: usize) -> usize {
-    if workers == 1 { 0 } else { (entity.id / IDS_IN_A_RUN) as u32 as usize % workers }
+pub(super) fn owner(id: u64, workers: usize) -> usize {
+    if workers == 1 { 0 } else { (id / IDS_IN_A_RUN) as u32 as usize % workers }
 }
 
 /// What all threads read during a frame.
@@ -35,17 +35,21 @@ pub(super) struct SharedFrame<'a> {
     pub content: &'a Content,
     /// By pack.
     pub scripts: &'a [Scripts],
-    /// By program: whether an error has stopped it.
-    pub stopped: &'a [AtomicBool],
+    /// By program: the error that has stopped it.
+    pub stopped: &'a [OnceLock<Diagnostic>],
     pub workers: usize,
     /// What has gone into the list so far.
     pub drawn_bytes: AtomicUsize,
 }
 
-impl SharedFrame<'_> {
+impl<'a> SharedFrame<'a> {
+    pub fn new(Load { content, scripts, .. }: &'a Load, stopped: &'a [OnceLock<Diagnostic>], workers: usize) -> Self {
+        Self { content, scripts, stopped, workers, drawn_bytes: 0.into() }
+    }
+
     /// Runs a program in one copy of its VM, unless it has been stopped. An error stops it until the next reload, and
     /// is reported once.
-    fn run(
+    pub fn run(
         &self,
         program: &LookProgram,
         copy: usize,
@@ -53,7 +57,7 @@ impl SharedFrame<'_> {
         work: impl FnOnce(&mut Vm, &mut Vec<Diagnostic>) -> Result<(), Diagnostic>,
     ) -> bool {
         let stopped = &self.stopped[program.serial];
-        if stopped.load(Ordering::Relaxed) {
+        if stopped.get().is_some() {
             return false;
         }
         let Err(error) =
@@ -61,7 +65,7 @@ impl SharedFrame<'_> {
         else {
             return true;
         };
-        if !stopped.swap(true, Ordering::Relaxed) {
+        if stopped.set(error.clone()).is_ok() {
             problems.push(error);
         }
         false
@@ -75,13 +79,13 @@ pub(super) struct Worker {
     pub poser: Poser,
     columns: Vec<Column>,
     clips: ClipPlayer,
-    clients: Clients,
+    pub clients: Clients,
     pub out: Output,
     pub events: Vec<AnimationEvent>,
     /// Those of them whose entity's type has an `event` callback.
     pub heard_events: Vec<AnimationEvent>,
     /// By type: whether its scripts may hold some entity's `anim`.
-    has_anims: Vec<bool>,
+    pub has_anims: Vec<bool>,
     /// By type, once it has been drawn: the most that one entity can add to a list.
     most_bytes: Vec<Option<usize>>,
     pub problems: Vec<Diagnostic>,
@@ -113,7 +117,7 @@ impl Worker {
     ) {
         let (mut waiting, types, mut kind) = (std::mem::take(&mut self.waiting), &frame.content.types, 0);
         for (index, entity) in (0..).zip(entities) {
-            if owner(entity, frame.workers) != self.out.worker {
+            if owner(entity.id, frame.workers) != self.out.worker {
                 continue;
             }
             kind = frame.content.index_after(kind, &entity.kind);
@@ -150,7 +154,7 @@ impl Worker {
                 Appearance::Client(look) => {
                     let before = worker.events.len();
                     worker.clients.advance(kind, look, crowd, step, &mut worker.events);
-                    if frame.content.types[kind].def.event.is_some() {
+                    if !frame.content.types[kind].def.behaviour.event.is_empty() {
                         worker.heard_events.extend_from_slice(&worker.events[before..]);
                     }
                 }
@@ -248,6 +252,7 @@ impl Worker {
             let model = &group.look.entity.figures[group.figure].model;
             if !at_rest {
                 self.play_clips(frame, model, group.crowd);
+                self.play_over(frame, model, group.crowd);
             }
             self.poser.apply_factors(model, group.crowd, &group.look.entity.pack, &mut self.problems);
         }
@@ -289,6 +294,9 @@ impl Worker {
             if look.programs.is_empty() && !at_rest {
                 self.play_clips(frame, model, crowd);
             }
+            if !at_rest {
+                self.play_over(frame, model, crowd);
+            }
             self.poser.apply_factors(model, crowd, &kind.pack, &mut self.problems);
         }
     }
@@ -326,6 +334,12 @@ impl Worker {
         for (lane, entity) in crowd.iter().enumerate().filter(|(_, entity)| !entity.clips().is_empty()) {
             self.clips.play_all(model, entity, assets, lane, &mut self.poser.packet);
         }
+        self.clips.take_warnings(&mut self.problems);
+    }
+
+    /// The clips that scripts play come after the model's callbacks, which could otherwise erase them.
+    fn play_over(&mut self, frame: &SharedFrame, model: &Arc<Model>, crowd: Crowd) {
+        self.clips.play_over(model, crowd, &frame.content.assets, &mut self.poser.packet);
         self.clips.take_warnings(&mut self.problems);
     }
 

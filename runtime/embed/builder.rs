@@ -61,6 +61,12 @@ impl RuntimeBuilder {
         self
     }
 
+    /// Seeds `math.random` in ticks, handlers and commands. Give a world the same one each time it is opened.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.settings.seed = seed;
+        self
+    }
+
     /// Offers scripts a module, as `require("host:NAME")`.
     pub fn module(mut self, module: HostModule) -> Self {
         self.settings.modules.push(module);

@@ -4,6 +4,7 @@ use super::reloader::rebuild;
 use super::{Reload, Runtime};
 use crate::defs::Assets;
 use crate::diagnostic::Diagnostic;
+use crate::ledger::Ledger;
 use crate::pack::PackFile;
 use crate::script::{Printer, Support, TestVm};
 use std::collections::BTreeMap;
@@ -13,6 +14,19 @@ impl Runtime {
     /// The same content with fresh VMs, in which each script runs when it is first needed. It has its own printed output.
     pub(crate) fn fork(&self) -> Self {
         self.fork_into(Printer::default(), true)
+    }
+
+    /// The same for a test that restarts, whose printed output runs on.
+    pub(crate) fn fork_again(&self) -> Self {
+        self.fork_into(self.printer(), true)
+    }
+
+    pub(crate) fn ledger(&mut self) -> &mut Ledger {
+        &mut self.behaviour.ledger
+    }
+
+    pub(crate) fn seed(&self) -> u64 {
+        self.behaviour.seed
     }
 
     /// What a [`HostScope`](crate::script::HostScope) lends to a test.
@@ -30,6 +44,11 @@ impl Runtime {
     /// The first of [`Runtime::diagnostics`].
     pub(crate) fn load_diagnostics(&self) -> &[Diagnostic] {
         &self.load.diagnostics
+    }
+
+    /// The rest of them.
+    pub(crate) fn callback_diagnostics(&self) -> &[Diagnostic] {
+        &self.behaviour.problems.list
     }
 
     pub(crate) fn printer(&self) -> Printer {

@@ -7,9 +7,12 @@ mod check;
 mod editing;
 mod reloader;
 mod runtime;
+mod saving;
 
+pub use behaviour::Stopped;
 #[cfg(feature = "cli")]
 pub(crate) use builder::MAX_THREADS;
 pub use builder::{LoadError, RuntimeBuilder};
 pub use reloader::{Reload, Watch};
 pub use runtime::{PackUsage, Runtime};
+pub use saving::Snapshot;

@@ -23,7 +23,7 @@ pub struct Runtime {
     pub(super) options: LoadOptions,
     /// A fork has none.
     reloader: Option<Reloader>,
-    dispatcher: Dispatcher,
+    pub(super) dispatcher: Dispatcher,
     pub(super) behaviour: BehaviourState,
 }
 
@@ -42,7 +42,7 @@ pub struct PackUsage {
 impl Runtime {
     pub(super) fn new(load: Arc<Load>, options: LoadOptions, reloader: Option<Reloader>) -> Self {
         let dispatcher = Dispatcher::new(options.threads, &load.content);
-        Self { behaviour: BehaviourState::new(&load), load, options, reloader, dispatcher }
+        Self { behaviour: BehaviourState::new(&load, options.settings.seed), load, options, reloader, dispatcher }
     }
 
     /// The same content with fresh VMs and no animation state. It watches nothing, and prints to `printer`.
@@ -65,7 +65,7 @@ impl Runtime {
         self.behaviour.report(&self.load, problem);
     }
 
-    fn collect_problems(&mut self) {
+    pub(super) fn collect_problems(&mut self) {
         self.dispatcher.take_problems().for_each(|problem| self.behaviour.report(&self.load, problem));
     }
 
@@ -112,7 +112,7 @@ impl Runtime {
         // The loader holds the old one too, and frees it.
         let old = std::mem::replace(&mut self.load, load);
         self.dispatcher.reload(&self.load.content);
-        self.behaviour.reload(old, &self.load);
+        self.behaviour.reload(&old, &self.load);
         Reload { swap_time: start.elapsed(), ..reload }
     }
 

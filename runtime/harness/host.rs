@@ -17,6 +17,18 @@ impl TestHost {
         self.runtime.advance(TICK_SECONDS, self.world.settled());
     }
 
+    /// Saves the world in memory, and opens that in a new runtime, whose scripts have forgotten their variables.
+    pub fn restart(&mut self) -> Result<(), String> {
+        let mut runtime = self.runtime.fork_again();
+        let mut world = World::from_json(&self.world.to_json(&self.runtime)?, &mut runtime)?;
+        world.carry_on_from(&self.world);
+        runtime.set_animation(&self.runtime.animation());
+        let old = std::mem::replace(self, Self { runtime, world });
+        // An error from before the restart must still fail the test.
+        old.runtime.callback_diagnostics().iter().for_each(|problem| self.runtime.report(problem.clone()));
+        Ok(())
+    }
+
     /// The runtime, once the entities that were spawned since the last tick have their animation state.
     pub fn caught_up(&mut self) -> &mut Runtime {
         self.runtime.advance(0.0, self.world.settled());

@@ -3,7 +3,7 @@
 use crate::id::did_you_mean;
 use crate::{EntityState, Value};
 
-const NAMES: [&str; 8] = ["time", "r", "bob", "yRot", "xRot", "attackTime", "young", "riding"];
+const NAMES: [&str; 10] = ["time", "r", "bob", "yRot", "xRot", "attackTime", "young", "riding", "state", "stateTicks"];
 
 /// The error is a message for the author.
 pub(crate) fn set_input(state: &mut EntityState, name: &str, value: Value) -> Result<(), String> {
@@ -19,6 +19,8 @@ pub(crate) fn set_input(state: &mut EntityState, name: &str, value: Value) -> Re
         ("attackTime", "") => state.attack_time = number()?,
         ("young", "") => state.young = flag()?,
         ("riding", "") => state.riding = flag()?,
+        ("state", "") => state.set_state(Some(&value.as_str().ok_or("`state` is a name")?.into()), state.state_ticks()),
+        ("stateTicks", "") => state.set_state(state.state().cloned().as_ref(), number()? as u32),
         ("data", key) if !key.is_empty() => state.data.set(key, value),
         ("query" | "q" | "variable" | "v", key) if !key.is_empty() => state.set_variable(name, value),
         _ => {

@@ -30,6 +30,8 @@ pub(crate) struct RunOptions {
     pub update: bool,
     /// For one test, the world's work included.
     pub timeout: Duration,
+    /// Restarts the world after every tick.
+    pub churn: bool,
 }
 
 /// The tests that are still to run.
@@ -46,6 +48,7 @@ pub(crate) struct TestRun<'a> {
 struct Rules {
     snapshots: Mutex<Snapshots>,
     timeout: Duration,
+    churn: bool,
 }
 
 struct TestFile {
@@ -72,10 +75,10 @@ struct Attempt<T> {
 }
 
 impl<'a> TestRun<'a> {
-    pub fn new(runtime: &'a Runtime, RunOptions { filter, update, timeout }: RunOptions) -> Self {
+    pub fn new(runtime: &'a Runtime, RunOptions { filter, update, timeout, churn }: RunOptions) -> Self {
         // Tests load files too. This fails only when an earlier run has already made the pool.
         _ = rayon::ThreadPoolBuilder::new().stack_size(crate::limits::STACK_BYTES).build_global();
-        let rules = Rules { snapshots: Mutex::new(Snapshots::new(update)), timeout };
+        let rules = Rules { snapshots: Mutex::new(Snapshots::new(update)), timeout, churn };
         let mut run = Self { runtime, filter, rules, pending: VecDeque::new(), filtered_out: 0 };
         let errors: Vec<_> = runtime.diagnostics().filter(|problem| problem.is_error()).cloned().collect();
         for errors in errors.chunk_by(|a, b| (a.pack(), a.file()) == (b.pack(), b.file())) {
@@ -161,7 +164,7 @@ impl Rules {
         let (idle, printer) = (file.idle_vms.lock().pop(), runtime.printer());
         let has_run = idle.is_some();
         let vm = idle.map_or_else(|| runtime.test_vm(&file.pack.manifest.id, &SUPPORT), Ok);
-        let mut scope = TestScope::new(runtime, file.pack.clone(), &self.snapshots, self.timeout);
+        let mut scope = TestScope::new(runtime, file.pack.clone(), &self.snapshots, self.timeout, self.churn);
         let result = vm.and_then(|mut vm| {
             vm.print_to(printer);
             // What the file's own code does to the world must be done to each test's.

@@ -7,6 +7,7 @@ use super::host::TestHost;
 use super::snapshots::{Snapshots, check_name};
 use super::{poses, set_input};
 use crate::defs::Assets;
+use crate::ledger::Ledger;
 use crate::memory::MemoryPool;
 use crate::pack::Pack;
 use crate::render::headless::{GpuError, Headless, bounds_of};
@@ -27,6 +28,8 @@ pub(super) struct TestScope<'a> {
     snapshots: &'a Mutex<Snapshots>,
     started: Instant,
     timeout: Duration,
+    /// Whether it restarts after every tick.
+    churns: bool,
     /// Errors that have been reported elsewhere, or that are in `failures`.
     known: HashSet<u64>,
     /// The load that it started with, whose errors are not the test's.
@@ -49,6 +52,27 @@ impl HostScope for TestScope<'_> {
 
     fn memory(&self) -> MemoryPool {
         self.host.runtime.memory().clone()
+    }
+
+    fn ledger(&mut self) -> &mut Ledger {
+        self.was_used = true;
+        self.host.runtime.ledger()
+    }
+
+    fn seed(&self) -> u64 {
+        self.host.runtime.seed()
+    }
+
+    fn set_state(&mut self, id: u64, name: &str) -> Result<(), Diagnostic> {
+        self.host.runtime.scope(&mut self.host.world).set_state(id, name)
+    }
+
+    fn spawned(&mut self, id: u64) {
+        self.host.runtime.scope(&mut self.host.world).spawned(id);
+    }
+
+    fn removed(&mut self, id: u64) {
+        self.host.runtime.despawned(&mut self.host.world, id);
     }
 
     // A test runs outside the packs' VMs, so what it sets off runs at once.
@@ -89,6 +113,7 @@ impl HostScope for TestScope<'_> {
             "read" => self.edits.read(path()?).map(|text| text.map_or(Value::Nil, Value::String)),
             "write" => self.edits.write(path()?, text(second, "what `pack.write` writes")?).map(|()| Value::Nil),
             "remove" => self.edits.remove(path()?).map(|()| Value::Nil),
+            "restart" => self.host.restart().map(|()| Value::Nil),
             "reload" => self.reload(),
             _ => Err(format!("there is no request `{name}`")),
         });
@@ -97,7 +122,13 @@ impl HostScope for TestScope<'_> {
 }
 
 impl<'a> TestScope<'a> {
-    pub fn new(runtime: Runtime, pack: Arc<Pack>, snapshots: &'a Mutex<Snapshots>, timeout: Duration) -> Self {
+    pub fn new(
+        runtime: Runtime,
+        pack: Arc<Pack>,
+        snapshots: &'a Mutex<Snapshots>,
+        timeout: Duration,
+        churns: bool,
+    ) -> Self {
         let first_load = runtime.content().clone();
         let host = TestHost { world: World::flat(runtime.content().clone()), runtime };
         let scope = Self {
@@ -106,6 +137,7 @@ impl<'a> TestScope<'a> {
             snapshots,
             started: Instant::now(),
             timeout,
+            churns,
             known: HashSet::default(),
             first_load,
             failures: Vec::new(),
@@ -147,6 +179,9 @@ impl<'a> TestScope<'a> {
         for _ in 0..count.ok_or("`world.tick` takes a whole number of ticks, 0 or more")? as u64 {
             self.check_time()?;
             self.host.tick();
+            if self.churns {
+                self.host.restart()?;
+            }
         }
         Ok(Value::Nil)
     }

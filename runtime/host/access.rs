@@ -1,6 +1,6 @@
-//! The trait through which `tick`, `hurt` and commands reach a host's world.
+//! The trait through which ticks, handlers and commands reach a host's world.
 
-use super::EntityState;
+use super::{Call, EntityState, HostValue};
 use crate::block::Side;
 use crate::id::Id;
 use glam::{IVec3, Vec3};
@@ -66,13 +66,31 @@ pub struct Hit {
     pub point: Option<Vec3>,
     /// The entity that dealt it.
     pub attacker: Option<u64>,
+    /// Whether a handler has undone it. Its damage is then 0.
+    pub cancelled: bool,
 }
 
 impl Hit {
     /// A hit in no region and from no one.
     pub fn new(entity: u64, damage: f32) -> Self {
-        Self { entity, damage, tag: None, point: None, attacker: None }
+        Self { entity, damage, tag: None, point: None, attacker: None, cancelled: false }
     }
+}
+
+/// What `world.near` looks for.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Nearby<'a> {
+    /// Where it looks from.
+    pub centre: Vec3,
+    /// Blocks from there to an entity's feet.
+    pub radius: f32,
+    /// The entity at the centre, which is left out. `None` for a search round a point.
+    pub around: Option<u64>,
+    /// The most that are wanted.
+    pub limit: usize,
+    /// Whether an entity passes the script's filter.
+    pub admits: &'a dyn Fn(&EntityState) -> bool,
 }
 
 /// A world that scripts can act on. Only the two lookups are required; by default the rest raise a Lua error.
@@ -114,6 +132,31 @@ pub trait Host {
     /// `world.near`: the other entities within `radius` blocks of this one, nearest first.
     fn near(&mut self, _id: u64, _radius: f32) -> Result<Vec<u64>, HostError> {
         unsupported("world.near")
+    }
+
+    /// `world.near` in all its forms: the ids that it asks for, nearest first. By default this filters what
+    /// [`near`](Self::near) gives, and refuses a search round a point.
+    fn search(&mut self, wanted: &Nearby) -> Result<Vec<u64>, HostError> {
+        let Some(id) = wanted.around else { return unsupported("world.near({x, y, z}, radius)") };
+        let all = self.near(id, wanted.radius)?.into_iter();
+        Ok(all.filter(|&other| self.entity(other).is_none_or(wanted.admits)).take(wanted.limit).collect())
+    }
+
+    /// `world.players`.
+    fn players(&self) -> Result<Vec<u64>, HostError> {
+        unsupported("world.players")
+    }
+
+    /// Runs a function that [`HostModule::action`](crate::HostModule::action) declared. A panic in it becomes the
+    /// script's error.
+    fn call(&mut self, call: &Call) -> Result<HostValue, HostError> {
+        unsupported(&format!("{}.{}", call.module, call.name))
+    }
+
+    /// True for a host that calls [`Runtime::deliver`](crate::Runtime::deliver) itself, between its own rounds of hits.
+    /// Otherwise the runtime delivers what packs emit before it returns.
+    fn delivers_events(&self) -> bool {
+        false
     }
 
     /// `world.shoot`.

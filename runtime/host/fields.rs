@@ -14,8 +14,16 @@ pub(crate) enum Access {
     Wide(fn(&EntityState) -> f64),
     Flag(fn(&EntityState) -> bool, Option<fn(&mut EntityState, bool)>),
     Text(fn(&EntityState) -> Option<&str>, Option<WriteText>),
+    /// A number that is the same for all of a type.
+    OfType(fn(&TypeFacts) -> f32),
     /// Only a VM can make one.
     Table,
+}
+
+/// What scripts may ask about an entity's type.
+pub(crate) struct TypeFacts {
+    pub health: f32,
+    pub tags: Vec<String>,
 }
 
 type WriteText = fn(&mut EntityState, Option<&str>);
@@ -52,10 +60,10 @@ macro_rules! fields {
     };
 }
 
-// A name with a dot is Molang's. Lua's has none, and comes first.
+// A name with a dot is Molang's. Lua's has none, and comes first. Those down to `Anim` are copied into each tick's row,
+// and the rest are fetched when a script reads them.
 fields! {
     Id ["id"] Access::Wide(|entity| entity.id as f64);
-    Type ["type"] Access::Text(|entity| Some(&entity.kind), None);
     X ["x", "query.position(0)"] writable!(Number, position.x);
     Y ["y", "query.position(1)"] writable!(Number, position.y);
     Z ["z", "query.position(2)"] writable!(Number, position.z);
@@ -69,13 +77,18 @@ fields! {
     HurtTime ["hurtTime", "query.hurt_time"] Access::Number(|entity| entity.hurt_time, None);
     Young ["young", "query.is_baby"] writable!(Flag, young);
     Riding ["riding", "query.is_riding"] writable!(Flag, riding);
-    LastHit ["lastHit"] Access::Text(EntityState::last_hit, None);
-    Name ["name"] Access::Text(EntityState::name, Some(EntityState::set_name));
     HeadYaw ["headYaw", "query.target_y_rotation", "query.head_y_rotation"] writable!(Number, head_yaw);
     HeadPitch ["headPitch", "query.target_x_rotation", "query.head_x_rotation"] writable!(Number, head_pitch);
     AttackTime ["attackTime", "variable.attack_time"] writable!(Number, attack_time);
+    StateTicks ["stateTicks"] Access::Wide(|entity| entity.state_ticks().into());
     Data ["data"] Access::Table;
     Anim ["anim"] Access::Table;
+
+    Type ["type"] Access::Text(|entity| Some(&entity.kind), None);
+    LastHit ["lastHit"] Access::Text(EntityState::last_hit, None);
+    Name ["name"] Access::Text(EntityState::name, Some(EntityState::set_name));
+    State ["state"] Access::Text(|entity| entity.state().map(|name| name.as_str()), None);
+    MaxHealth ["maxHealth"] Access::OfType(|facts| facts.health);
 
     LimbSwing ["query.modified_distance_moved"] Access::Number(|entity| entity.limb_swing, None);
     LimbAmount ["query.modified_move_speed"] Access::Number(|entity| entity.limb_amount, None);
@@ -107,6 +120,8 @@ fn ground_speed(entity: &EntityState) -> f32 {
 }
 
 impl Field {
+    pub const IN_ROW: usize = Self::Anim as usize + 1;
+
     /// How many of [`Field::ALL`], from the first, hold all that Lua has a name for.
     pub const IN_LUA: usize = {
         let mut count = Self::ALL.len();
@@ -137,14 +152,14 @@ impl Field {
 }
 
 impl Access {
-    /// The value as Molang holds it. A flag is 1 or 0, and text and tables are 0.
+    /// The value as Molang holds it. A flag is 1 or 0, and what is no number of the entity's own is 0.
     #[inline(always)]
     pub fn as_f32(self, entity: &EntityState) -> f32 {
         match self {
             Self::Number(read, _) => read(entity),
             Self::Wide(read) => read(entity) as f32,
             Self::Flag(read, _) => read(entity).into(),
-            Self::Text(..) | Self::Table => 0.0,
+            Self::Text(..) | Self::OfType(_) | Self::Table => 0.0,
         }
     }
 

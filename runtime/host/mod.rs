@@ -1,14 +1,21 @@
 //! What a host tells the runtime, and what scripts may ask of it.
 
 mod access;
+mod call;
 mod crowd;
+mod event;
 mod fields;
 mod module;
+mod played;
 mod state;
 
 pub(crate) use access::split_command;
-pub use access::{Hit, Host, HostError, Shot};
+pub use access::{Hit, Host, HostError, Nearby, Shot};
+pub use call::Call;
 pub(crate) use crowd::{Crowd, TimeStep};
-pub(crate) use fields::{Access, Field};
+pub(crate) use event::{BuiltInEvent, Subject};
+pub use event::{Event, HostValue};
+pub(crate) use fields::{Access, Field, TypeFacts};
 pub use module::HostModule;
+pub(crate) use played::PlayedClip;
 pub use state::{EntityState, PlayingClip};

@@ -1,5 +1,6 @@
 //! One entity, as its host describes it.
 
+use super::PlayedClip;
 use crate::id::Id;
 use crate::memory::{Charge, MemoryPool};
 use crate::stature::Stature;
@@ -54,6 +55,11 @@ pub struct EntityState {
     pub data: EntityData,
     /// What `age` is too coarse to hold.
     age_remainder: f32,
+    /// Which of its type's `states` it is in, and for how many ticks it has been.
+    state: Option<Id>,
+    state_ticks: u32,
+    /// False from a spawn until the first state's `enter` has run.
+    has_entered_state: bool,
     /// Boxed so that a crowd without any stays small.
     extras: MaybeExtras,
 }
@@ -76,6 +82,7 @@ struct Extras {
     stature: Option<Stature>,
     variables: Vec<(Id, Value)>,
     clips: Vec<PlayingClip>,
+    played: Vec<PlayedClip>,
     charge: Charge,
 }
 
@@ -128,6 +135,9 @@ impl EntityState {
             on_ground: true,
             data: EntityData::default(),
             age_remainder: 0.0,
+            state: None,
+            state_ticks: 0,
+            has_entered_state: false,
             extras: MaybeExtras::default(),
         }
     }
@@ -160,6 +170,42 @@ impl EntityState {
     #[inline]
     pub(crate) fn is_alive(&self) -> bool {
         self.health > 0.0 && self.death_time == 0.0
+    }
+
+    /// The name of the state that it is in: `entity.state` in Lua.
+    #[inline]
+    pub fn state(&self) -> Option<&Id> {
+        self.state.as_ref()
+    }
+
+    /// Ticks since it entered that state.
+    #[inline]
+    pub fn state_ticks(&self) -> u32 {
+        self.state_ticks
+    }
+
+    /// Puts it in a state without running `leave` or `enter`, for a client's copy or a host's own save.
+    #[inline]
+    pub fn set_state(&mut self, name: Option<&Id>, ticks: u32) {
+        if self.state.as_ref() != name {
+            self.state = name.cloned();
+        }
+        (self.state_ticks, self.has_entered_state) = (ticks, name.is_some());
+    }
+
+    /// Shows a state to drawing callbacks, and leaves it to be entered when scripts first meet the entity.
+    pub(crate) fn await_state(&mut self, name: Option<&Id>) {
+        (self.state, self.state_ticks, self.has_entered_state) = (name.cloned(), 0, false);
+    }
+
+    #[inline]
+    pub(crate) fn entered_state(&self) -> Option<&Id> {
+        self.state.as_ref().filter(|_| self.has_entered_state)
+    }
+
+    #[inline]
+    pub(crate) fn count_state_tick(&mut self) {
+        self.state_ticks = self.state_ticks.saturating_add(1);
     }
 
     fn extras_mut(&mut self) -> &mut Extras {
@@ -273,6 +319,11 @@ impl EntityState {
             (Err(_), Value::Nil) => {}
             (Err(at), value) => variables.insert(at, (name.into(), value)),
         }
+    }
+
+    /// The clips that scripts play on it, in order.
+    pub(crate) fn played(&self) -> &[PlayedClip] {
+        self.extras.0.as_ref().map_or(&[], |extras| &extras.played)
     }
 
     /// The clips that the host plays on it, in order.

@@ -18,12 +18,15 @@ pub(crate) use run::runner::Runner;
 pub(crate) use run::scripts::Scripts;
 #[cfg(feature = "cli")]
 pub(crate) use run::test_vm::{Support, TestVm};
+pub(crate) use run::ticking::{Batch, Interruption};
 pub(crate) use run::vm::Vm;
 #[cfg(feature = "cli")]
 pub(crate) use sandbox::code::LuaFile;
 pub(crate) use sandbox::code::LuaFiles;
 pub(crate) use sandbox::environment::{Environment, PackCode, Settings};
 pub(crate) use sandbox::guard::TimeLimit;
+pub(crate) use sandbox::hints::line_that_sets;
+pub(crate) use sandbox::mentions::{Mention, Mentioned};
 pub use sandbox::native_code::NativeCode;
 pub use sandbox::print::Printed;
 pub(crate) use sandbox::print::Printer;

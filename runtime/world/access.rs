@@ -3,7 +3,7 @@
 use super::World;
 use super::clock::Deferred;
 use crate::block::Side;
-use crate::{EntityState, Hit, Host, HostError, Id, Shot};
+use crate::{EntityState, Hit, Host, HostError, Id, Nearby, Shot};
 use glam::{IVec3, Vec3};
 
 fn unknown(what: &str, id: &Id, help: Option<String>) -> HostError {
@@ -61,7 +61,20 @@ impl Host for World {
     }
 
     fn near(&mut self, id: u64, radius: f32) -> Result<Vec<u64>, HostError> {
-        self.population.require(id).map(|index| self.population.near(index, radius))
+        let centre = self.population.states[self.population.require(id)?].position;
+        self.search(&Nearby { centre, radius, around: Some(id), limit: usize::MAX, admits: &|_| true })
+    }
+
+    fn search(&mut self, wanted: &Nearby) -> Result<Vec<u64>, HostError> {
+        Ok(self.population.near(wanted))
+    }
+
+    fn players(&self) -> Result<Vec<u64>, HostError> {
+        Ok(self.player.iter().map(|player| player.id()).collect())
+    }
+
+    fn delivers_events(&self) -> bool {
+        true
     }
 
     fn shoot(&mut self, shot: &Shot) -> Result<Option<Hit>, HostError> {

@@ -15,6 +15,8 @@ pub(super) struct WorldClock {
 /// What needs the runtime, and so cannot happen while a script runs.
 pub(super) enum Deferred {
     Hit(Hit),
+    /// One that no hit caused.
+    Death(u64),
     /// One that a pack registered.
     Command(String),
     Reload,

@@ -47,8 +47,15 @@ impl World {
     /// Records the tag, runs `hurt`, then lowers health. `None` when the victim is already dead or gone.
     pub(super) fn land(&mut self, runtime: &mut Runtime, mut hit: Hit) -> Option<Hit> {
         let index = self.population.index_of(hit.entity).filter(|&index| self.population.states[index].is_alive())?;
-        self.population.edit(index).0.set_last_hit(hit.tag.as_deref());
+        let earlier = self.population.states[index].last_hit().map(String::from);
+        let (state, mob) = self.population.edit(index);
+        state.set_last_hit(hit.tag.as_deref());
+        mob.has_died = false;
         runtime.hurt(self, &mut hit);
+        if hit.cancelled {
+            self.population.edit(index).0.set_last_hit(earlier.as_deref());
+            return Some(hit);
+        }
         hit.damage = if hit.damage > 0.0 { hit.damage.min(f32::MAX) } else { 0.0 };
         let (state, mob) = self.population.edit(index);
         if hit.damage > 0.0 {
@@ -62,6 +69,16 @@ impl World {
             self.recent_hits.pop_front();
         }
         self.recent_hits.push_back((shown, self.clock.ticks));
+        self.announce_death(runtime, hit.entity, hit.attacker);
         Some(hit)
+    }
+
+    /// Tells the runtime of an entity that is dead, once.
+    pub(super) fn announce_death(&mut self, runtime: &mut Runtime, id: u64, attacker: Option<u64>) {
+        let Some(index) = self.population.index_of(id) else { return };
+        if !self.population.states[index].is_alive() && !self.population.mobs[index].has_died {
+            runtime.died(self, id, attacker);
+        }
+        self.population.mobs[index].has_died = !self.population.states[index].is_alive();
     }
 }

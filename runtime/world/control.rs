@@ -1,7 +1,7 @@
 //! The player's entity: putting it in the world, and moving it as the keys say.
 
 use super::physics::{self, Collider, JUMP_SPEED};
-use super::tick::grow_older;
+use super::tick::{grow_older, note_death};
 use super::traits::{Traits, channel_of};
 use super::{Player, World};
 use crate::stature::channel;
@@ -33,6 +33,7 @@ impl World {
         state.position = home;
         self.population.add(state, &self.content);
         self.player = Some(Player::new(id, home));
+        self.arrivals.push(id);
         self.show_held_block();
     }
 
@@ -66,6 +67,7 @@ impl World {
         let Some(((_, traits), mut collider)) = self.player_entity().zip(self.player_collider()) else { return };
         let Some(player) = &mut self.player else { return };
         let (catalog, (state, mob)) = (self.content.stature(), self.population.edit(0));
+        note_death(state, mob, &mut self.queue);
         let jump_speed = JUMP_SPEED * channel_of(state, catalog, channel::JUMP);
         if state.is_alive() {
             let speed = traits.speed * channel_of(state, catalog, channel::MOTION);

@@ -1,8 +1,9 @@
 //! The meadow: a glade, a pond and a cottage in a bowl of wooded hills.
 
-use super::random::{Random, noise};
+use super::noise::noise;
 use super::terrain::{CHUNK, CHUNK_CELLS, Cell, Chunk, Terrain, index_of, places};
 use crate::block::{Blocks, Side};
+use crate::random::Random;
 use glam::{IVec2, IVec3, Vec2, Vec3Swizzles};
 use std::sync::Arc;
 

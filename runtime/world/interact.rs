@@ -3,10 +3,10 @@
 use super::combat::blow;
 use super::traits::channel_of;
 use super::{BlockHit, World};
-use crate::block::Bounds;
+use crate::block::{Bounds, Side};
 use crate::stature::channel;
-use crate::{Hit, Host, Runtime, Shot};
-use glam::Vec3;
+use crate::{Event, Hit, Host, HostError, Id, Runtime, Shot};
+use glam::{IVec3, Vec3};
 
 /// Blocks, at scale 1.
 const BLOCK_REACH: f32 = 5.0;
@@ -51,9 +51,42 @@ impl World {
         let aimed = self.aimed_block()?;
         // A layer that is set into the floor stays, because the floor itself is not drawn.
         if aimed.at.y >= self.terrain.floor {
-            self.set_block(aimed.at, None, None).ok()?;
+            self.break_block(runtime, ray.attacker?, aimed.at);
         }
         None
+    }
+
+    /// Raises an event about a block, and says whether it may go ahead.
+    fn block_event(&mut self, runtime: &mut Runtime, name: &str, player: u64, block: &Id, at: IVec3) -> bool {
+        let event = Event::new(name).with("block", block.as_str()).with_entity("player", player);
+        let mut event = event.with("x", at.x).with("y", at.y).with("z", at.z);
+        runtime.emit(self, &mut event);
+        !event.cancelled
+    }
+
+    /// Has a player break a block, however far off. False when there is none, or a script cancels that.
+    pub fn break_block(&mut self, runtime: &mut Runtime, player: u64, at: IVec3) -> bool {
+        self.settle(runtime);
+        let Some(block) = self.terrain.get(at).map(|placed| placed.id.clone()) else { return false };
+        let is_broken =
+            self.block_event(runtime, "blockBreak", player, &block, at) && self.set_block(at, None, None).is_ok();
+        self.settle(runtime);
+        is_broken
+    }
+
+    /// Has a player place a block, however far off. False when a script cancels that.
+    pub fn place_block(
+        &mut self,
+        runtime: &mut Runtime,
+        player: u64,
+        at: IVec3,
+        (block, facing): (&Id, Option<Side>),
+    ) -> Result<bool, HostError> {
+        self.settle(runtime);
+        let is_allowed = self.block_event(runtime, "blockPlace", player, block, at);
+        let placed = if is_allowed { self.set_block(at, Some(block), facing) } else { Ok(()) };
+        self.settle(runtime);
+        placed.map(|()| is_allowed)
     }
 
     /// Strikes an entity. The region comes from the player's view; when that misses or is blocked, it is a normal hit.
@@ -83,11 +116,11 @@ impl World {
     }
 
     /// Places the held block against the one that the player looks at. False when there is no room for it.
-    pub fn place(&mut self) -> bool {
-        self.try_place().is_some()
+    pub fn place(&mut self, runtime: &mut Runtime) -> bool {
+        self.try_place(runtime).is_some()
     }
 
-    fn try_place(&mut self) -> Option<()> {
+    fn try_place(&mut self, runtime: &mut Runtime) -> Option<()> {
         let (player, aimed) = (self.player.as_ref()?, self.aimed_block()?);
         let block = self.content.blocks().get(player.hotbar[player.selected].as_ref()?)?.clone();
         let facing = player.held_facing().unwrap_or(block.facing());
@@ -98,9 +131,8 @@ impl World {
         if block.shape(facing).boxes().iter().any(|bounds| bounds.overlaps(body)) {
             return None;
         }
-        self.set_block(at, Some(block.id()), Some(facing)).ok()?;
-        self.swing_arm();
-        Some(())
+        let is_placed = self.place_block(runtime, player.id(), at, (block.id(), Some(facing))).ok()?;
+        is_placed.then(|| self.swing_arm())
     }
 
     /// Takes the block that the player looks at in hand.

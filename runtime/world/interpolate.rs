@@ -11,6 +11,7 @@ fn copy(now: &EntityState, previous: &Previous, shown: &mut EntityState) {
     previous.blend(now, 0.0, shown);
     (shown.id, shown.velocity, shown.health, shown.attack_time) = (now.id, now.velocity, now.health, now.attack_time);
     (shown.young, shown.riding, shown.on_ground) = (now.young, now.riding, now.on_ground);
+    shown.set_state(now.state(), now.state_ticks());
     if shown.data != now.data {
         shown.data = now.data.clone();
     }

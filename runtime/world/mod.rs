@@ -11,12 +11,12 @@ mod control;
 mod generate;
 mod interact;
 mod interpolate;
+mod noise;
 mod physics;
 mod player;
 mod population;
 mod previous;
 mod queries;
-mod random;
 mod save;
 mod search;
 mod steering;
@@ -33,7 +33,7 @@ pub use terrain::CHUNK;
 use crate::block::{Bounds, ChunkMesh};
 use crate::memory::MemoryPool;
 use crate::stature::Body;
-use crate::{Content, EntityState, Hit, Runtime};
+use crate::{Content, EntityState, Hit, Host, HostError, Id, Runtime};
 use glam::{IVec3, Vec3};
 use population::Population;
 use std::collections::VecDeque;
@@ -54,6 +54,10 @@ pub struct World {
     clock: clock::WorldClock,
     /// What scripts have set off, to run once they have returned.
     queue: VecDeque<clock::Deferred>,
+    /// The entities that the world itself has added, and that the runtime has yet to hear of.
+    arrivals: Vec<u64>,
+    /// Whether scripts have been reloaded since it last ran any.
+    is_relinked: bool,
     /// Each with the tick that it landed in.
     recent_hits: VecDeque<(Hit, u64)>,
     interpolated: previous::Interpolated,
@@ -74,6 +78,8 @@ impl World {
             wandering: false,
             clock: clock::WorldClock::default(),
             queue: VecDeque::new(),
+            arrivals: Vec::new(),
+            is_relinked: false,
             recent_hits: VecDeque::new(),
             interpolated: previous::Interpolated::default(),
             ticking_ids: Vec::new(),
@@ -106,16 +112,30 @@ impl World {
             self.content = content.clone();
             self.terrain.relink(content.blocks());
             self.population.relink(content, &self.memory);
+            self.is_relinked = true;
         }
     }
 
     /// Call before running any of a runtime's scripts.
-    fn join(&mut self, runtime: &Runtime) {
+    fn join(&mut self, runtime: &mut Runtime) {
         if !self.memory.is(runtime.memory()) {
             self.memory = runtime.memory().clone();
             self.population.states.iter_mut().for_each(|state| state.charge(&self.memory));
         }
         self.set_content(runtime.content());
+        if std::mem::take(&mut self.is_relinked) {
+            let living = self.population.iter().filter(|(state, mob)| mob.traits.has_tick && state.is_alive());
+            let ids: Vec<_> = living.map(|(state, _)| state.id).collect();
+            runtime.refresh(self, &ids);
+        }
+        for id in std::mem::take(&mut self.arrivals) {
+            runtime.spawned(self, id);
+        }
+    }
+
+    /// Adds an entity as the game itself does, so that its `spawn` event follows.
+    pub fn summon(&mut self, kind: &Id, position: Vec3) -> Result<u64, HostError> {
+        self.spawn(kind, position).inspect(|id| self.arrivals.push(*id))
     }
 
     /// Every entity as the last tick left it, oldest first.

@@ -56,10 +56,26 @@ impl Collider {
 }
 
 impl Footing {
+    /// What [`travel`] leaves behind it. `rests` is true on the ground, and for what floats in one place.
+    pub fn new(terrain: &Terrain, collider: &Collider, position: Vec3, rests: bool, swimming: bool) -> Self {
+        Self {
+            revision: if rests { terrain.revision } else { 0 },
+            collider: *collider,
+            position,
+            level: None,
+            swimming,
+        }
+    }
+
+    #[inline]
+    pub fn rests(&self, terrain: &Terrain, collider: &Collider, state: &EntityState) -> bool {
+        self.revision == terrain.revision && self.position == state.position && self.collider == *collider
+    }
+
     /// Moves an entity that is at rest or on level ground, which is nearly all of them. False leaves it to [`travel`].
     #[inline]
     pub fn glide(&mut self, terrain: &Terrain, collider: &Collider, state: &mut EntityState) -> bool {
-        let known = self.revision == terrain.revision && self.position == state.position && self.collider == *collider;
+        let known = self.rests(terrain, collider, state);
         if known && state.velocity == Vec3::ZERO {
             return true;
         }
@@ -126,8 +142,8 @@ pub(super) fn travel(
     state.position = end;
     state.velocity = Vec3::select(stopped, Vec3::ZERO, wanted);
     state.on_ground = landed;
-    let revision = if landed || collider.gravity == 0.0 && wanted == Vec3::ZERO { terrain.revision } else { 0 };
-    *footing = Footing { revision, collider: *collider, position: end, level: None, swimming };
+    *footing =
+        Footing::new(terrain, collider, end, landed || collider.gravity == 0.0 && wanted == Vec3::ZERO, swimming);
     stopped.test(0) || stopped.test(2)
 }
 

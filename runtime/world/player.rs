@@ -9,7 +9,7 @@ const FIRST_HOTBAR: [&str; Player::SLOTS] =
     ["planks", "stairs", "slab", "log", "glass", "cobbles", "lantern", "poppy", "leaves"];
 
 /// The keys that are down.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct PlayerInput {
     /// -1 to 1.
     pub forward: f32,
@@ -34,10 +34,10 @@ pub struct Player {
     pub(super) flying: bool,
     pub(super) hotbar: [Option<Id>; Self::SLOTS],
     pub(super) selected: usize,
-    facing: Option<Side>,
+    pub(super) facing: Option<Side>,
     pub(super) input: PlayerInput,
     /// So that a tap that falls between two ticks still jumps.
-    jump_tapped: bool,
+    pub(super) jump_tapped: bool,
     pub(super) swinging: bool,
 }
 

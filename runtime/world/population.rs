@@ -19,6 +19,8 @@ pub(super) struct Mob {
     pub steering: Steering,
     pub footing: Footing,
     pub previous: Previous,
+    /// Whether the runtime has been told.
+    pub has_died: bool,
     /// It stays in the lists until the next sweep, so that indices hold while scripts run.
     pub removed: bool,
 }

@@ -3,32 +3,37 @@
 use super::population::{Mob, Population};
 use super::search::{Place, Query};
 use crate::block::Bounds;
-use crate::{EntityState, Shot};
-use glam::Vec3;
+use crate::{EntityState, Nearby, Shot};
+use std::collections::BinaryHeap;
 
 struct Near<'a> {
     states: &'a [EntityState],
     mobs: &'a [Mob],
-    centre: Vec3,
-    radius: f32,
-    found: Vec<(f32, usize)>,
+    wanted: &'a Nearby<'a>,
+    /// The farthest on top, to give way once there are enough. Distances are never negative, so their bits sort as they do.
+    found: BinaryHeap<(u32, usize)>,
 }
 
 impl Query for Near<'_> {
     fn least_distance(&self, bounds: Bounds, _: f32) -> f32 {
-        self.centre.max(bounds.min).min(bounds.max).distance(self.centre)
+        self.wanted.centre.max(bounds.min).min(bounds.max).distance(self.wanted.centre)
     }
 
     fn cut_off(&self) -> (f32, usize) {
-        (self.radius, usize::MAX)
+        let farthest = self.found.peek().filter(|_| self.found.len() >= self.wanted.limit);
+        farthest.map_or((self.wanted.radius, usize::MAX), |&(distance, index)| (f32::from_bits(distance), index))
     }
 
     #[inline]
     fn visit(&mut self, index: usize) {
-        let (state, mob) = (&self.states[index], &self.mobs[index]);
-        let distance = state.position.distance(self.centre);
-        if distance <= self.radius && state.is_alive() && !mob.removed {
-            self.found.push((distance, index));
+        let (state, Nearby { centre, around, admits, limit, .. }) = (&self.states[index], self.wanted);
+        let distance = state.position.distance(*centre);
+        let is_there = || state.is_alive() && !self.mobs[index].removed && Some(state.id) != *around;
+        if (distance, index) <= self.cut_off() && is_there() && admits(state) {
+            self.found.push((distance.to_bits(), index));
+            if self.found.len() > *limit {
+                self.found.pop();
+            }
         }
     }
 }
@@ -70,13 +75,14 @@ fn place_of(state: &EntityState, mob: &Mob) -> Place {
 }
 
 impl Population {
-    /// The living entities within `radius` of this one, nearest first.
-    pub fn near(&mut self, index: usize, radius: f32) -> Vec<u64> {
+    /// Living entities, nearest first.
+    pub fn near(&mut self, wanted: &Nearby) -> Vec<u64> {
         let Self { states, mobs, search, .. } = self;
-        let mut near = Near { states, mobs, centre: states[index].position, radius, found: Vec::new() };
+        let mut near = Near { states, mobs, wanted, found: BinaryHeap::new() };
         search.run(states.len(), |index| place_of(&states[index], &mobs[index]), &mut near);
-        near.found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        near.found.into_iter().filter(|(_, other)| *other != index).map(|(_, other)| states[other].id).collect()
+        let mut found = near.found.into_vec();
+        found.sort_unstable();
+        found.into_iter().map(|(_, index)| states[index].id).collect()
     }
 
     /// The index of the first living entity that a shot meets within `range`.

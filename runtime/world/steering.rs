@@ -1,13 +1,14 @@
 //! What a mob does by itself: strolling, walking to a point, keeping off cliffs, and looking about.
 
 use super::physics::{self, Collider, Footing, JUMP_SPEED};
-use super::random::Random;
 use super::terrain::Terrain;
 use super::traits::{Traits, channel_of};
 use crate::EntityState;
 use crate::block::Bounds;
+use crate::random::Random;
 use crate::stature::{Catalog, channel};
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 /// Degrees a tick.
 const TURN_SPEED: f32 = 20.0;
@@ -29,11 +30,13 @@ pub(super) struct TickContext<'a> {
     pub obstacles: &'a mut Vec<Bounds>,
 }
 
-#[derive(Default)]
+/// A world's file holds it as it is.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Steering {
     /// Set anew for each tick in which it may stroll.
     pub wandering: bool,
     /// From `moveTo`. It outranks strolling.
+    #[serde(skip)]
     pub errand: Option<Vec3>,
     /// `None` while it rests between strolls.
     stroll: Option<Course>,
@@ -42,9 +45,11 @@ pub(super) struct Steering {
     /// The head's yaw and pitch: where it idly looks, and what it was last set to here.
     glance: Vec2,
     head: Vec2,
+    /// Once a script has turned the head, it is the script's.
+    is_head_taken: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 struct Course {
     /// Unit length, or less when it is about to arrive.
     heading: Vec3,
@@ -181,16 +186,23 @@ impl Steering {
         !is_safe(state.position + state.velocity.with_y(0.0) * 2.0) && is_safe(state.position)
     }
 
+    /// A copy without its errand, which is stored by itself, and without any number that JSON cannot hold.
+    pub fn storable(&self) -> Self {
+        let [glance, head] =
+            [self.glance, self.head].map(|angles| if angles.is_finite() { angles } else { Vec2::ZERO });
+        let stroll = self.stroll.filter(|course| course.heading.is_finite() && course.yaw.is_finite());
+        Self { errand: None, stroll, glance, head, ..*self }
+    }
+
     /// Resumes turning a head that a script had taken over.
     pub fn take_back_head(&mut self, state: &EntityState) {
-        self.head = Vec2::new(state.head_yaw, state.head_pitch);
+        (self.head, self.is_head_taken) = (Vec2::new(state.head_yaw, state.head_pitch), false);
     }
 
     #[inline]
     fn look(&mut self, context: &TickContext, traits: &Traits, state: &mut EntityState, walking: bool) {
-        // Once a script has turned the head, it is the script's.
-        if self.head != Vec2::new(state.head_yaw, state.head_pitch) {
-            self.head = Vec2::NAN;
+        self.is_head_taken |= self.head != Vec2::new(state.head_yaw, state.head_pitch);
+        if self.is_head_taken {
             return;
         }
         let mut wanted = if self.wandering && !walking { self.glance } else { Vec2::ZERO };

@@ -3,15 +3,15 @@
 use super::World;
 use super::clock::Deferred;
 use super::physics;
+use super::population::Mob;
 use super::previous::Previous;
 use super::steering::TickContext;
 use crate::{EntityState, HostError, Runtime};
+use std::collections::VecDeque;
 
 const TICKS_A_SECOND: f32 = 20.0;
 /// A frame that is later than this slows the world down, rather than making the next frame later still.
 const MAX_TICKS_A_FRAME: f32 = 5.0;
-/// How many times callbacks may set off further callbacks before the rest wait for the next tick.
-const MAX_ROUNDS: usize = 8;
 const MAX_QUEUED: usize = 4096;
 
 impl World {
@@ -64,12 +64,12 @@ impl World {
         runtime.tick(self, &ids);
         self.ticking_ids = ids;
         self.move_player();
-        self.move_mobs();
+        self.move_mobs(runtime);
         self.settle(runtime);
         self.population.sweep();
     }
 
-    fn move_mobs(&mut self) {
+    fn move_mobs(&mut self, runtime: &mut Runtime) {
         let (player_eye, player) = (self.eye(1.0), self.player.as_ref().map(|player| player.id()));
         let (terrain, catalog, obstacles) = (&self.terrain, self.content.stature(), &mut self.obstacles);
         let mut context =
@@ -77,6 +77,7 @@ impl World {
         let mut fallen = false;
         for (state, mob) in self.population.edit_all().filter(|(state, _)| Some(state.id) != player) {
             let start = state.position;
+            note_death(state, mob, &mut self.queue);
             if !state.is_alive() {
                 let collider = mob.traits.collider(state, catalog);
                 physics::travel(terrain, &collider, state, &mut mob.footing, context.obstacles);
@@ -94,7 +95,9 @@ impl World {
             let state = &self.population.states[index];
             let is_gone = state.death_time >= EntityState::DEATH_TICKS && Some(state.id) != player;
             if is_gone && !self.population.mobs[index].removed {
+                let id = state.id;
                 self.population.remove(index);
+                runtime.despawned(self, id);
             }
         }
     }
@@ -108,20 +111,34 @@ impl World {
         Ok(())
     }
 
-    /// Runs the `hurt` callbacks and pack commands that scripts have set off.
+    /// Runs the hits, deaths, pack commands and events that scripts have set off.
     pub fn settle(&mut self, runtime: &mut Runtime) {
-        self.join(runtime);
-        for _ in 0..MAX_ROUNDS {
+        for _ in 0..Runtime::ROUNDS {
+            self.join(runtime);
             for _ in 0..self.queue.len() {
                 match self.queue.pop_front() {
                     Some(Deferred::Hit(hit)) => drop(self.land(runtime, hit)),
+                    Some(Deferred::Death(id)) => self.announce_death(runtime, id, None),
                     Some(Deferred::Command(text)) => self.run_queued_command(runtime, &text),
                     Some(Deferred::Reload) => runtime.request_reload(),
                     None => {}
                 }
             }
+            if !runtime.deliver(self) && self.queue.is_empty() && self.arrivals.is_empty() {
+                break;
+            }
         }
         self.population.sweep_if_many();
+    }
+}
+
+/// Finds a death that came of a script's setting `health`.
+#[inline]
+pub(super) fn note_death(state: &EntityState, mob: &mut Mob, queue: &mut VecDeque<Deferred>) {
+    if state.is_alive() {
+        mob.has_died = false;
+    } else if !mob.has_died {
+        queue.push_back(Deferred::Death(state.id));
     }
 }
 

@@ -96,7 +96,9 @@ function data.pull(record)
   if not fresh then
     return
   end
-  local values, stored = record.values --[[@as table]], record.stored --[[@as table]]
+  local values, stored =
+    record.values, --[[@as table]]
+    record.stored --[[@as table]]
   for key, value in next, fresh do
     if not same(value, stored[key]) and same(values[key], stored[key]) then
       values[key] = copy(value)
@@ -122,7 +124,9 @@ end
 ---@param record DataRecord
 ---@return boolean
 local function queueNumbers(record)
-  local values, stored = record.values --[[@as table]], record.stored --[[@as table]]
+  local values, stored =
+    record.values, --[[@as table]]
+    record.stored --[[@as table]]
   local count, row = 0, rowCount
   for key, value in next, values do
     local old = stored[key]
@@ -178,11 +182,12 @@ function data.push(record)
 end
 
 ---Finishes the pushes so far. One that was refused is an error now, so that it did not hold up the others.
-function data.flush()
+---@param holdsError? boolean True leaves that for a later call.
+function data.flush(holdsError)
   if rowCount > 0 then
     sendNumbers()
   end
-  if refusal then
+  if refusal and not holdsError then
     local message, key = refusal, refusedKey
     refusal, refusedKey = nil, nil
     native.refuseData(message, key)

@@ -12,24 +12,6 @@ local readf32, writef32 = buffer.readf32, buffer.writef32
 local posing = { lane = -1, grew = false, unseeded = false }
 core.posing = posing
 
-local random, randomseed = math.random, math.randomseed
-
--- `advance` is seeded by entity and frame, so that it gives the same on whichever copy of the VM it runs.
-rawset(math, "random", function(...)
-  if posing.unseeded then
-    randomseed((native.drawnId(posing.lane) * 7919 + posing.unseeded * 104729) % 2147483647)
-    posing.unseeded = false
-  end
-  return random(...)
-end)
-
----@param seed integer
-function core.randomseed(seed)
-  posing.unseeded = false
-  randomseed(seed)
-end
-rawset(math, "randomseed", core.randomseed)
-
 ---@param _ table
 ---@param id string
 ---@return number

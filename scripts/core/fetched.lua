@@ -13,6 +13,7 @@ local MAX_SYNCED = 32
 ---@field holder table Has the table as its `data` while the record is open, so that reading that is a plain lookup.
 ---@field isOpen? boolean
 ---@field isParked? boolean
+---@field storedIn? integer The number of the callback whose end last pushed it.
 
 ---@class Fetched
 ---@field open FetchedRecord[] In the order that they were fetched.
@@ -35,7 +36,10 @@ function fetched.fetch(record, revision)
   if not revision or revision ~= record.revision then
     pull(record)
   end
-  open[#open + 1], record.isOpen, record.idle = record, true, 0
+  open[#open + 1], record.isOpen = record, true
+  if record.usedIn ~= kept.sweeps then
+    record.usedIn, kept.used = kept.sweeps, kept.used + 1
+  end
   rawset(record.holder, "data", record.values)
   return record.values
 end
@@ -65,7 +69,8 @@ end
 ---Before the host runs: it gets the latest tables fetched, and that of the entity which the call is about.
 ---@param subject? FetchedRecord
 ---@param all? boolean True for a call that costs as much as the whole world anyway.
-function fetched.send(subject, all)
+---@param isInBatch? boolean A table that is refused is then an error once the batch is over, and costs no other tick.
+function fetched.send(subject, all, isInBatch)
   local count = #open
   local closing = math.max(fetched.older, count - MAX_SYNCED)
   for index, record in ipairs(open) do
@@ -81,22 +86,25 @@ function fetched.send(subject, all)
   move(open, closing + 1, count + closing, 1)
   fetched.older = 0
   if all or kept.areFew() then
-    kept.each(pushClosed)
+    kept.each(pushClosed, all)
   elseif subject and subject.values then
     pushClosed(subject)
   end
-  data.flush()
+  data.flush(isInBatch)
 end
 
 ---After it has run: the same tables take up what it changed.
 ---@param subject? FetchedRecord
 ---@param all? boolean
 function fetched.receive(subject, all)
-  if all or kept.areFew() then
-    return kept.each(pull)
+  local isEach = all or kept.areFew()
+  if isEach then
+    kept.each(pull, all)
   end
   for _, record in ipairs(open) do
-    pull(record)
+    if record.mayBeLarge or not isEach then
+      pull(record)
+    end
   end
   if subject and subject.values then
     pull(subject)
@@ -127,8 +135,9 @@ function fetched.finish()
   data.flush()
 end
 
-function core.sweep()
-  return kept.sweep(callbacks)
+---@param isLast boolean
+function core.sweep(isLast)
+  return kept.sweep(isLast)
 end
 
 core.fetched = fetched

@@ -6,7 +6,7 @@
 ---@type Core, Native
 local core, native = ...
 
-local readf64, writef64 = buffer.readf64, buffer.writef64
+local readf64, writef64, rawequal = buffer.readf64, buffer.writef64, rawequal
 local fetched, getField, setField = core.fetched, native.getField, native.setField
 local fetch, open = fetched.fetch, fetched.open
 local FIELDS, OFFSETS, ROW_BYTES = native.fields, native.offsets, native.fieldCount * 8
@@ -25,15 +25,15 @@ local recordCount, pruneAt = 0, MIN_BEFORE_PRUNING
 
 ---The entity whose tick is running, and where its row starts in `rows`.
 local ticked, rows, at = nil, nil, 0
----`cached` is `ticked` until its row may be out of date. `laterRowsHold` is true until that of a later entity may be.
-local cached, laterRowsHold = nil, false
+---`cached` is `ticked` until its row may be out of date. The rows of later entities are true up to `firstStale`.
+local cached, firstStale = nil, 0
 
 local methods, hostWander = {}, nil
 local Handle = { __metatable = "Entity" }
 
 local function prune()
   for id, record in next, records do
-    if not record.idle and not getField(id, FIELDS.id) then
+    if not record.stored and not getField(id, FIELDS.id) then
       records[id], recordCount = nil, recordCount - 1
     end
   end
@@ -81,12 +81,13 @@ end
 
 function Handle.__index(handle, key)
   local offset = OFFSETS[key]
-  if offset and handle == cached then
+  if offset and rawequal(handle, cached) then
     if offset < 0 then
       return readf64(rows, at - offset) ~= 0
     end
     return readf64(rows, at + offset)
   elseif methods[key] then
+    rawset(handle, key, methods[key])
     return methods[key]
   elseif key == "data" then
     return fetchData(handle)
@@ -106,7 +107,7 @@ local function beforeChanging(handle)
   if handle == nil or handle == ticked then
     cached = nil
   end
-  laterRowsHold = laterRowsHold and handle == ticked
+  firstStale = handle == ticked and firstStale or 0
 end
 
 function Handle.__newindex(handle, key, value)
@@ -158,7 +159,7 @@ local function syncing(all)
     local subject = handle and records[ids[handle]]
     sendWander()
     beforeChanging(nil)
-    fetched.send(subject, all)
+    fetched.send(subject, all, ticked ~= nil)
     return returning(subject, all, call(...))
   end
 end
@@ -193,7 +194,7 @@ end
 local wander = methods.wander
 
 function methods.wander(handle)
-  if handle == ticked and ticked then
+  if ticked and rawequal(handle, ticked) then
     writef64(rows, at + WANDERS, 1)
   else
     wander(handle)
@@ -204,25 +205,42 @@ end
 ---@param fields any A buffer with a row of numbers for each entity, which starts with its id.
 ---@param count integer
 function core.runTicks(tick, fields, count)
-  rows, laterRowsHold = fields, true
+  rows, firstStale = fields, count
   for index = 0, count - 1 do
     at = index * ROW_BYTES
+    if index >= firstStale then
+      firstStale = native.refreshRows(fields, index)
+    end
     local id = readf64(fields, at)
-    if laterRowsHold or getField(id, FIELDS.id) then
+    if id >= 0 then
       local record = records[id] or newRecord(id)
-      ticked, fetched.older = record.holder, #open
-      cached = laterRowsHold and ticked or nil
+      ticked, cached, fetched.older = record.holder, record.holder, #open
       if record.ticksWithData and not record.isOpen then
-        fetch(record, cached and readf64(fields, at + REVISION))
+        fetch(record, readf64(fields, at + REVISION))
       end
       tick(ticked)
     end
   end
+  at = count * ROW_BYTES
+end
+
+---How far the latest batch got.
+---@return number
+function core.tickedIndex()
+  return at / ROW_BYTES
+end
+
+---@return number?
+function core.tickedId()
+  return ticked and ids[ticked]
 end
 
 ---Rust calls these around each callback. One is nested when a script of this VM is waiting for the host to return.
 ---@param isNested boolean
 function core.enter(isNested)
+  if not isNested then
+    core.useStreams(true)
+  end
   if isNested or core.kept.areFew() then
     fetched.receive()
   end
@@ -231,9 +249,10 @@ end
 ---@param isNested boolean
 function core.leave(isNested)
   if isNested then
-    fetched.send()
+    fetched.send(nil, false, ticked ~= nil)
   else
-    ticked, cached, laterRowsHold = nil, nil, false
+    ticked, cached = nil, nil
+    core.useStreams(false)
     fetched.finish()
   end
 end
@@ -242,7 +261,8 @@ end
 function core.forgetEntities()
   records, recordCount, pruneAt = {}, 0, MIN_BEFORE_PRUNING
   core.kept.forget()
+  core.forgetWorldData()
 end
 
 core.entityMethods, core.entityIds = methods, ids
-native.useHandles(core.handleOf, core.handlesOf)
+native.useHandles(core.handleOf, core.handlesOf, core.bind, core.tickedId)

@@ -14,15 +14,16 @@ local MAX_IDLE_SWEEPS = 20
 local MAX_ALWAYS_COMPARED = 32
 
 ---@class KeptRecord: DataRecord
----@field idle? integer Sweeps since it was last fetched. Nil while it has no table.
----@field storedIn? integer The number of the callback whose end last pushed it.
+---@field usedIn? integer The sweeps that there had been when it was last fetched.
+---@field mayBeLarge? boolean Too costly to compare around callbacks that have not fetched it.
 ---@field ghosts? table<table, table> In place of `values`: from each table in `stored` to its twin, held weakly.
 ---@field wasWatched? boolean
 
 ---@type KeptRecord[], integer
 local watched, everWatched = {}, 0
 
-local kept = {}
+---`used` counts the records that have been fetched since the last sweep.
+local kept = { sweeps = 0, used = 0 }
 
 ---@param ghosts table<table, table>
 ---@param stored table
@@ -60,7 +61,7 @@ function kept.wake(record)
     watched[#watched + 1] = record
     everWatched, record.wasWatched = everWatched + (record.wasWatched and 0 or 1), true
   end
-  record.idle = 0
+  record.usedIn = kept.sweeps - 1
 end
 
 ---Wakes a record that is held weakly, when a script or the host has changed its data.
@@ -83,43 +84,48 @@ end
 
 ---Pushes or pulls every table that a script may hold.
 ---@param sync fun(record: DataRecord)
-function kept.each(sync)
+---@param all? boolean True for the large ones too.
+function kept.each(sync, all)
   for _, record in ipairs(watched) do
-    if record.ghosts then
-      wakeIfChanged(record)
-    end
-    if record.values then
-      sync(record)
+    if all or not record.mayBeLarge then
+      if record.ghosts then
+        wakeIfChanged(record)
+      end
+      if record.values then
+        sync(record)
+      end
     end
   end
 end
 
----Call once a tick, while no callback runs.
----@param latest integer The number of the latest callback. No script can have touched what that one pushed.
+---Call once a tick, while no callback runs. A table that was fetched in this tick has been compared in it, and will be
+---again in the next, either as it is fetched or here.
+---@param isLast boolean True when there will be no next.
 ---@return integer watched
 ---@return integer weak About how many values are held weakly.
-function kept.sweep(latest)
-  local weak = 0
+function kept.sweep(isLast)
+  local weak, now, areAllUsed = 0, kept.sweeps, kept.used == #watched
+  kept.sweeps, kept.used = now + 1, 0
+  if areAllUsed and not isLast then
+    return #watched, 0
+  end
   for index = #watched, 1, -1 do
     local record = watched[index]
     if record.ghosts then
       wakeIfChanged(record)
     end
     if record.values then
-      if record.storedIn ~= latest then
+      if record.usedIn ~= now or isLast then
         push(record)
-      end
-      if record.idle > 0 then
         pull(record)
       end
-      record.idle = record.idle + 1
-      if record.idle > MAX_IDLE_SWEEPS then
+      if now - record.usedIn > MAX_IDLE_SWEEPS then
         record.ghosts = setmetatable({}, WEAK_VALUES)
         link(record.ghosts, record.stored, record.values)
         record.values = nil
       end
     elseif next(record.ghosts) == nil then
-      record.ghosts, record.stored, record.idle = nil, nil, nil
+      record.ghosts, record.stored = nil, nil
       watched[index] = watched[#watched]
       watched[#watched] = nil
     else
@@ -131,7 +137,7 @@ function kept.sweep(latest)
 end
 
 function kept.forget()
-  watched, everWatched = {}, 0
+  watched, everWatched, kept.used = {}, 0, 0
 end
 
 core.kept = kept

@@ -67,7 +67,8 @@ function compare.show(value, depth)
       entries[index] = "..."
       break
     end
-    local label = key == index and "" or (isName(key) and key or "[" .. compare.show(key, MAX_DEPTH + 1) .. "]") .. " = "
+    local label = key == index and ""
+      or (isName(key) and key or "[" .. compare.show(key, MAX_DEPTH + 1) .. "]") .. " = "
     entries[index] = label .. compare.show(value[key], depth + 1)
   end
   return "{ " .. table.concat(entries, ", ") .. " }"

@@ -21,6 +21,25 @@ function core.api.world.tick(count)
   requestOfAll("tick", count or 1)
 end
 
+function core.api.world.tickUntil(condition, most)
+  most = most or 1200
+  if type(condition) ~= "function" or type(most) ~= "number" then
+    error("`world.tickUntil` takes a function, and then the most ticks to wait", 0)
+  end
+  for ticks = 0, most do
+    if condition() then
+      return ticks
+    elseif ticks < most then
+      requestOfAll("tick", 1)
+    end
+  end
+  error("the condition of `world.tickUntil` still did not hold after " .. most .. " ticks", 0)
+end
+
+function core.api.world.restart()
+  requestOfAll("restart")
+end
+
 ---@param parts table<string, table>
 ---@param name any
 ---@return table?

@@ -156,7 +156,7 @@ fn mutated_archives_and_saves_never_panic() {
         let mut zipped = flate2::write::GzEncoder::new(header.to_vec(), flate2::Compression::none());
         zipped.write_all(&mutate(&save, edits)).unwrap();
         if let Ok(Some(mut world)) =
-            SaveFile::new(scratch.write("a.world", zipped.finish().unwrap())).load(stage.runtime.content().clone())
+            SaveFile::new(scratch.write("a.world", zipped.finish().unwrap())).load(&mut stage.runtime)
         {
             world.tick(&mut stage.runtime);
         }

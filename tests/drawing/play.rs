@@ -256,7 +256,7 @@ fn a_pack_of_many_types_adds_no_more_at_each_launch() {
         let play = Play::new(Runtime::builder().pack(&pack).build().unwrap(), &options).unwrap();
         let mut ui = Harness::builder().build_ui_state(|ui, play: &mut Play| play.frame(ui, 0.05), play);
         ui.step();
-        mobsmith::world::SaveFile::new(scratch.path("saved")).save(ui.state().world()).unwrap();
+        mobsmith::world::SaveFile::new(scratch.path("saved")).save(ui.state().world(), ui.state().runtime()).unwrap();
         ui.state().world().entity_count()
     };
     assert_eq!([(); 2].map(launch), [41; 2]);

@@ -140,8 +140,8 @@ fn a_world_keeps_everything_through_edits_and_an_absent_pack() {
     desktop.xdotool("key F10");
     desktop.wait_for_exit();
 
-    let no_packs = Runtime::builder().build().unwrap();
-    let world = SaveFile::new(scratch.path("saved")).load(no_packs.content().clone()).unwrap().unwrap();
+    let mut no_packs = Runtime::builder().build().unwrap();
+    let world = SaveFile::new(scratch.path("saved")).load(&mut no_packs).unwrap().unwrap();
     assert!(world.entities().next().unwrap().position.z > 1.0);
     assert_eq!(world.entities().filter(|mob| mob.data.get("luck") == Some(&Value::Number(7.0))).count(), 1);
     assert!((2..7).any(|z| world.block(IVec3::new(0, 0, z)).unwrap().is_some_and(|(id, _)| &*id == "demo:tile")));

@@ -145,7 +145,7 @@ fn completion_follows_each_commands_grammar() {
     let mut stage = stage();
     stage.run("spawn cat");
     for (text, last_words) in [
-        ("s", "setblock spawn stature step"),
+        ("s", "set setblock spawn stature step"),
         ("/he", "/help /herd"),
         ("spawn ", "demo:cat demo:dog"),
         ("spawn do", "demo:dog"),

@@ -82,10 +82,10 @@ fn it_places_turns_picks_and_breaks_blocks() {
     stage.run("setblock 0 1 3 daisy");
     let block = |stage: &Stage, z| stage.world.block(IVec3::new(0, 1, z)).unwrap();
     player(&mut stage).hold(Id::new("meadow:log"));
-    assert!(stage.world.place());
+    assert!(stage.world.place(&mut stage.runtime));
     assert_eq!(block(&stage, 3), Some(("meadow:log".into(), Side::Top)), "in place of the daisy");
     (0..3).for_each(|_| player(&mut stage).turn_held());
-    assert!(stage.world.place());
+    assert!(stage.world.place(&mut stage.runtime));
     assert_eq!(block(&stage, 2), Some(("meadow:log".into(), Side::East)));
     (0..2).for_each(|_| drop(stage.world.attack(&mut stage.runtime)));
     assert_eq!([2, 3].map(|z| block(&stage, z)), [None, None]);
@@ -100,9 +100,9 @@ fn it_places_turns_picks_and_breaks_blocks() {
 fn it_cannot_place_a_block_in_itself() {
     let mut stage = Stage::with_player(&[]);
     stage.run("setblock 0 1 1 stone");
-    assert!(!stage.world.place());
+    assert!(!stage.world.place(&mut stage.runtime));
     player(&mut stage).hold(Id::new("meadow:poppy"));
-    assert!(stage.world.place(), "a flower is in no one's way");
+    assert!(stage.world.place(&mut stage.runtime), "a flower is in no one's way");
 }
 
 fn it_hits_what_is_near_and_shoots_what_is_far() {

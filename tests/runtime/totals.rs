@@ -40,7 +40,7 @@ fn all_entities_share_a_limit_on_memory() {
     let (mut host, ids) = crowd(&runtime, 100);
     runtime.tick(&mut host, &ids);
     assert!((19..=22).contains(&host.0.iter().filter(|entity| entity.data.get("text").is_some()).count()));
-    assert_reports(&runtime, "all entities together is past the limit of 1 MiB");
+    assert_reports(&runtime, "timers and events together is past the limit of 1 MiB");
 }
 
 fn a_frame_has_a_limit_on_matrices() {

@@ -8,6 +8,7 @@ mod icons;
 mod markers;
 mod picker;
 mod scenery;
+mod settings;
 mod stats;
 mod welcome;
 
@@ -69,6 +70,7 @@ enum Panel {
     None,
     Help,
     Console,
+    Settings,
     Picker(picker::Picker),
 }
 
@@ -81,8 +83,8 @@ impl From<SaveError> for AppError {
 impl Play {
     /// Loads the world's file, or makes a new world.
     pub fn new(mut runtime: Runtime, options: &PlayOptions) -> Result<Self, AppError> {
-        let (content, file) = (runtime.content(), options.world.as_ref().map(SaveFile::claim).transpose()?);
-        let loaded = file.as_ref().map(|file| file.load(content.clone())).transpose()?.flatten();
+        let (content, file) = (&runtime.content().clone(), options.world.as_ref().map(SaveFile::claim).transpose()?);
+        let loaded = file.as_ref().map(|file| file.load(&mut runtime)).transpose()?.flatten();
         let is_new = loaded.is_none();
         let mut world = loaded.unwrap_or_else(|| World::meadow(content.clone(), SEED));
         let mut welcome = welcome::Welcome::new(&mut world, content, options.own_packs, is_new);
@@ -116,6 +118,11 @@ impl Play {
         &self.world
     }
 
+    /// What runs its scripts.
+    pub fn runtime(&self) -> &Runtime {
+        &self.runtime
+    }
+
     /// What the last frame posed.
     pub fn list(&self) -> &crate::DrawList {
         &self.scenery.list
@@ -123,11 +130,11 @@ impl Play {
 
     /// Saves the world and lets its file go.
     pub(super) fn close(&mut self) -> Result<(), AppError> {
-        Ok(self.file.take().filter(|_| self.was_shown).map_or(Ok(()), |file| file.close(&self.world))?)
+        Ok(self.file.take().filter(|_| self.was_shown).map_or(Ok(()), |file| file.close(&self.world, &self.runtime))?)
     }
 
     fn is_typing(&self) -> bool {
-        matches!(self.panel, Panel::Console | Panel::Picker(_))
+        matches!(self.panel, Panel::Console | Panel::Settings | Panel::Picker(_))
     }
 
     fn obey_keys(&mut self, ui: &Ui, seconds: f32) {
@@ -153,7 +160,7 @@ impl Play {
         match (action, self.world.player_mut()) {
             (KeyAction::Strike, _) => drop(self.world.attack(&mut self.runtime)),
             (KeyAction::Shoot, _) => drop(self.world.fire(&mut self.runtime)),
-            (KeyAction::Place, _) => drop(self.world.place()),
+            (KeyAction::Place, _) => drop(self.world.place(&mut self.runtime)),
             (KeyAction::Take, _) => self.world.pick_block(),
             (KeyAction::Fly, Some(player)) => player.toggle_flying(),
             (KeyAction::Turn, Some(player)) => player.turn_held(),
@@ -164,6 +171,7 @@ impl Play {
             (KeyAction::Fly | KeyAction::Turn | KeyAction::Slot(_) | KeyAction::NextSlot(_), None) => {}
             (KeyAction::Picker, _) => self.panel = Panel::Picker(Default::default()),
             (KeyAction::Console, _) => self.panel = Panel::Console,
+            (KeyAction::Settings, _) => self.panel = Panel::Settings,
             (KeyAction::Help, _) => {
                 self.panel = if matches!(self.panel, Panel::Help) { Panel::None } else { Panel::Help }
             }
@@ -190,6 +198,7 @@ impl Play {
         match &mut self.panel {
             Panel::None => self.console.show_shut(ui),
             Panel::Help => controls::show_help(ui, self.file.is_some()),
+            Panel::Settings => settings::show(ui, &mut self.runtime),
             Panel::Console => {
                 if let Some(command) = self.console.show_open(ui, |text| self.world.complete(text)) {
                     self.run_command(&command);
@@ -231,7 +240,7 @@ impl Screen for Play {
             self.console.print(&line, DIM);
             log(&line);
         }
-        if let Some(Err(error)) = self.file.as_mut().map(|file| file.autosave(&self.world)) {
+        if let Some(Err(error)) = self.file.as_mut().map(|file| file.autosave(&self.world, &self.runtime)) {
             self.notices.say(error.to_string(), BAD);
         }
         false

@@ -105,7 +105,7 @@ fn own_kinds(content: &Content) -> Vec<Id> {
 fn put(world: &mut World, kind: &Id, at: Vec3, young: bool) {
     let at = at.with_y(world.ground_below(at + 3.0 * Vec3::Y, 64.0).unwrap_or(at.y));
     let to_player = world.eye(1.0).unwrap_or_default() - at;
-    if let Some(state) = world.spawn(kind, at).ok().and_then(|id| world.entity_mut(id)) {
+    if let Some(state) = world.summon(kind, at).ok().and_then(|id| world.entity_mut(id)) {
         state.yaw = (-to_player.x).atan2(to_player.z).to_degrees() + 30f32.copysign(-to_player.x);
         state.young = young;
     }

@@ -5,6 +5,7 @@ use crate::anim::Clock;
 use foldhash::HashMap;
 use std::sync::Arc;
 
+#[derive(Clone)]
 pub(crate) struct ClientStates {
     pub(super) entity: Arc<ClientEntity>,
     /// Variables and clocks in one row.
@@ -37,6 +38,10 @@ impl ClientStates {
         let widths = (entity.program.kept_variables().len(), entity.graph.clock_count());
         let (rows, headers, variables, clocks) = Default::default();
         Self { entity: entity.clone(), widths, rows, headers, variables, clocks, expected: 0, seconds: 0.0 }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.headers.is_empty()
     }
 
     pub fn entity(&self) -> &Arc<ClientEntity> {
@@ -98,13 +103,27 @@ impl ClientStates {
         if Arc::ptr_eq(&self.entity, entity) {
             return self;
         }
-        let (mut new, old_program) = (Self { seconds: self.seconds, ..Self::new(entity) }, &self.entity.program);
+        let mut new = Self::new(entity);
+        new.adopt(&self, |_| true);
+        new
+    }
+
+    /// Copies in some entities' rows, from this version of the type or another.
+    pub fn adopt(&mut self, old: &Self, is_wanted: impl Fn(u64) -> bool) {
+        let (entity, old_program) = (self.entity.clone(), &old.entity.program);
         let old_names: HashMap<_, usize> = old_program.kept_variables().zip(0..).collect();
         let sources: Vec<_> = entity.program.kept_variables().map(|name| old_names.get(name).copied()).collect();
-        let carry_clocks = entity.graph.carry_over(&self.entity.graph);
-        for header in self.headers.iter().filter(|_| entity.has_state) {
-            let Some((_, old_variables, old_clocks)) = self.row(header.id) else { continue };
-            let (carried, variables, clocks) = new.row_mut(header.id, header.turn);
+        let carry_clocks = entity.graph.carry_over(&old.entity.graph);
+        self.seconds = old.seconds;
+        for header in old.headers.iter().filter(|header| entity.has_state && is_wanted(header.id)) {
+            let Some((_, old_variables, old_clocks)) = old.row(header.id) else { continue };
+            let (carried, variables, clocks) = self.row_mut(header.id, header.turn);
+            if Arc::ptr_eq(&entity, &old.entity) {
+                *carried = *header;
+                variables.copy_from_slice(old_variables);
+                clocks.clone_from_slice(old_clocks);
+                continue;
+            }
             carried.anim_time = header.anim_time;
             for (variable, source) in variables.iter_mut().zip(&sources) {
                 *variable =
@@ -112,6 +131,5 @@ impl ClientStates {
             }
             carry_clocks(old_clocks, clocks);
         }
-        new
     }
 }

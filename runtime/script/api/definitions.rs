@@ -1,60 +1,35 @@
-//! `Entities.define`, `Blocks.define`, `Tints.define`, `Channels.define` and `Commands.register`.
+//! The list of calls that register something, and the small ones among them: blocks, tints, channels and commands.
 
+use super::{events, settings, types};
 use crate::block::{BlockDef, RenderMode, Side};
-use crate::defs::{CommandDef, EntityDef};
+use crate::defs::{CommandDef, OwnHandlers};
+use crate::host::Subject;
 use crate::id::Id;
 use crate::script::sandbox::args::{self, Options};
 use crate::script::sandbox::context::{context, record};
-use crate::script::sandbox::convert::data_from_lua;
 use crate::script::sandbox::errors::here;
 use crate::script::sandbox::raise::refuse;
 use crate::stature::Catalog;
 use mlua::{Lua, Result, Table, Value};
 use std::collections::BTreeMap;
 
-type Definer = fn(&Lua, (Value, Value)) -> Result<()>;
-
 pub fn install(lua: &Lua, api: &Table) -> Result<()> {
-    let calls: [(&str, &str, Definer); 5] = [
-        ("Entities", "define", entity),
-        ("Blocks", "define", block),
-        ("Tints", "define", tint),
-        ("Channels", "define", channel),
-        ("Commands", "register", command),
+    let calls = [
+        ("Entities", "define", lua.create_function(types::define)?),
+        ("Entities", "extend", lua.create_function(types::extend)?),
+        ("Events", "on", lua.create_function(events::on)?),
+        ("Settings", "define", lua.create_function(settings::define)?),
+        ("Blocks", "define", lua.create_function(block)?),
+        ("Tints", "define", lua.create_function(tint)?),
+        ("Channels", "define", lua.create_function(channel)?),
+        ("Commands", "register", lua.create_function(command)?),
     ];
-    for (table, name, call) in calls {
-        api.set(table, lua.create_table_from([(name, lua.create_function(call)?)])?)?;
+    for (owner, name, call) in calls {
+        let table = api.raw_get::<Option<Table>>(owner)?.map_or_else(|| lua.create_table(), Ok)?;
+        table.raw_set(name, call)?;
+        api.raw_set(owner, table)?;
     }
     Ok(())
-}
-
-fn entity(lua: &Lua, (id, options): (Value, Value)) -> Result<()> {
-    const KEYS: [&str; 11] =
-        ["width", "height", "health", "speed", "gravity", "hidden", "tags", "data", "tick", "hurt", "event"];
-    let plain = EntityDef::new(args::id(lua, &id, "the id given to `Entities.define`")?);
-    let options = Options::new(&options, "Entities.define", &KEYS)?;
-    let limit = context(lua).env.settings.limits.entity_data;
-    let def = EntityDef {
-        width: options.get("width", args::positive)?,
-        height: options.get("height", args::positive)?,
-        health: options.get("health", args::positive)?.unwrap_or(plain.health),
-        speed: options.get("speed", args::not_negative)?.unwrap_or(plain.speed),
-        gravity: options.get("gravity", args::number)?.unwrap_or(plain.gravity),
-        hidden: options.get("hidden", args::flag)?.unwrap_or(plain.hidden),
-        tags: options.get("tags", args::texts)?.unwrap_or_default(),
-        data: options
-            .get("data", |data, _| data_from_lua(data, "data", limit).map_err(|unfit| unfit.into_error(lua)))?
-            .unwrap_or_default(),
-        span: here(lua),
-        ..plain
-    };
-    let [tick, hurt, event] = ["tick", "hurt", "event"].map(|key| options.get(key, args::function));
-    let (tick, hurt, event) = (tick?, hurt?, event?);
-    let bytes = def.data.size() + def.tags.iter().map(String::len).sum::<usize>();
-    record(lua, "Entities.define", bytes, |draft| {
-        let (tick, hurt, event) = (draft.keep(tick), draft.keep(hurt), draft.keep(event));
-        draft.registrations.entities.push(EntityDef { tick, hurt, event, ..def });
-    })
 }
 
 pub fn side(value: &Value, what: &str) -> Result<Side> {
@@ -63,8 +38,11 @@ pub fn side(value: &Value, what: &str) -> Result<Side> {
 
 fn block(lua: &Lua, (id, options): (Value, Value)) -> Result<()> {
     let plain = BlockDef::new(args::id(lua, &id, "the id given to `Blocks.define`")?, here(lua));
-    let options =
-        Options::new(&options, "Blocks.define", &["model", "facing", "render", "textures", "collides", "fluid"])?;
+    let options = Options::new(
+        &options,
+        "Blocks.define",
+        &["model", "facing", "render", "textures", "collides", "fluid", "properties", "on"],
+    )?;
     let render = |value: &Value, what: &str| {
         let names: Vec<_> = RenderMode::ALL.iter().map(|mode| mode.name()).collect();
         Ok(RenderMode::ALL[args::choice(value, what, &names)?])
@@ -87,9 +65,14 @@ fn block(lua: &Lua, (id, options): (Value, Value)) -> Result<()> {
         textures: options.get("textures", textures)?.unwrap_or_default(),
         collides: options.get("collides", args::flag)?.unwrap_or(plain.collides),
         fluid: options.get("fluid", args::flag)?.unwrap_or(plain.fluid),
+        properties: types::plain_table(lua, &options, "properties")?,
         ..plain
     };
-    record(lua, "Blocks.define", 0, |draft| draft.registrations.blocks.push(def))
+    let on = options.get("on", |on, _| events::handlers(lua, on, Subject::Block, "Blocks.define"))?.unwrap_or_default();
+    record(lua, "Blocks.define", def.properties.size(), |draft| {
+        draft.registrations.block_handlers.push(OwnHandlers { id: def.id.clone(), on, span: def.span.clone() });
+        draft.registrations.blocks.push(def);
+    })
 }
 
 fn tint(lua: &Lua, (id, colour): (Value, Value)) -> Result<()> {
@@ -117,7 +100,7 @@ fn command(lua: &Lua, (name, options): (Value, Value)) -> Result<()> {
     let help = crate::diagnostic::printable(&options.get("help", args::text)?.unwrap_or_default());
     let (run, span) = (options.required("run", args::function)?, here(lua));
     record(lua, "Commands.register", help.len(), |draft| {
-        let run = draft.keep(Some(run));
-        draft.registrations.commands.extend(run.map(|run| CommandDef { name: text, help, run, span }));
+        let run = draft.keep(run);
+        draft.registrations.commands.push(CommandDef { name: text, help, run, span });
     })
 }

@@ -1,7 +1,7 @@
 //! The methods of a live entity.
 
 use super::bindings::bindings;
-use super::handles::keep_remains;
+use super::handles::{self, keep_remains};
 use super::scope::{ask, grow_entity, if_present, in_scope, set_off, with_entity};
 use crate::defs::Assets;
 use crate::diagnostic::Diagnostic;
@@ -18,6 +18,7 @@ bindings! {
     "entity:moveTo", ItsFields, move_to;
     "entity:damage", Anything, damage;
     "entity:remove", Anything, remove;
+    "entity:setState", Anything, set_state;
     "entity:setVariable", Nothing, set_variable;
     "entity:channel", Nothing, channel;
 }
@@ -31,20 +32,27 @@ fn move_to(_: &Lua, (id, x, y, z): (u64, Value, Value, Value)) -> Result<()> {
     ask(|host| if_present(host, id, |host| host.move_to(id, target)))
 }
 
-fn damage(lua: &Lua, (id, amount): (u64, Value)) -> Result<()> {
-    let hit = Hit::new(id, args::not_negative(&amount, "the amount of damage")?);
+fn damage(lua: &Lua, (id, amount, attacker): (u64, Value, Value)) -> Result<()> {
+    let mut hit = Hit::new(id, args::not_negative(&amount, "the amount of damage")?);
+    hit.attacker = (!attacker.is_nil()).then(|| handles::entity(lua, &attacker, "the attacker")).transpose()?;
     set_off(lua, |scope| if_present(scope.host(), id, |host| host.damage(hit)))
 }
 
 fn remove(lua: &Lua, id: u64) -> Result<()> {
+    let assets = in_scope(|scope| Ok(scope.assets()))?;
     let last_fields = |entity: &mut EntityState| {
         let table = lua.create_table()?;
         let mut plain = Field::in_lua().filter(|(_, field)| !matches!(field.access(), Access::Table));
-        plain.try_for_each(|(name, field)| table.raw_set(name, field.get(lua, entity)?)).map(|()| table)
+        plain.try_for_each(|(name, field)| table.raw_set(name, field.get(lua, entity, &assets)?)).map(|()| table)
     };
     let Some(last) = with_entity(id, last_fields)? else { return Ok(()) };
-    set_off(lua, |scope| scope.host().remove(id))?;
+    set_off(lua, |scope| scope.host().remove(id).map(|()| scope.removed(id)))?;
     keep_remains(lua, id, last)
+}
+
+fn set_state(lua: &Lua, (id, name): (u64, Value)) -> Result<()> {
+    let name = args::text(&name, "the name given to `setState`")?;
+    set_off(lua, |scope| Ok(scope.set_state(id, &name)))?.or_else(raise)
 }
 
 fn set_variable(_: &Lua, (id, name, value): (u64, Value, Value)) -> Result<()> {

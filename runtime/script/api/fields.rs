@@ -2,13 +2,15 @@
 //!
 //! Exports `getField`, `setField`, `fields`, `offsets` and `fieldCount` to `scripts/core`.
 
-use super::entity;
 use super::scope::{in_scope, with_entity};
+use super::{entity, events};
+use crate::defs::Assets;
 use crate::diagnostic::{Diagnostic, printable};
 use crate::host::{Access, EntityState, Field};
 use crate::id::did_you_mean;
 use crate::script::sandbox::args;
 use crate::script::sandbox::raise::{raise, refuse};
+use crate::value::widen;
 use mlua::{IntoLua, Lua, Result, Table, Value};
 
 const MAX_NAME_BYTES: usize = 256;
@@ -20,17 +22,20 @@ pub fn install(lua: &Lua, native: &Table) -> Result<()> {
     let offset = |(name, field): (_, Field)| match field.access() {
         Access::Number(..) | Access::Wide(_) => Some((name, field as i32 * 8)),
         Access::Flag(..) => Some((name, field as i32 * -8)),
-        Access::Text(..) | Access::Table => None,
+        Access::Text(..) | Access::OfType(_) | Access::Table => None,
     };
     native.set("offsets", lua.create_table_from(Field::in_lua().filter_map(offset))?)?;
-    native.set("fieldCount", Field::IN_LUA)?;
+    native.set("fieldCount", Field::IN_ROW)?;
     native.set("fields", lua.create_table_from(Field::in_lua().map(|(name, field)| (name, field as usize)))?)
 }
 
 fn get_field(lua: &Lua, (id, key): (u64, Value)) -> Result<Value> {
     match Field::find(&key)? {
         Field::Anim => refuse("`entity.anim` belongs to `advance` and the drawing callbacks; use `entity.data` here"),
-        field => in_scope(|scope| scope.host().entity(id).map_or(Ok(Value::Nil), |entity| field.get(lua, entity))),
+        field => in_scope(|scope| {
+            let assets = scope.assets();
+            scope.host().entity(id).map_or(Ok(Value::Nil), |entity| field.get(lua, entity, &assets))
+        }),
     }
 }
 
@@ -39,7 +44,7 @@ fn set_field(_: &Lua, (id, key, value): (u64, Value, Value)) -> Result<()> {
 }
 
 fn methods() -> impl Iterator<Item = &'static str> {
-    entity::BINDINGS.iter().filter_map(|(name, ..)| name.strip_prefix("entity:"))
+    entity::BINDINGS.iter().chain(events::BINDINGS).filter_map(|(name, ..)| name.strip_prefix("entity:"))
 }
 
 impl Field {
@@ -68,8 +73,9 @@ impl Field {
         }
     }
 
-    pub fn get(self, lua: &Lua, entity: &EntityState) -> Result<Value> {
+    pub fn get(self, lua: &Lua, entity: &EntityState, assets: &Assets) -> Result<Value> {
         match self.access() {
+            Access::OfType(read) => assets.types.get(&entity.kind).map(|facts| widen(read(facts))).into_lua(lua),
             Access::Text(read, _) => read(entity).into_lua(lua),
             Access::Flag(read, _) => Ok(Value::Boolean(read(entity))),
             access => Ok(Value::Number(access.as_f64(entity))),
@@ -93,6 +99,7 @@ impl Field {
                 let cut = || format!("{}…", &text[..text.floor_char_boundary(MAX_NAME_BYTES - '…'.len_utf8())]);
                 write(entity, Some(&if text.len() > MAX_NAME_BYTES { cut() } else { text }));
             }
+            _ if self == Self::State => return refuse("`entity.state` can only be read; use `entity:setState`"),
             _ => return refuse(format!("{} can only be read", what())),
         }
         Ok(())

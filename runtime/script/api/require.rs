@@ -1,6 +1,6 @@
 //! `require`, and each file's own globals.
 
-use super::modules;
+use super::{actions, modules};
 use crate::diagnostic::Diagnostic;
 use crate::host::HostModule;
 use crate::id::did_you_mean;
@@ -114,6 +114,9 @@ fn bind(lua: &Lua, module: &HostModule) -> mlua::Result<Table> {
             convert::to_lua(lua, &result, false)
         };
         table.raw_set(name.as_str(), lua.create_function(call)?)?;
+    }
+    for name in &module.actions {
+        table.raw_set(name.as_str(), actions::function(lua, module.name.clone(), name.clone())?)?;
     }
     table.set_readonly(true);
     Ok(table)

@@ -1,9 +1,11 @@
 //! The host that is lent to a VM while a tick, a command or a test runs in it.
 
 use crate::defs::Assets;
+use crate::diagnostic::{Cause, Diagnostic};
 use crate::host::{EntityState, Hit, Host, HostError, Shot};
+use crate::ledger::Ledger;
 use crate::memory::MemoryPool;
-use crate::script::sandbox::raise::refuse;
+use crate::script::sandbox::raise::{raise, refuse};
 use crate::script::sandbox::watchdog;
 use mlua::{Lua, Result};
 use std::sync::Arc;
@@ -17,6 +19,20 @@ pub trait HostScope {
     fn assets(&self) -> Arc<Assets>;
 
     fn memory(&self) -> MemoryPool;
+
+    fn ledger(&mut self) -> &mut Ledger;
+
+    /// The seed of `math.random`.
+    fn seed(&self) -> u64;
+
+    /// `entity:setState`, which runs callbacks of any pack.
+    fn set_state(&mut self, id: u64, name: &str) -> std::result::Result<(), Diagnostic>;
+
+    /// Follows a script's `world.spawn`.
+    fn spawned(&mut self, id: u64);
+
+    /// Follows a script's `entity:remove`.
+    fn removed(&mut self, id: u64);
 
     /// `world.command`, which may be a pack's and so need another VM.
     fn command(&mut self, text: &str) -> Answer<String>;
@@ -51,21 +67,25 @@ pub fn lend<R>(scope: &mut dyn HostScope, work: impl FnOnce() -> R) -> R {
 
 pub fn in_scope<R>(work: impl FnOnce(&mut dyn HostScope) -> Result<R>) -> Result<R> {
     if !lent::SCOPE.is_set() {
-        return refuse("the world can only be used from `tick`, `hurt`, `event`, a command or a test");
+        return refuse("the world can only be used from a `tick`, a handler, a command or a test");
     }
     lent::SCOPE.with(work)
 }
 
+pub fn refused<R>(error: HostError) -> Result<R> {
+    raise(Diagnostic::error(error.to_string()).caused_by(Cause::Refusal))
+}
+
 /// Calls the host. Its refusal is the script's error.
 pub fn ask<R>(work: impl FnOnce(&mut dyn Host) -> Answer<R>) -> Result<R> {
-    in_scope(|scope| work(scope.host()).or_else(|error| refuse(error.to_string())))
+    in_scope(|scope| work(scope.host()).or_else(refused))
 }
 
 /// The same for a call that may run other scripts.
 pub fn ask_slowly<R>(lua: &Lua, work: impl FnOnce(&mut dyn HostScope) -> Answer<R>) -> Result<R> {
     in_scope(|scope| {
         let answer = if scope.pauses_deadline() { watchdog::paused(lua, || work(scope)) } else { work(scope) };
-        answer.or_else(|error| refuse(error.to_string()))
+        answer.or_else(refused)
     })
 }
 
@@ -88,6 +108,10 @@ pub fn with_entity<R>(id: u64, work: impl FnOnce(&mut EntityState) -> Result<R>)
 pub fn grow_entity<R>(id: u64, work: impl FnOnce(&mut EntityState) -> Result<R>) -> Result<Option<R>> {
     in_scope(|scope| {
         let pool = scope.memory();
-        scope.host().entity_mut(id).map(|entity| entity.change_within(&pool, work).or_else(refuse)?).transpose()
+        scope
+            .host()
+            .entity_mut(id)
+            .map(|entity| entity.change_within(&pool, work).map_err(HostError::new).or_else(refused)?)
+            .transpose()
     })
 }

@@ -2,9 +2,11 @@
 
 use super::bindings::bindings;
 use super::definitions::side;
+use super::events;
 use super::handles::{self, Handle, Handles};
 use super::scope::{ask, grow_entity, in_scope, set_off};
-use crate::host::{EntityState, Field, Hit, Shot};
+use crate::host::{EntityState, Field, Hit, Nearby, Shot};
+use crate::id::{Id, unknown};
 use crate::script::sandbox::args::{self, Options};
 use crate::script::sandbox::context::context;
 use crate::script::sandbox::convert::data_from_lua;
@@ -15,6 +17,8 @@ use mlua::{IntoLuaMulti, Lua, MultiValue, Result, Table, Value};
 
 bindings! {
     "world.spawn", Anything, spawn;
+    "world.entity", Nothing, entity;
+    "world.players", Nothing, |_, ()| ask(|host| host.players()).map(Handles);
     "world.near", Nothing, near;
     "world.shoot", Anything, shoot;
     "world.getBlock", Nothing, get_block;
@@ -51,16 +55,38 @@ fn spawn(lua: &Lua, (kind, fields): (Value, Value)) -> Result<Handle> {
         }
         set_fields(entity)
     })?;
-    set_off(lua, |_| Ok(Handle(id)))
+    set_off(lua, |scope| {
+        scope.spawned(id);
+        Ok(Handle(id))
+    })
 }
 
-fn near(lua: &Lua, (entity, radius): (Value, Value)) -> Result<Handles> {
-    let id = handles::entity(lua, &entity, "the first argument of `world.near`")?;
+fn entity(_: &Lua, id: Value) -> Result<Option<Handle>> {
+    // An id that was never stored is as common as one whose entity has gone.
+    let number = if id.is_nil() { Some(-1.0) } else { args::as_f64(&id) };
+    let number = number.map_or_else(|| args::wrong("the id given to `world.entity`", "a number", &id), Ok)?;
+    ask(|host| {
+        Ok((number as u64 as f64 == number && host.entity(number as u64).is_some()).then_some(Handle(number as u64)))
+    })
+}
+
+fn near(lua: &Lua, (centre, radius, options): (Value, Value, Value)) -> Result<Handles> {
+    let place = handles::place(lua, &centre, "the first argument of `world.near`")?;
     let radius = args::not_negative(&radius, "the radius of `world.near`")?;
-    ask(|host| if host.entity(id).is_some() { host.near(id, radius) } else { Ok(Vec::new()) }).map(Handles)
+    let options = Options::new(&options, "world.near", &["type", "tag", "limit"])?;
+    let limit = options.get("limit", args::not_negative)?.map_or(usize::MAX, |limit| limit as usize);
+    let (filter, assets) = (events::filter(lua, &options)?, in_scope(|scope| Ok(scope.assets()))?);
+    // A type of another pack may just be absent.
+    let is_misspelt = |kind: &&Id| !assets.types.contains_key(*kind) && *kind.namespace() == *context(lua).env.pack;
+    if let Some(kind) = filter.kind.as_ref().filter(is_misspelt) {
+        return refuse(unknown("entity type", kind, assets.types.keys().map(Id::as_str)));
+    }
+    let Some((centre, around)) = place else { return Ok(Handles(Vec::new())) };
+    let admits = &|entity: &EntityState| assets.admits(&filter, Some(&entity.kind));
+    ask(|host| host.search(&Nearby { centre, radius, around, limit, admits })).map(Handles)
 }
 
-pub fn hit_table(lua: &Lua, hit: &Hit) -> Result<Table> {
+fn hit_table(lua: &Lua, hit: &Hit) -> Result<Table> {
     let table = lua.create_table()?;
     table.raw_set("entity", Handle(hit.entity))?;
     table.raw_set("damage", widen(hit.damage))?;

@@ -108,13 +108,13 @@ impl DrawingState {
 
 fn field(lua: &Lua, (program, lane, key): (u32, f64, Value)) -> Result<Value> {
     let (field, mut drawn, program) = (Field::find(&key)?, drawn(lua), program as usize);
-    if !matches!(field.access(), Access::Text(..)) {
+    if !matches!(field.access(), Access::Text(..) | Access::OfType(_)) {
         let count = drawn.wanted.len().max(program + 1);
         drawn.wanted.resize(count, 0);
         drawn.wanted[program] |= 1 << field as u32;
     }
-    with_entity(lane, |entity, _| match field {
+    with_entity(lane, |entity, assets| match field {
         Field::Data => drawn.place_of(lua, &entity.data).and_then(|place| drawn.data.table.raw_get(place)),
-        _ => field.get(lua, entity),
+        _ => field.get(lua, entity, assets),
     })
 }

@@ -263,6 +263,20 @@ impl PoseProgram {
         compiled.advance.as_ref().map_or(Ok(()), |advance| advance.call((crowd.len(), widen(seconds), turn)))
     }
 
+    /// Each entity's id, and its `anim`.
+    pub fn anims(&self) -> impl Iterator<Item = Result<(u64, Value)>> {
+        self.compiled.iter().flat_map(|compiled| compiled.anims.entries())
+    }
+
+    /// Replaces every `anim`, as though `turn` had left them so.
+    pub fn set_anims(&mut self, lua: &Lua, core: &Table, turn: u32, anims: Vec<(u64, Value)>) -> Result<()> {
+        let compiled = self.update(lua, core)?;
+        compiled.turn = turn;
+        compiled.anims.begin_era();
+        compiled.anims.sweep()?;
+        anims.into_iter().try_for_each(|(id, anim)| compiled.anims.place(id, || Ok(anim)).map(drop))
+    }
+
     pub fn end_turn(&mut self, turn: u32) -> Result<bool> {
         let Some(compiled) = &mut self.compiled else { return Ok(false) };
         compiled.begin_turn(turn);

@@ -46,6 +46,12 @@ impl TableCache {
         Ok(place)
     }
 
+    /// Each key, and what it holds.
+    pub fn entries(&self) -> impl Iterator<Item = Result<(u64, mlua::Value)>> {
+        let keys = self.entries.iter().enumerate().filter_map(|(place, entry)| Some((place, entry.as_ref()?.0)));
+        keys.map(|(place, key)| Ok((key, self.table.raw_get(place)?)))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.places.is_empty()
     }

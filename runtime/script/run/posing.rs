@@ -8,8 +8,11 @@ use crate::model::{Column, Model, PosePacket};
 use crate::script::pose::clips;
 use crate::script::pose::drawn::{self, Drawing, drawn};
 use crate::script::pose::program::PoseProgram;
+use crate::script::sandbox::context::context;
+use crate::script::sandbox::convert;
 use crate::script::sandbox::errors::diagnose;
 use crate::script::sandbox::guard::guarded;
+use crate::value::Value;
 use mlua::{Lua, Table};
 use std::time::Duration;
 
@@ -70,6 +73,36 @@ impl Vm {
     pub fn end_turn(&mut self, program: usize, turn: u32) -> Result<bool, Diagnostic> {
         let ended = self.programs.get_mut(&program).map_or(Ok(false), |program| program.end_turn(turn));
         ended.map_err(|error| diagnose(&self.runner.lua, &error))
+    }
+
+    /// Each entity's `anim` as plain data. One that is not plain is left out, with a warning.
+    pub fn anims(&self, program: usize, warnings: &mut Vec<Diagnostic>) -> Result<Vec<(u64, Value)>, Diagnostic> {
+        let (lua, program, mut anims) = (&self.runner.lua, &self.programs[&program], Vec::new());
+        let limit = context(lua).env.settings.limits.pack_data;
+        for entry in program.anims() {
+            let (id, anim) = entry.map_err(|error| diagnose(lua, &error))?;
+            match convert::from_lua(&anim, "entity.anim", limit) {
+                Ok(anim) => anims.push((id, anim)),
+                Err(unfit) => {
+                    let message = format!("a snapshot or a restart starts this animation afresh: {}", unfit.message);
+                    warnings.push(program.explain(lua, Diagnostic::warning(message)));
+                }
+            }
+        }
+        Ok(anims)
+    }
+
+    /// Replaces every `anim`, as though `turn` had left them so.
+    pub fn set_anims<'a>(
+        &mut self,
+        program: usize,
+        turn: u32,
+        anims: impl Iterator<Item = &'a (u64, Value)>,
+    ) -> Result<(), Diagnostic> {
+        let (Runner { lua, core }, program) =
+            (&self.runner, self.programs.get_mut(&program).expect("its script has run"));
+        let tables = anims.map(|(id, anim)| Ok((*id, convert::to_lua(lua, anim, false)?))).collect::<mlua::Result<_>>();
+        tables.and_then(|tables| program.set_anims(lua, core, turn, tables)).map_err(|error| diagnose(lua, &error))
     }
 
     /// Runs a renderer's callbacks only for the loop that they make it compile. Their output and errors are dropped.

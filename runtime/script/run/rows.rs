@@ -2,11 +2,12 @@
 
 use crate::host::EntityState;
 use crate::host::Field;
+use crate::id::Id;
 use mlua::Buffer;
 
 /// A number for each [`Field`]. The two fields that are tables have no number, so their places carry other things:
 /// that of `data` holds the data's revision, and that of `anim` is [`WANDERS`].
-pub type Row = [f64; Field::IN_LUA];
+pub type Row = [f64; Field::IN_ROW];
 /// Lua sets this place to 1 when the entity is to wander. Nearly every tick asks for that, and a call would cost more.
 pub const WANDERS: usize = Field::Anim as usize;
 
@@ -15,10 +16,17 @@ pub const WANDERS: usize = Field::Anim as usize;
 pub(super) struct Rows {
     pub rows: Vec<Row>,
     pub buffer: Option<Buffer>,
+    /// The state whose `tick` is running. An entity that has left it loses its turn.
+    pub state: Option<Id>,
 }
 
-pub fn row(entity: &EntityState) -> Row {
-    let mut row = [0.0; Field::IN_LUA];
+/// An earlier tick may have removed an entity, or changed its state. Its row then has a negative id.
+pub fn row(entity: Option<&EntityState>, state: Option<&Id>) -> Row {
+    let mut row = [0.0; Field::IN_ROW];
+    let Some(entity) = entity.filter(|entity| state.is_none() || entity.state() == state) else {
+        row[Field::Id as usize] = -1.0;
+        return row;
+    };
     Field::each(
         #[inline(always)]
         |field| {

@@ -2,6 +2,7 @@
 
 use super::rows::Rows;
 use crate::diagnostic::{Diagnostic, Span};
+use crate::ledger::Stream;
 use crate::script::api::scope::{self, HostScope};
 use crate::script::sandbox::context::context;
 use crate::script::sandbox::guard::{TimeLimit, guarded};
@@ -83,25 +84,34 @@ impl Runner {
         result.map_err(|error| if error.file().is_some() { error } else { error.at(&start) })
     }
 
-    /// The same for one of the pack's callbacks.
+    /// The same for one of the pack's callbacks, which draws its random numbers from `stream`. A batch of ticks has none.
     pub(super) fn callback<R>(
         &self,
         index: usize,
         scope: &mut dyn HostScope,
         entities: usize,
-        seed: u64,
+        stream: Option<Stream>,
         work: impl FnOnce(Function) -> mlua::Result<R>,
     ) -> Result<R, Diagnostic> {
         let (function, start) = self.callbacks().functions[&index].clone();
-        self.in_scope(scope, self.batch_limit(), start, entities, || self.seed(seed).and_then(|()| work(function)))
+        let outer = std::mem::replace(&mut context(&self.lua).stream, stream);
+        let result = self.in_scope(scope, self.batch_limit(), start, entities, || work(function));
+        context(&self.lua).stream = outer;
+        result
     }
 
-    /// Brings the `data` tables that scripts have kept in step with the host. False once they have kept none.
-    pub fn sweep(&self, scope: &mut dyn HostScope) -> Result<bool, Diagnostic> {
+    /// Where one of the pack's callbacks starts.
+    pub fn start_of(&self, index: usize) -> Option<Span> {
+        self.callbacks().functions[&index].1.clone()
+    }
+
+    /// Brings the `data` tables that scripts have kept in step with the host. False once they have kept none. Those that
+    /// are in use can wait for their next use, unless this is the VM's last sweep.
+    pub fn sweep(&self, scope: &mut dyn HostScope, is_last: bool) -> Result<bool, Diagnostic> {
         /// About how many weakly held values cost as much to compare as one step of the collector does.
         const VALUES_A_STEP: usize = 16;
         let sweep = || {
-            let (watched, weak): (usize, usize) = self.call_core("sweep", ())?;
+            let (watched, weak): (usize, usize) = self.call_core("sweep", is_last)?;
             // A VM that makes no garbage never collects, and would compare them for ever.
             (0..weak / VALUES_A_STEP).try_for_each(|_| self.lua.gc_step().map(drop))?;
             Ok(watched > 0)

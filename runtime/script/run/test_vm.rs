@@ -3,6 +3,7 @@
 use super::runner::Runner;
 use super::vm::Vm;
 use crate::diagnostic::{Diagnostic, Span};
+use crate::ledger::Stream;
 use crate::script::api::modules::modules;
 use crate::script::api::require;
 use crate::script::api::scope::{HostScope, ask_slowly};
@@ -57,7 +58,12 @@ impl TestVm {
                 bytecode.load(lua, &format!("core/{name}"), None)?.call((core, native))
             })
         };
-        Vm::new(Context::new(env, Lookups::default(), Printer::default()), extend).map(|vm| Self { vm, start: None })
+        let context = Context {
+            is_test: true,
+            stream: Some(Stream::World),
+            ..Context::new(env, Lookups::default(), Printer::default())
+        };
+        Vm::new(context, extend).map(|vm| Self { vm, start: None })
     }
 
     pub fn print_to(&self, printer: Printer) {

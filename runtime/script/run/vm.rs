@@ -1,6 +1,7 @@
 //! One sandboxed Lua VM, with the whole API in it.
 
 use super::runner::{Callbacks, Runner};
+use super::ticking;
 use crate::diagnostic::Diagnostic;
 use crate::script::api::{self, bindings, definitions, paint};
 use crate::script::pose::program::PoseProgram;
@@ -33,6 +34,8 @@ const CORE: &[(&str, &str, bool)] = &[
     core_file!("kept.lua", native_code: true),
     core_file!("fetched.lua", native_code: true),
     core_file!("handles.lua", native_code: true),
+    core_file!("world_data.lua", native_code: false),
+    core_file!("random.lua", native_code: true),
     core_file!("order.lua", native_code: true),
 ];
 
@@ -48,6 +51,10 @@ const INSTALLERS: &[fn(&Lua, &Table) -> mlua::Result<()>] = &[
     api::data::install,
     |lua, native| bindings::export(lua, native, api::entity::BINDINGS),
     |lua, native| bindings::export(lua, native, api::world::BINDINGS),
+    |lua, native| bindings::export(lua, native, api::events::BINDINGS),
+    |lua, native| bindings::export(lua, native, api::settings::BINDINGS),
+    api::rolls::install,
+    ticking::install,
     renderer::install,
     drawn::install,
     clips::install,

@@ -1,6 +1,7 @@
 //! Lua source to bytecode. A file is compiled once, however many VMs and reloads use it.
 
 use super::hints;
+use super::mentions::{self, Mention};
 use crate::diagnostic::{Diagnostic, SourceFile, Span};
 use crate::limits::Limits;
 use crate::pack::{Pack, PackFile};
@@ -45,6 +46,7 @@ impl Bytecode {
 pub struct CompiledFile {
     pub source: Arc<SourceFile>,
     pub bytecode: Bytecode,
+    mentions: Vec<Mention>,
 }
 
 /// A `.lua` file of a pack.
@@ -79,8 +81,9 @@ impl LuaFile {
         }
         let text = if source.text.starts_with("#!") { &source.text.replacen("#!", "--", 1) } else { &source.text };
         // The sandbox replaces `next`, and Luau would not call it for `for key in next, map`.
-        match Bytecode::compile_with(text, &["next"]) {
-            Ok(bytecode) => Ok(CompiledFile { source, bytecode }),
+        // It would also read `world.data.count` once, as the file loads, and never again.
+        match Bytecode::compile_with(text, &["next", "world"]) {
+            Ok(bytecode) => Ok(CompiledFile { mentions: mentions::find(&source), source, bytecode }),
             Err(error) => {
                 let (line, message) = error.trim_start_matches(':').split_once(": ").unwrap_or(("1", &error));
                 let span = Span::line(&source, line.parse().unwrap_or(1));
@@ -113,6 +116,12 @@ impl LuaFiles {
     /// Those under `folder`, in path order.
     pub fn under<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = (&'a Arc<str>, &'a Arc<LuaFile>)> {
         self.0.iter().filter(move |(path, _)| path.starts_with(folder))
+    }
+
+    /// Those of its scripts and libraries.
+    pub fn mentions<'a>(&'a self, limits: &'a Limits) -> impl Iterator<Item = &'a Mention> {
+        let files = self.under("scripts/").chain(self.under("lib/"));
+        files.filter_map(|(_, file)| file.code(limits).ok()).flat_map(|code| &code.mentions)
     }
 
     /// The syntax errors of its libraries, which its dependents would otherwise be the first to meet.

@@ -5,6 +5,7 @@ use super::print::Printer;
 use super::raise::refuse;
 use super::registrations::Draft;
 use crate::diagnostic::{SourceFile, Span};
+use crate::ledger::Stream;
 use crate::limits::show_bytes;
 use foldhash::HashMap;
 use mlua::{AppDataRefMut, Lua};
@@ -26,6 +27,12 @@ pub struct Context {
     pub draft: Option<Draft>,
     /// Where the callback or test that is running starts.
     pub running: Option<Span>,
+    /// Whose it is. `None` in a batch of ticks, where only Lua knows which entity's turn it is.
+    pub stream: Option<Stream>,
+    /// True in the VM of a file of tests, where what a call sets off runs at once.
+    pub is_test: bool,
+    /// The latest error that was given a hint, and that hint. A whole herd may fail alike, and finding one is slow.
+    pub latest_hint: (u64, Option<String>),
     /// Whether a script has printed since this was last cleared.
     pub has_printed: bool,
     /// Bytes of Rust memory that scripts have caused.
@@ -46,6 +53,9 @@ impl Context {
             sources: HashMap::default(),
             draft: None,
             running: None,
+            stream: None,
+            is_test: false,
+            latest_hint: (0, None),
             has_printed: false,
             charged: 0,
         }

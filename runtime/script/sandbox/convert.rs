@@ -138,10 +138,14 @@ pub struct NotPlain {
 impl NotPlain {
     /// A value is checked long after it was written, so the error goes to the line that seems to have written it.
     pub fn into_error(self, lua: &Lua) -> mlua::Error {
+        mlua::Error::external(Raised(self.diagnose(lua)))
+    }
+
+    pub fn diagnose(self, lua: &Lua) -> Diagnostic {
         let running = context(lua).running.clone();
         let start = running.or_else(|| here(lua));
         let line = start.zip(self.key).and_then(|(start, key)| line_that_sets(&start, &key));
-        mlua::Error::external(Raised(Diagnostic::error(self.message).at(&line)))
+        Diagnostic::error(self.message).at(&line)
     }
 }
 

@@ -50,6 +50,11 @@ pub fn here(lua: &Lua) -> Option<Span> {
     (1..MAX_DEPTH).map_while(frame).flatten().find(is_authored)
 }
 
+/// The line of one option of the call that is running, which may be many lines long.
+pub fn line_of_option(lua: &Lua, key: &str) -> Option<Span> {
+    here(lua).map(|call| hints::line_that_sets(&call, key).unwrap_or(call))
+}
+
 /// The line where a function starts.
 pub fn start_of(lua: &Lua, function: &Function) -> Option<Span> {
     let info = function.info();
@@ -105,8 +110,15 @@ pub fn diagnose(lua: &Lua, error: &Error) -> Diagnostic {
     };
     let diagnostic = locate(&context, diagnostic, named, traceback);
     drop(context);
-    let help = diagnostic.span().and_then(|span| hints::for_error(lua, diagnostic.message(), span));
-    diagnostic.or_help(help)
+    with_hint(lua, diagnostic)
+}
+
+fn with_hint(lua: &Lua, error: Diagnostic) -> Diagnostic {
+    if context(lua).latest_hint.0 != error.identity() {
+        let hint = error.span().and_then(|span| hints::for_error(lua, error.message(), span));
+        context(lua).latest_hint = (error.identity(), hint);
+    }
+    error.or_help(context(lua).latest_hint.1.clone())
 }
 
 /// The error for a script that the watchdog stopped with `error`, at the place where that found it.

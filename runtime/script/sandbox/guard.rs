@@ -2,7 +2,7 @@
 
 use super::errors;
 use super::watchdog::Deadline;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Cause, Diagnostic};
 use mlua::Lua;
 use std::cell::Cell;
 use std::time::{Duration, Instant};
@@ -34,6 +34,7 @@ impl TimeLimit {
     pub fn exceeded(self) -> Diagnostic {
         let Self { duration, covers } = self;
         Diagnostic::error(format!("this script was stopped: it ran past the limit of {duration:?} for {covers}"))
+            .caused_by(Cause::Stall)
     }
 }
 

@@ -9,6 +9,7 @@ pub mod environment;
 pub mod errors;
 pub mod guard;
 pub mod hints;
+pub mod mentions;
 pub mod native_code;
 pub mod print;
 pub mod raise;

@@ -1,7 +1,7 @@
 //! What scripts register. A script's part of it counts only once the whole file has run.
 
 use crate::block::BlockDef;
-use crate::defs::{CommandDef, EntityDef, RendererDef};
+use crate::defs::{Callback, CommandDef, EntityOptions, Listener, OwnHandlers, RendererDef, Setting};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::id::Id;
 use crate::texture::Texture;
@@ -12,8 +12,12 @@ use std::sync::Arc;
 #[derive(Default)]
 pub struct Registrations {
     pub renderers: Vec<RendererDef>,
-    pub entities: Vec<EntityDef>,
+    pub entities: Vec<EntityOptions>,
     pub blocks: Vec<BlockDef>,
+    /// One for each of the blocks.
+    pub block_handlers: Vec<OwnHandlers>,
+    pub listeners: Vec<Listener>,
+    pub settings: Vec<Setting>,
     /// sRGB, 0 to 1.
     pub tints: Vec<(Id, [f32; 3])>,
     /// Each channel's exponent.
@@ -29,6 +33,9 @@ impl Registrations {
         self.renderers.append(&mut other.renderers);
         self.entities.append(&mut other.entities);
         self.blocks.append(&mut other.blocks);
+        self.block_handlers.append(&mut other.block_handlers);
+        self.listeners.append(&mut other.listeners);
+        self.settings.append(&mut other.settings);
         self.tints.append(&mut other.tints);
         self.channels.append(&mut other.channels);
         self.commands.append(&mut other.commands);
@@ -62,8 +69,8 @@ pub struct DraftRenderer {
 }
 
 impl Draft {
-    pub fn keep(&mut self, callback: Option<Function>) -> Option<usize> {
-        self.callbacks.push(callback?);
-        Some(self.first_callback + self.callbacks.len() - 1)
+    pub fn keep(&mut self, function: Function) -> Callback {
+        self.callbacks.push(function);
+        Callback { pack: 0, index: self.first_callback + self.callbacks.len() - 1 }
     }
 }

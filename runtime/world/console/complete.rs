@@ -3,7 +3,7 @@
 use crate::block::Side;
 use crate::host::split_command;
 use crate::world::World;
-use crate::{Id, stature};
+use crate::{Id, Value, stature};
 use std::collections::BTreeSet;
 
 impl World {
@@ -42,6 +42,16 @@ impl World {
             ("data", [targets]) => {
                 let first = self.select(targets).unwrap_or_default().into_iter().take(super::MAX_LISTED);
                 first.flat_map(|index| self.population.states[index].data.iter()).map(|(key, _)| key).collect()
+            }
+            ("set" | "mobsmith:set", []) => self.content.settings().map(|setting| setting.id.as_str()).collect(),
+            ("set" | "mobsmith:set", [name]) => {
+                let named = self.content.settings().filter(|setting| [&*setting.id, setting.id.path()].contains(name));
+                named
+                    .flat_map(|setting| match setting.default {
+                        Value::Bool(_) => vec!["true", "false"],
+                        _ => setting.choices.iter().filter_map(Value::as_str).collect(),
+                    })
+                    .collect()
             }
             ("stature", _) => stature::Command::complete(words, self.content.stature(), &SELECTORS),
             _ => Vec::new(),

@@ -40,6 +40,11 @@ const COMMANDS: [(&str, &str, &str); 11] = [
     ("tp", "[targets] <x> <y> <z> | [targets] <destination>", "Moves the player, or other entities"),
 ];
 
+/// Those that came after the first release, when a pack could already have had the name. The pack's then holds, and
+/// `mobsmith:NAME` reaches ours.
+const NEWER_COMMANDS: [(&str, &str, &str); 1] =
+    [("set", "[setting [value]]", "Lists the packs' settings, or shows or changes one")];
+
 fn usage(name: &str) -> HostError {
     let arguments = COMMANDS.iter().find(|command| command.0 == name).map_or("", |command| command.1);
     HostError::new(format!("usage: {name} {arguments}").trim_end())
@@ -102,11 +107,21 @@ impl World {
 
     fn run_pack_command(&mut self, runtime: &mut Runtime, name: &str, rest: &str) -> Reply {
         let words: Vec<_> = rest.split_whitespace().collect();
-        runtime.command(self, name, &words).unwrap_or_else(|| Err(self.unknown_command(name)))
+        let reply =
+            runtime.command(self, name, &words).or_else(|| runtime.command(self, &format!("mobsmith:{name}"), &words));
+        reply.unwrap_or_else(|| Err(self.unknown_command(name)))
+    }
+
+    /// Each one's name, arguments and purpose.
+    fn all_commands(&self) -> impl Iterator<Item = (&str, &str, &str)> {
+        let newer = NEWER_COMMANDS.into_iter().filter(|own| self.content.commands().all(|(name, _)| name != own.0));
+        let mut own: Vec<_> = COMMANDS.into_iter().chain(newer).collect();
+        own.sort_unstable();
+        own.into_iter().chain(self.content.commands().map(|(name, help)| (name, "", help)))
     }
 
     fn command_names(&self) -> impl Iterator<Item = &str> {
-        COMMANDS.iter().map(|command| command.0).chain(self.content.commands().map(|(name, _)| name))
+        self.all_commands().map(|command| command.0)
     }
 
     fn unknown_command(&self, name: &str) -> HostError {
@@ -143,7 +158,7 @@ impl World {
         if name == Some("stature") {
             return Ok(stature::Command::USAGE.into());
         }
-        let mut all = COMMANDS.into_iter().chain(self.content.commands().map(|(name, help)| (name, "", help)));
+        let mut all = self.all_commands();
         let Some(name) = name else {
             let width = self.command_names().map(str::len).max().unwrap_or(0);
             let lines: Vec<_> = all.map(|(name, _, purpose)| format!("{name:width$}  {purpose}")).collect();
@@ -166,8 +181,10 @@ impl World {
         let spared = self.player.as_ref().map(|player| player.id()).filter(|_| targets == "@e");
         let mut count = 0;
         for index in self.select(targets)? {
-            let (state, _) = self.population.edit(index);
+            let (state, mob) = self.population.edit(index);
             if state.is_alive() && Some(state.id) != spared {
+                mob.has_died = false;
+                self.queue.push_back(Deferred::Death(state.id));
                 (state.health, state.hurt_time) = (0.0, crate::EntityState::HURT_TICKS);
                 count += 1;
             }

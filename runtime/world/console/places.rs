@@ -4,10 +4,10 @@ use super::data::{check_limits, parse_json};
 use super::{Reply, entities, usage};
 use crate::block::Side;
 use crate::id::resolve_id;
+use crate::random::Random;
 use crate::world::World;
 use crate::world::collide::cell_of;
 use crate::world::previous::Previous;
-use crate::world::random::Random;
 use crate::world::steering::{heading_of, yaw_of};
 use crate::world::terrain::MAX_COORDINATE;
 use crate::{EntityData, Host, HostError, Value};
@@ -100,7 +100,7 @@ impl World {
                 let inside = |along: f32| (along + walls).rem_euclid(2.0 * walls) - walls;
                 position = self.terrain.standing_place(Vec3::new(inside(position.x), position.y, inside(position.z)));
             }
-            last = self.spawn(&kind, position)?;
+            last = self.summon(&kind, position)?;
             let yaw = match self.player {
                 _ if n > 0 => Random::keyed(self.seed, [last]).between(-180.0, 180.0),
                 Some(_) => yaw_of(self.origin() - position),

@@ -51,7 +51,7 @@ pub(super) fn read(path: &Path) -> Result<Option<Vec<u8>>, SaveError> {
     let version = str::from_utf8(first_line).ok().and_then(|line| line.strip_prefix(HEADER)?.trim_end().parse().ok());
     match version {
         _ if bytes.is_empty() => return Err(damaged("it is empty; delete it to start a new world")),
-        Some(VERSION) => {}
+        Some(1..=VERSION) => {}
         Some(newer) if newer > VERSION => return Err(SaveError::Newer(path.into(), newer)),
         _ => return Err(damaged(&format!("it does not start with `{HEADER}{VERSION}`"))),
     }

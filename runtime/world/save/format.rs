@@ -1,20 +1,20 @@
-//! Version 1 of the JSON in a world's file. Blocks and entity types go by their ids.
+//! The JSON in a world's file. Blocks and entity types go by their ids.
+//!
+//! Version 2 only added keys, so one of version 1 is read with their defaults.
 
+use super::entity::{MAX_COUNTER, SavedEntity, finite};
 use crate::block::Side;
-use crate::stature::Stature;
-use crate::world::population::{MAX_ENTITIES, Mob};
+use crate::world::clock::Deferred;
+use crate::world::population::MAX_ENTITIES;
 use crate::world::terrain::{CHUNK, CHUNK_CELLS, Cell, Chunk, MAX_CHUNKS, MAX_COORDINATE, Terrain};
-use crate::world::{Player, World};
-use crate::{Content, EntityData, EntityState, Id, Value};
+use crate::world::{Player, PlayerInput, World};
+use crate::{Hit, Id, Runtime, SavedState};
 use glam::{IVec3, Vec3};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// A release drops the keys that it does not know, so even a new key needs a new version.
-pub(super) const VERSION: u32 = 1;
-/// Lua numbers hold ids exactly only below 2^53, and a world needs room to spawn more.
-const MAX_COUNTER: u64 = 1 << 52;
+pub(super) const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct SavedWorld {
@@ -30,6 +30,20 @@ pub(super) struct SavedWorld {
     entities: Vec<SavedEntity>,
     /// It belongs to the first entity.
     player: Option<SavedPlayer>,
+    #[serde(default)]
+    queue: Vec<SavedTask>,
+    #[serde(default)]
+    arrivals: Vec<u64>,
+    #[serde(default)]
+    scripts: Option<SavedState>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum SavedTask {
+    Hit { entity: u64, damage: f32, tag: Option<Arc<str>>, point: Option<Vec3>, attacker: Option<u64> },
+    Death(u64),
+    Command(String),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -41,32 +55,6 @@ struct SavedChunk {
 }
 
 #[derive(Serialize, Deserialize)]
-struct SavedEntity {
-    id: u64,
-    #[serde(rename = "type")]
-    kind: Id,
-    position: [f32; 3],
-    velocity: [f32; 3],
-    yaw: f32,
-    age: f64,
-    health: f32,
-    young: bool,
-    riding: bool,
-    on_ground: bool,
-    data: EntityData,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    name: Option<Arc<str>>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    last_hit: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    stature: Option<Box<Stature>>,
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    variables: BTreeMap<Id, Value>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    moving_to: Option<[f32; 3]>,
-}
-
-#[derive(Serialize, Deserialize)]
 struct SavedPlayer {
     home: [f32; 3],
     yaw: f32,
@@ -74,6 +62,14 @@ struct SavedPlayer {
     flying: bool,
     hotbar: [Option<Id>; Player::SLOTS],
     selected: usize,
+    #[serde(default)]
+    facing: Option<Side>,
+    #[serde(default)]
+    input: PlayerInput,
+    #[serde(default)]
+    jump_tapped: bool,
+    #[serde(default)]
+    swinging: bool,
 }
 
 fn write_runs<S: Serializer>(cells: &Arc<Chunk>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -87,18 +83,13 @@ fn read_runs<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<Chunk>, D
     cells.map(Arc::new).map_err(|_| serde::de::Error::custom(format!("a chunk does not have {CHUNK_CELLS} cells")))
 }
 
-/// JSON has no way to write the others, and one of them must not cost the whole world.
-fn finite(number: f32) -> f32 {
-    if number.is_finite() { number } else { 0.0 }
-}
-
 fn require(condition: bool, fault: &str) -> Result<(), String> {
     if condition { Ok(()) } else { Err(fault.into()) }
 }
 
 impl SavedWorld {
     /// Cheap enough for the frame's own thread: chunks and data are shared, not copied.
-    pub fn of(world: &World) -> Self {
+    pub fn of(world: &World, runtime: &Runtime) -> Self {
         let terrain = &world.terrain;
         let mut chunks: Vec<_> =
             terrain.chunks().map(|(at, c)| SavedChunk { at: at.into(), runs: c.clone() }).collect();
@@ -112,7 +103,7 @@ impl SavedWorld {
             palette: terrain.palette().iter().map(|placed| (placed.id.clone(), placed.facing)).collect(),
             chunks,
             last_id: world.population.last_id,
-            entities: world.population.iter().map(|(state, mob)| SavedEntity::of(state, mob)).collect(),
+            entities: world.population.iter().map(|(state, mob)| SavedEntity::of(world, state, mob)).collect(),
             player: world.player.as_ref().map(|player| SavedPlayer {
                 home: player.home.into(),
                 yaw: player.yaw,
@@ -120,11 +111,20 @@ impl SavedWorld {
                 flying: player.flying,
                 hotbar: player.hotbar.clone(),
                 selected: player.selected,
+                facing: player.facing,
+                input: player.input,
+                jump_tapped: player.jump_tapped,
+                swinging: player.swinging,
             }),
+            queue: world.queue.iter().filter_map(SavedTask::of).collect(),
+            arrivals: world.arrivals.clone(),
+            scripts: Some(runtime.save(world.entities())),
         }
     }
 
-    pub fn restore(self, content: Arc<Content>) -> Result<World, String> {
+    /// The runtime is only changed once all of the world has been read.
+    pub fn restore(self, runtime: &mut Runtime) -> Result<World, String> {
+        let content = runtime.content().clone();
         require(
             (1..=MAX_COORDINATE).contains(&self.radius) && (-MAX_COORDINATE..MAX_COORDINATE).contains(&self.floor),
             "its bounds are out of range",
@@ -152,9 +152,7 @@ impl SavedWorld {
                 world.population.last_id < entity.id && entity.id <= self.last_id,
                 "its entities are out of order",
             )?;
-            let errand = entity.moving_to.map(Vec3::from);
-            world.population.add(entity.restore(), &world.content);
-            world.population.edit(world.population.states.len() - 1).1.steering.errand = errand;
+            entity.add_to(&mut world);
         }
         world.population.last_id = self.last_id;
         if let Some(saved) = self.player {
@@ -163,46 +161,41 @@ impl SavedWorld {
             player.select(saved.selected);
             (player.pitch, player.flying, player.hotbar) = (0.0, saved.flying, saved.hotbar);
             player.look(saved.yaw, saved.pitch);
+            (player.facing, player.input) = (saved.facing, saved.input);
+            (player.jump_tapped, player.swinging) = (saved.jump_tapped, saved.swinging);
             world.player = Some(player);
         }
+        (world.queue, world.arrivals) = (self.queue.into_iter().map(SavedTask::restore).collect(), self.arrivals);
+        runtime.load(&mut world, self.scripts.unwrap_or_else(|| SavedState::at_time(self.ticks)));
+        // The packs may have changed while it lay on disk.
+        world.is_relinked = true;
         Ok(world)
     }
 }
 
-impl SavedEntity {
-    fn of(state: &EntityState, mob: &Mob) -> Self {
-        Self {
-            id: state.id,
-            kind: state.kind.clone(),
-            position: state.position.to_array().map(finite),
-            velocity: state.velocity.to_array().map(finite),
-            yaw: finite(state.yaw),
-            age: if state.age.is_finite() { state.exact_age() } else { 0.0 },
-            health: if state.death_time > 0.0 { 0.0 } else { finite(state.health) },
-            young: state.young,
-            riding: state.riding,
-            on_ground: state.on_ground,
-            data: state.data.clone(),
-            name: state.shared_name().cloned(),
-            last_hit: state.last_hit().map(Into::into),
-            stature: state.stature().cloned().map(Box::new),
-            variables: state.variables().iter().cloned().collect(),
-            moving_to: mob.steering.errand.map(Into::into),
-        }
+impl SavedTask {
+    fn of(task: &Deferred) -> Option<Self> {
+        Some(match task {
+            Deferred::Hit(hit) => Self::Hit {
+                entity: hit.entity,
+                damage: finite(hit.damage.min(f32::MAX)),
+                tag: hit.tag.clone(),
+                point: hit.point.map(|point| point.map(finite)),
+                attacker: hit.attacker,
+            },
+            Deferred::Death(id) => Self::Death(*id),
+            Deferred::Command(text) => Self::Command(text.clone()),
+            Deferred::Reload => return None,
+        })
     }
 
-    fn restore(self) -> EntityState {
-        let mut state = EntityState::new(self.id, self.kind);
-        (state.position, state.velocity) = (self.position.map(finite).into(), self.velocity.map(finite).into());
-        [state.yaw, state.health] = [self.yaw, self.health].map(finite);
-        state.set_exact_age(self.age.clamp(0.0, MAX_COUNTER as f64));
-        (state.young, state.riding, state.on_ground, state.data) = (self.young, self.riding, self.on_ground, self.data);
-        state.set_name(self.name.as_deref());
-        state.set_last_hit(self.last_hit.as_deref());
-        if let Some(stature) = self.stature {
-            *state.stature_mut() = *stature;
+    fn restore(self) -> Deferred {
+        match self {
+            Self::Hit { entity, damage, tag, point, attacker } => {
+                Deferred::Hit(Hit { tag, point, attacker, ..Hit::new(entity, damage) })
+            }
+            Self::Death(id) => Deferred::Death(id),
+            Self::Command(text) => Deferred::Command(text),
         }
-        self.variables.into_iter().for_each(|(name, value)| state.set_variable(&name, value));
-        state
     }
 }

@@ -1,9 +1,8 @@
 //! Random numbers that depend only on what they are asked for, so that no order of calls can change them.
 
-use glam::Vec2;
-
 /// SplitMix64. It is spelt out here because a seed must give the same world in every release.
-pub(super) struct Random(u64);
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Random(u64);
 
 impl Random {
     /// The stream that belongs to these keys.
@@ -16,6 +15,16 @@ impl Random {
         let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
         mixed ^ mixed >> 31
+    }
+
+    /// A key that stands for some text.
+    pub fn key_of(text: &str) -> u64 {
+        text.bytes().fold(Self(0), |mut random, byte| Self(random.next() ^ u64::from(byte))).next()
+    }
+
+    /// From 0 up to 1, with all the digits that Lua has.
+    pub fn fraction(&mut self) -> f64 {
+        (self.next() >> 11) as f64 / (1u64 << 53) as f64
     }
 
     /// From `low` up to `high`.
@@ -31,15 +40,4 @@ impl Random {
     pub fn chance(&mut self, share: f32) -> bool {
         self.between(0.0, 1.0) < share
     }
-}
-
-/// Smooth noise from -1 to 1, whose features are about one unit across. Each `layer` is another pattern.
-pub(super) fn noise(seed: u64, layer: u64, at: Vec2) -> f32 {
-    let cell = at.floor();
-    let corner = |x: f32, y: f32| {
-        Random::keyed(seed, [layer, (cell.x + x) as i64 as u64, (cell.y + y) as i64 as u64]).between(-1.0, 1.0)
-    };
-    let share = (at - cell).map(|t| t * t * (3.0 - 2.0 * t));
-    let row = |y| corner(0.0, y) * (1.0 - share.x) + corner(1.0, y) * share.x;
-    row(0.0) * (1.0 - share.y) + row(1.0) * share.y
 }

@@ -1,0 +1,70 @@
+//! Copies every entity's animation state out of the posing threads, and back into any number of them.
+
+use super::Dispatcher;
+use super::worker::{SharedFrame, owner};
+use crate::content::Load;
+use crate::defs::client::ClientStates;
+use crate::defs::{Appearance, EntityType, LookProgram};
+use crate::id::Id;
+use crate::value::Value;
+use foldhash::HashMap;
+
+/// Both maps go by the type's id.
+#[derive(Clone, Default)]
+pub(crate) struct AnimationState {
+    turn: u32,
+    /// Each entity's id and `anim`.
+    anims: HashMap<Id, Vec<(u64, Value)>>,
+    /// Molang's variables and clocks, as each thread had them.
+    clients: HashMap<Id, Vec<ClientStates>>,
+}
+
+fn advancing(kind: &EntityType) -> Option<&LookProgram> {
+    let Appearance::Passes(look) = &kind.appearance else { return None };
+    look.programs.first().filter(|program| program.def.advances)
+}
+
+impl Dispatcher {
+    pub fn snapshot(&mut self, load: &Load) -> AnimationState {
+        let mut state = AnimationState { turn: self.turn, ..AnimationState::default() };
+        let frame = SharedFrame::new(load, &self.stopped, self.workers.len());
+        for (copy, worker) in self.workers.iter_mut().enumerate() {
+            for (index, kind) in load.content.types.iter().enumerate() {
+                if let Some(program) = advancing(kind).filter(|_| worker.has_anims[index]) {
+                    frame.run(program, copy, &mut worker.problems, |vm, warnings| {
+                        let anims = vm.anims(program.def.index, warnings)?;
+                        state.anims.entry(kind.id().clone()).or_default().extend(anims);
+                        Ok(())
+                    });
+                }
+                if let Some(states) = worker.clients.states[index].as_ref().filter(|states| !states.is_empty()) {
+                    state.clients.entry(kind.id().clone()).or_default().push(states.clone());
+                }
+            }
+        }
+        state
+    }
+
+    pub fn restore(&mut self, load: &Load, state: &AnimationState) {
+        self.turn = state.turn;
+        let frame = SharedFrame::new(load, &self.stopped, self.workers.len());
+        for (copy, worker) in self.workers.iter_mut().enumerate() {
+            let is_own = |id: u64| owner(id, frame.workers) == copy;
+            for (index, kind) in load.content.types.iter().enumerate() {
+                let mut anims =
+                    state.anims.get(kind.id()).into_iter().flatten().filter(|(id, _)| is_own(*id)).peekable();
+                // A VM is only entered when it has something to gain or to lose, since that may load a script.
+                if let Some(program) = advancing(kind).filter(|_| worker.has_anims[index] || anims.peek().is_some()) {
+                    worker.has_anims[index] = true;
+                    frame.run(program, copy, &mut worker.problems, |vm, _| {
+                        vm.set_anims(program.def.index, state.turn, anims)
+                    });
+                }
+                if let Some(states) = &mut worker.clients.states[index] {
+                    *states = ClientStates::new(states.entity());
+                    state.clients.get(kind.id()).into_iter().flatten().for_each(|old| states.adopt(old, is_own));
+                }
+            }
+        }
+    }
+}
