@@ -3,7 +3,7 @@
 use super::{in_repository, read, run_on};
 use std::collections::BTreeSet;
 
-tests![it_has_no_warnings, each_creature_has_a_file_tests_and_a_row, data_switches_layers_and_textures];
+tests![it_has_no_warnings, each_creature_has_a_file_tests_and_a_row, inputs_switch_layers_and_textures];
 
 const PACK: &str = "packs/bestiary";
 
@@ -25,22 +25,22 @@ fn each_creature_has_a_file_tests_and_a_row() {
     }
 }
 
-fn data_switches_layers_and_textures() {
+fn inputs_switch_layers_and_textures() {
     let cases = [
-        ("trufflet", "saddled=true", "entity/trufflet_saddle", true),
-        ("pomplama", "regrow=1", "entity/pomplama_fleece", false),
-        ("drizzler", "charge=1", "entity/drizzler_sparks", true),
-        ("sporemonger", "rare=true", "entity/sporemonger_blue", true),
-        ("birchstrider", "carried=false", "block/hive", false),
-        ("tatterjack", r#"armor={"chest":"entity/tin_armor"}"#, "entity/tin_armor", true),
+        ("trufflet", "data.saddled=true", "entity/trufflet_saddle", true),
+        ("pomplama", "state=shorn", "entity/pomplama_fleece", false),
+        ("drizzler", "state=charged", "entity/drizzler_sparks", true),
+        ("sporemonger", "data.rare=true", "entity/sporemonger_blue", true),
+        ("birchstrider", "data.carried=false", "block/hive", false),
+        ("tatterjack", r#"data.armor={"chest":"entity/tin_armor"}"#, "entity/tin_armor", true),
     ];
-    for (creature, data, texture, appears) in cases {
+    for (creature, input, texture, appears) in cases {
         let shows = |set: &str| {
             let dump = run_on(PACK, &format!("dump --entity bestiary:{creature} {set}")).json();
             let quads = dump["quads"].as_array().unwrap();
             let textures: BTreeSet<_> = quads.iter().map(|quad| quad["texture"].as_str().unwrap()).collect();
             textures.contains(&*format!("bestiary:{texture}"))
         };
-        assert_eq!((shows(""), shows(&format!("--set data.{data}"))), (!appears, appears), "{creature}");
+        assert_eq!((shows(""), shows(&format!("--set {input}"))), (!appears, appears), "{creature}");
     }
 }

@@ -4,7 +4,7 @@ use super::in_repository;
 use crate::support::{Ran, Scratch, has_gpu};
 use std::path::Path;
 
-tests![bundled_packs, the_lua_api, the_world_with_native_code_and_without, the_test_runner];
+tests![bundled_packs, bundled_packs_churned, the_lua_api, the_world_with_native_code_and_without, the_test_runner];
 
 /// `None` when it passes. A machine without a GPU passes over a suite that takes snapshots.
 pub fn failure(scratch: &Scratch, arguments: &[&str], pack: &Path) -> Option<String> {
@@ -28,6 +28,11 @@ fn bundled_packs() {
         all.read_dir().unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()).collect();
     assert!(!packs.is_empty());
     assert_none(packs.iter().filter_map(|pack| failure(&scratch, &["test", "--with", all.to_str().unwrap()], pack)));
+}
+
+/// A restart after every tick is slow in a debug build, so this is a test of its own, which runs beside the others.
+fn bundled_packs_churned() {
+    assert_none(failure(&Scratch::new(), &["test", "--churn"], &in_repository("packs")));
 }
 
 fn the_lua_api() {

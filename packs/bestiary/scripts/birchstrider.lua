@@ -78,26 +78,35 @@ Entities.define("birchstrider", {
   height = 3.2,
   health = 30,
   data = { carried = HIVE },
-  tick = function(entity)
-    local home = entity.data.left
-    if not home then
-      entity:wander()
-    elseif entity.age >= home.untilAge then
+  state = "roaming",
+  states = {
+    roaming = {
+      tick = function(entity)
+        entity:wander()
+      end,
+    },
+    guarding = {},
+  },
+  on = {
+    hurt = function(entity)
+      -- It sets the hive down out of harm's way, and stands guard for five seconds.
+      local x, y, z = entity.x + 1.5, entity.y + 0.5, entity.z
+      if entity.data.carried == HIVE and not world.getBlock(x, y, z) then
+        world.setBlock(x, y, z, HIVE)
+        entity.data.carried = false
+        entity:setState("guarding")
+        entity:after(100, "bestiary:fetch", { x = x, y = y, z = z })
+      end
+    end,
+    ["bestiary:fetch"] = function(entity, event)
+      local home = event.data
       if world.getBlock(home.x, home.y, home.z) == HIVE then
         world.setBlock(home.x, home.y, home.z, nil)
         entity.data.carried = HIVE
       end
-      entity.data.left = nil
-    end
-  end,
-  hurt = function(entity)
-    -- It sets the hive down out of harm's way, and stands guard for five seconds.
-    local x, y, z = entity.x + 1.5, entity.y + 0.5, entity.z
-    if entity.data.carried == HIVE and not world.getBlock(x, y, z) then
-      world.setBlock(x, y, z, HIVE)
-      entity.data.carried, entity.data.left = false, { x = x, y = y, z = z, untilAge = entity.age + 100 }
-    end
-  end,
+      entity:setState("roaming")
+    end,
+  },
 })
 
 local renderer = MobRenderer.new(model, 0.45):attach("trunk", {

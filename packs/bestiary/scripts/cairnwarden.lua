@@ -33,7 +33,7 @@ function Cairnwarden:init()
 end
 
 function Cairnwarden:advance(entity, dt)
-  guarding:advance(entity, entity.data.guard > 0, dt)
+  guarding:advance(entity, entity.state == "guarding", dt)
 end
 
 function Cairnwarden:setupAnim(time, r, bob, yRot, xRot, entity)
@@ -79,22 +79,29 @@ end)
 Entities.define("cairnwarden", {
   health = 80,
   speed = 0.06,
-  data = { guard = 0 },
-  tick = function(entity)
-    if entity.data.guard > 0 then
-      entity.data.guard = entity.data.guard - 1
-    else
-      entity:wander()
-    end
-  end,
-  hurt = function(entity, hit)
-    -- After a blow to the heart, it covers up for three seconds.
-    if entity.data.guard > 0 then
-      hit.damage = 0
-    elseif hit.tag == "heart" then
-      entity.data.guard = 60
-    end
-  end,
+  state = "roaming",
+  states = {
+    roaming = {
+      tick = function(entity)
+        entity:wander()
+      end,
+    },
+    guarding = {},
+  },
+  on = {
+    hurt = function(entity, hit)
+      -- After a blow to the heart, it covers up for three seconds.
+      if entity.state == "guarding" then
+        hit.damage = 0
+      elseif hit.tag == "heart" then
+        entity:setState("guarding")
+        entity:after(60, "bestiary:calm")
+      end
+    end,
+    ["bestiary:calm"] = function(entity)
+      entity:setState("roaming")
+    end,
+  },
 })
 
 local renderer = MobRenderer.new(model, 1.4):addLayer({ texture = glow, emissive = true })

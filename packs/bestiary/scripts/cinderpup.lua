@@ -30,8 +30,8 @@ function Cinderpup:init()
 end
 
 function Cinderpup:advance(entity, dt)
-  sitting:advance(entity, entity.data.sitting, dt)
-  wag:advance(entity, math.sin(entity.age * (entity.data.sitting and 0.45 or 0.15)) * 0.3, dt)
+  sitting:advance(entity, entity.state == "sitting", dt)
+  wag:advance(entity, math.sin(entity.age * (entity.state == "sitting" and 0.45 or 0.15)) * 0.3, dt)
   flop:advance(entity, entity.vy * 2 + (entity.hurtTime > 0 and 1 or 0), dt)
 end
 
@@ -78,16 +78,21 @@ Entities.define("cinderpup", {
   height = 0.9,
   health = 8,
   speed = 0.12,
-  data = { sitting = false },
   tick = function(entity)
     -- It sits down to keep company with whoever comes close, for a while.
     if entity.age % 40 == 39 then
-      entity.data.sitting = entity.age % 600 < 300 and #world.near(entity, 2.5) > 0
-    end
-    if not entity.data.sitting then
-      entity:wander()
+      entity:setState(entity.age % 600 < 300 and #world.near(entity, 2.5) > 0 and "sitting" or "roaming")
     end
   end,
+  state = "roaming",
+  states = {
+    roaming = {
+      tick = function(entity)
+        entity:wander()
+      end,
+    },
+    sitting = {},
+  },
 })
 
 EntityRenderDispatcher.register("cinderpup", MobRenderer.new(model, 0.4):addLayer({ texture = ember, emissive = true }))

@@ -24,7 +24,7 @@ function Cotsnail:init()
 end
 
 function Cotsnail:advance(entity, dt)
-  hiding:advance(entity, entity.data.indoors > 0, dt)
+  hiding:advance(entity, entity.state == "indoors", dt)
 end
 
 function Cotsnail:setupAnim(time, r, bob, yRot, xRot, entity)
@@ -80,18 +80,27 @@ Entities.define("cotsnail", {
   height = 1.1,
   health = 12,
   speed = 0.025,
-  data = { indoors = 0 },
-  tick = function(entity)
-    if entity.data.indoors > 0 then
-      entity.data.indoors = entity.data.indoors - 1
-    else
-      entity:wander()
-    end
-  end,
-  hurt = function(entity, hit)
-    hit.damage = entity.data.indoors > 0 and hit.damage / 4 or hit.damage
-    entity.data.indoors = 100
-  end,
+  state = "roaming",
+  states = {
+    roaming = {
+      tick = function(entity)
+        entity:wander()
+      end,
+    },
+    indoors = {},
+  },
+  on = {
+    hurt = function(entity, hit)
+      hit.damage = entity.state == "indoors" and hit.damage / 4 or hit.damage
+      entity:setState("indoors")
+      -- Each blow starts the wait again.
+      entity:cancel("bestiary:calm")
+      entity:after(100, "bestiary:calm")
+    end,
+    ["bestiary:calm"] = function(entity)
+      entity:setState("roaming")
+    end,
+  },
 })
 
 local renderer = MobRenderer.new(model, 0.55):attach("back", { model = cottage, texture = plaster })

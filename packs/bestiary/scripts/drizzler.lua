@@ -55,7 +55,7 @@ local sparks = Textures.paint("entity/drizzler_sparks", { 64, 32 }, function(p)
 end)
 
 local function isCharged(entity)
-  return entity.data.charge > 0
+  return entity.state == "charged"
 end
 
 Entities.define("drizzler", {
@@ -63,19 +63,24 @@ Entities.define("drizzler", {
   height = 1.7,
   health = 12,
   speed = 0.05,
-  data = { charge = 0 },
   tick = function(entity)
     entity:wander()
-    if isCharged(entity) then
-      entity.data.charge = entity.data.charge - 1
-    end
   end,
-  hurt = function(entity, hit)
-    if isCharged(entity) and hit.attacker and hit.attacker.type ~= entity.type then
-      hit.attacker:damage(2)
-    end
-    entity.data.charge = 200
-  end,
+  state = "mild",
+  states = { mild = {}, charged = {} },
+  on = {
+    hurt = function(entity, hit)
+      if isCharged(entity) and hit.attacker and hit.attacker.type ~= entity.type then
+        hit.attacker:damage(2)
+      end
+      entity:setState("charged")
+      entity:cancel("bestiary:calm")
+      entity:after(200, "bestiary:calm")
+    end,
+    ["bestiary:calm"] = function(entity)
+      entity:setState("mild")
+    end,
+  },
 })
 
 local renderer = MobRenderer.new(model, 0.5):setMaterial({

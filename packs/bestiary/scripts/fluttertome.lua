@@ -31,7 +31,7 @@ function Fluttertome:init()
 end
 
 function Fluttertome:advance(entity, dt)
-  shut:advance(entity, entity.data.shut > 0, dt)
+  shut:advance(entity, entity.state == "shut", dt)
 end
 
 function Fluttertome:setupAnim(time, r, bob, yRot, xRot, entity)
@@ -82,18 +82,26 @@ Entities.define("fluttertome", {
   width = 0.8,
   height = 1.3,
   health = 6,
-  data = { shut = 0 },
-  tick = function(entity)
-    if entity.data.shut > 0 then
-      entity.data.shut = entity.data.shut - 1
-    else
-      entity:wander()
-    end
-  end,
-  hurt = function(entity)
-    -- It plays dead, which for a book is easy.
-    entity.data.shut = 80
-  end,
+  state = "flying",
+  states = {
+    flying = {
+      tick = function(entity)
+        entity:wander()
+      end,
+    },
+    shut = {},
+  },
+  on = {
+    hurt = function(entity)
+      -- It plays dead, which for a book is easy.
+      entity:setState("shut")
+      entity:cancel("bestiary:calm")
+      entity:after(80, "bestiary:calm")
+    end,
+    ["bestiary:calm"] = function(entity)
+      entity:setState("flying")
+    end,
+  },
 })
 
 EntityRenderDispatcher.register("fluttertome", MobRenderer.new(model, 0.35))

@@ -77,19 +77,25 @@ Entities.define("pomplama", {
   width = 0.8,
   height = 1.8,
   health = 10,
-  data = { dye = { 0.85, 0.74, 1 }, regrow = 0 },
+  data = { dye = { 0.85, 0.74, 1 } },
   tick = function(entity)
     entity:wander()
-    if entity.data.regrow > 0 then
-      entity.data.regrow = entity.data.regrow - 1
-    end
   end,
-  hurt = function(entity, hit)
-    -- The first blow only shears it.
-    if entity.data.regrow == 0 then
-      entity.data.regrow, hit.damage = REGROW_TICKS, 0
-    end
-  end,
+  state = "woolly",
+  states = { woolly = {}, shorn = {} },
+  on = {
+    hurt = function(entity, hit)
+      -- The first blow only shears it.
+      if entity.state == "woolly" then
+        hit.damage = 0
+        entity:setState("shorn")
+        entity:after(REGROW_TICKS, "bestiary:regrow")
+      end
+    end,
+    ["bestiary:regrow"] = function(entity)
+      entity:setState("woolly")
+    end,
+  },
 })
 
 local renderer = MobRenderer.new(model, 0.55):addLayer({
@@ -99,7 +105,7 @@ local renderer = MobRenderer.new(model, 0.55):addLayer({
     return entity.data.dye
   end,
   when = function(entity)
-    return entity.data.regrow == 0
+    return entity.state == "woolly"
   end,
 })
 EntityRenderDispatcher.register("pomplama", renderer)

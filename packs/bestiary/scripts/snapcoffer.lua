@@ -26,7 +26,7 @@ end
 
 function Snapcoffer:advance(entity, dt)
   local chomp = entity.age % 10 < 6 and 1 or 0
-  gape:advance(entity, entity.data.awake and chomp or 0.4, dt)
+  gape:advance(entity, entity.state == "hunting" and chomp or 0.4, dt)
 end
 
 function Snapcoffer:setupAnim(time, r, bob, yRot, xRot, entity)
@@ -41,23 +41,29 @@ Entities.define("snapcoffer", {
   width = 0.9,
   height = 0.9,
   speed = 0.1,
-  data = { awake = false },
-  tick = function(entity)
-    if not entity.data.awake or entity.age % 10 ~= 0 then
-      return
-    end
-    local prey = world.near(entity, 5)[1]
-    entity.data.awake = prey ~= nil
-    if prey and world.near(entity, 1.5)[1] then
-      prey:damage(1)
-      entity.data.awake = false
-    elseif prey then
-      entity:moveTo(prey.x, prey.y, prey.z)
-    end
-  end,
+  -- It dozes until it is hit, then bites once.
+  state = "dozing",
+  states = {
+    dozing = {},
+    hunting = {
+      tick = function(entity)
+        if entity.stateTicks % 10 ~= 0 then
+          return
+        end
+        local prey = world.near(entity, 5)[1]
+        if not prey then
+          entity:setState("dozing")
+        elseif world.near(entity, 1.5)[1] then
+          prey:damage(1)
+          entity:setState("dozing")
+        else
+          entity:moveTo(prey.x, prey.y, prey.z)
+        end
+      end,
+    },
+  },
   hurt = function(entity)
-    -- It dozes until it is hit, then bites once.
-    entity.data.awake = true
+    entity:setState("hunting")
   end,
 })
 

@@ -1,7 +1,7 @@
 test("it eases into a sit beside company", function()
   local pup = world.spawn("cinderpup")
   local post = world.spawn("waypost")
-  while not pup.data.sitting and pup.age < 100 do
+  while pup.state ~= "sitting" and pup.age < 100 do
     post.x, post.z = pup.x + 1.5, pup.z
     world.tick()
   end

@@ -6,3 +6,13 @@ test("hurt, it goes indoors, where blows count for less", function()
   snail:damage(4)
   expect(snail.health):toBe(7)
 end)
+
+test("it comes out five seconds after the last blow", function()
+  local snail = world.spawn("cotsnail")
+  snail:damage(1)
+  world.tick(60)
+  snail:damage(1)
+  expect(world.tickUntil(function()
+    return snail.state == "roaming"
+  end)):toBe(100)
+end)

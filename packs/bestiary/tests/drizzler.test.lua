@@ -12,7 +12,7 @@ test("a hit charges it for ten seconds", function()
 end)
 
 test("charged, it shocks whoever hits it", function()
-  world.spawn("drizzler", { data = { charge = 50 } })
+  world.spawn("drizzler"):setState("charged")
   local bully = world.spawn("tatterjack", { z = 3 })
   world.shoot({ from = { 0, 1.2, 3 }, direction = { 0, 0, -1 }, attacker = bully })
   world.tick()

@@ -26,7 +26,7 @@ end
 function CrabModel:setupAnim(time, r, bob, yRot, xRot, entity)
   gait.crawl(self.leftLegs, self.rightLegs, time, r)
   self.eyes.yRot = math.rad(yRot) * 0.3
-  local raised = entity.data.angry and -0.9 or 0
+  local raised = entity.state == "angry" and -0.9 or 0
   self.leftClaw.xRot = raised + math.sin(bob * 0.15) * 0.1
   self.rightClaw.xRot = raised - math.sin(bob * 0.15) * 0.1
 end
@@ -48,11 +48,12 @@ Entities.define("crab", {
   width = 0.8,
   height = 0.5,
   health = 8,
-  data = { angry = false },
+  state = "calm",
+  states = { calm = {}, angry = {} },
   tick = function(crab)
     crab:wander()
   end,
   hurt = function(crab)
-    crab.data.angry = true
+    crab:setState("angry")
   end,
 })
