@@ -21,8 +21,16 @@ fn example(name: &str) -> Command {
 fn the_server_example_poses_and_shoots() {
     let ran = Ran::from(example("server").output().unwrap());
     assert_eq!((ran.status, &*ran.stderr), (0, ""));
-    // The leaf is 6 pixels long, and leans by sin(6) * 0.3 radians.
-    assert_eq!(ran.stdout, "the tip of its leaf is at [-0.03, 0.94, 0.00]\na shot to the leaf does 5 damage\n");
+    let expected = [
+        "the sprout called down 3 mm of rain",
+        "an early harvest is refused",
+        "tick 10: heard example:ripen",
+        "tick 10: heard example:ready",
+        // The leaf is 6 pixels long, and leans by sin(6) * 0.3 radians.
+        "the tip of its leaf is at [-0.03, 0.94, 0.00]",
+        "a shot to the leaf does 5 damage",
+    ];
+    assert_eq!(Vec::from_iter(ran.stdout.lines()), expected);
 }
 
 fn the_game_example_draws_its_crowd_instanced() {

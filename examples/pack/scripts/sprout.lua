@@ -1,4 +1,4 @@
--- A turnip on legs, whose leaf sways in the host's wind.
+-- A turnip on legs, whose leaf sways in the host's wind. It calls for rain, and cannot be harvested until it is ripe.
 local weather = require("host:weather")
 
 local Sprout = Model:extend("Sprout")
@@ -32,6 +32,25 @@ Entities.define("sprout", {
   hurt = function(entity, hit)
     hit.damage = hit.damage - 1 -- a thick skin
   end,
+  state = "growing",
+  states = {
+    growing = {
+      enter = function(entity)
+        weather.rain(3)
+        entity:after(10, "example:ripen")
+      end,
+    },
+    ripe = {},
+  },
+  on = {
+    ["example:ripen"] = function(entity)
+      entity:setState("ripe")
+      Events.emit("example:ready")
+    end,
+    ["host:harvest"] = function(entity, event)
+      event.cancelled = entity.state ~= "ripe"
+    end,
+  },
 })
 
 Blocks.define("hedge", { textures = { default = "example:block/hedge" } })
