@@ -88,8 +88,17 @@ world = world
 ---@param count? integer Ticks, 20 a second. 1 by default.
 function world.tick(count) end
 
----Replaces an entity's own inputs: `time`, `r`, `bob`, `yRot`, `xRot`, `attackTime`, `young`, `riding`,
----`["data.NAME"]`, `["query.NAME"]` or `["variable.NAME"]`.
+---In tests: runs the world on until a condition holds.
+---@param condition fun(): any
+---@param most? integer It fails after this many ticks. 1,200 by default.
+---@return integer ticks How many it took.
+function world.tickUntil(condition, most) end
+
+---In tests: saves the world in memory, and loads that with every script started afresh.
+function world.restart() end
+
+---Replaces an entity's own inputs: `time`, `r`, `bob`, `yRot`, `xRot`, `attackTime`, `young`, `riding`, `state`,
+---`stateTicks`, `["data.NAME"]`, `["query.NAME"]` or `["variable.NAME"]`.
 ---@alias PoseInputs table<string, any>
 
 ---A part's final pose, with the same fields as the part.

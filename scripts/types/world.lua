@@ -19,6 +19,7 @@
 ---@field onGround boolean Read-only.
 ---@field age number Ticks lived. Read-only.
 ---@field health number It dies at 0.
+---@field maxHealth number Its type's `health`. Read-only.
 ---@field hurtTime number Ticks left of the red flash, from 10. Read-only.
 ---@field attackTime number How far through a swing it is, 0 to 1.
 ---@field young boolean True gives it a baby's proportions.
@@ -40,7 +41,8 @@ function Entity:moveTo(x, y, z) end
 
 ---Hits it, outside any region.
 ---@param amount number
-function Entity:damage(amount) end
+---@param attacker? Entity
+function Entity:damage(amount, attacker) end
 
 ---Takes it out of the world at once.
 function Entity:remove() end
@@ -78,11 +80,15 @@ function Entity:channel(id) end
 ---@field speed? number Blocks a tick. 0.08 by default.
 ---@field gravity? number A multiplier. 0 floats.
 ---@field hidden? boolean True keeps it out of lists and contact sheets.
----@field tags? string[] For frames to claim it by.
+---@field tags? string[] For frames to claim it by, and for filters.
 ---@field data? table<string, any> Fills the keys that an entity's `data` lacks.
+---@field properties? table<string, any> Plain data that only the host gives meaning to.
 ---@field tick? fun(entity: Entity) Runs 20 times a second.
----@field hurt? fun(entity: Entity, hit: Hit) Runs before health drops.
+---@field hurt? fun(entity: Entity, hit: HurtEvent) Runs before health drops.
 ---@field event? fun(entity: Entity, event: AnimationEvent) Runs for each event of its animations.
+---@field on? EntityHandlers Handlers of the events that are about it.
+---@field state? string The state that it starts in.
+---@field states? table<string, StateOptions>
 
 ---@class Entities
 Entities = {}
@@ -92,6 +98,11 @@ Entities = {}
 ---@param options EntityOptions
 function Entities.define(id, options) end
 
+---Changes a type of this pack or a dependency. Values replace; `data`, `tags` and callbacks add up; states merge by name.
+---@param id string
+---@param options EntityOptions
+function Entities.extend(id, options) end
+
 ---@class BlockOptions
 ---@field model? string `"std:cube"` by default.
 ---@field facing? Side The default for placing it.
@@ -99,6 +110,8 @@ function Entities.define(id, options) end
 ---@field textures? table<string, string> A texture for each of the model's slots. `default` serves the rest.
 ---@field collides? boolean False lets entities through.
 ---@field fluid? boolean True lets entities swim in it.
+---@field properties? table<string, any> Plain data that only the host gives meaning to.
+---@field on? BlockHandlers Handlers of the events that are about it.
 
 ---@class Blocks
 Blocks = {}
@@ -138,6 +151,7 @@ function Commands.register(name, options) end
 
 ---The world, for ticks, hits, events, commands and tests.
 ---@class world
+---@field data table<string, any> Plain values of the running pack's own. Saved with the world.
 world = {}
 
 ---Adds an entity, at the origin unless `fields` says otherwise.
@@ -146,11 +160,30 @@ world = {}
 ---@return Entity
 function world.spawn(type, fields) end
 
----The other entities within a distance, nearest first.
----@param entity Entity
----@param radius number Blocks.
+---The entity with this id, or nil when it is gone.
+---@param id integer?
+---@return Entity?
+function world.entity(id) end
+
+---Every player.
 ---@return Entity[]
-function world.near(entity, radius) end
+function world.players() end
+
+---Ticks since the world began.
+---@return integer
+function world.time() end
+
+---@class NearOptions
+---@field type? string Only entities of this type.
+---@field tag? string Only those whose type has this among its `tags`.
+---@field limit? integer The most to give.
+
+---The entities within a distance, nearest first.
+---@param centre Entity|number[] An entity, which is left out, or `{x, y, z}`.
+---@param radius number Blocks.
+---@param options? NearOptions
+---@return Entity[]
+function world.near(centre, radius, options) end
 
 ---@class ShotOptions
 ---@field from number[] `{x, y, z}`, in blocks.

@@ -1,10 +1,17 @@
 //! Keeps three things the same: the API that scripts get, the definitions in scripts/types, and docs/lua.md.
+//! For events, the page is docs/events.md.
 
 use super::{in_repository, read};
 use crate::support::Scratch;
 use std::collections::{BTreeMap, BTreeSet};
 
-tests![definitions_have_the_real_members, definitions_have_the_real_options, the_page_has_what_is_defined];
+tests![
+    definitions_have_the_real_members,
+    definitions_have_the_real_options,
+    definitions_have_the_real_events,
+    the_table_of_events_is_what_is_defined,
+    the_page_has_what_is_defined
+];
 
 type Names = BTreeSet<String>;
 
@@ -13,7 +20,7 @@ const LUAU_GLOBALS: &str = "_G _VERSION assert bit32 buffer collectgarbage corou
     string table tonumber tostring type typeof unpack utf8 vector xpcall";
 
 /// Each class of options, and a statement that gives `o` to the call that reads it.
-const OPTIONS: [(&str, &str); 21] = [
+const OPTIONS: [(&str, &str); 25] = [
     ("ExtendOptions", "Model:extend('M', o)"),
     ("BoxOptions", "build(o)"),
     ("FaceRectangles", "build({ uv = o })"),
@@ -21,6 +28,10 @@ const OPTIONS: [(&str, &str); 21] = [
     ("LayerOptions", "renderer():addLayer(o)"),
     ("AttachOptions", "renderer():attach('body', o)"),
     ("EntityOptions", "Entities.define('a', o)"),
+    ("StateOptions", "Entities.define('a', { state = 'a', states = { a = o } })"),
+    ("EventFilter", "Events.on('hurt', o, print)"),
+    ("SettingOptions", "Settings.define('a', o)"),
+    ("NearOptions", "world.near({ 0, 0, 0 }, 1, o)"),
     ("BlockOptions", "Blocks.define('a', o)"),
     ("CommandOptions", "Commands.register('a', o)"),
     ("ShotOptions", "world.shoot(o)"),
@@ -54,6 +65,8 @@ struct Definitions {
     members: BTreeMap<String, Names>,
     parents: BTreeMap<String, String>,
     functions: Names,
+    /// The class of each built-in event, as the overloads of `Events.on` give it.
+    events: BTreeMap<String, String>,
 }
 
 impl Definitions {
@@ -72,6 +85,10 @@ impl Definitions {
                     if !field.starts_with(['[']) && !field.starts_with("private ") {
                         add(class, words(field).next().unwrap());
                     }
+                } else if let Some(overload) = line.strip_prefix("---@overload fun(name: \"") {
+                    let (name, event) = (words(overload).next().unwrap(), words(overload).last().unwrap());
+                    let earlier = all.events.insert(name.into(), event.into());
+                    assert!(earlier.is_none_or(|earlier| earlier == event), "`{name}` has two classes");
                 } else if let Some(signature) = line.strip_prefix("function ") {
                     let path = signature.split('(').next().unwrap();
                     let (owner, name) = path.split_once([':', '.']).unwrap_or(("_G", path));
@@ -90,6 +107,11 @@ impl Definitions {
     fn of(&self, class: &str) -> Names {
         let inherited = self.parents.get(class).map(|parent| self.of(parent)).unwrap_or_default();
         &self.members.get(class).cloned().unwrap_or_default() | &inherited
+    }
+
+    /// Whether a class is one that the tests of events cover.
+    fn is_about_events(&self, class: &str) -> bool {
+        class == "CustomEvent" || class.ends_with("Handlers") || self.events.values().any(|event| event == class)
     }
 }
 
@@ -135,7 +157,7 @@ fn definitions_have_the_real_members() {
     let in_test = "
         test('probe', function()
           report('_G', _G) report('Entity', world.spawn('a'), true) report('Expectation', expect(1))
-          for name in ('EntityRenderDispatcher Entities Blocks Tints Channels Commands Textures world test describe pack'):gmatch('%a+') do
+          for name in ('EntityRenderDispatcher Entities Events Settings Blocks Tints Channels Commands Textures world test describe pack'):gmatch('%a+') do
             report(name, _G[name])
           end
           report('Hit', world.shoot({ from = { 0, 1, 5 }, direction = { 0, 0, -1 }, attacker = world.spawn('a', { x = 5 }) }))
@@ -161,7 +183,8 @@ fn definitions_have_the_real_members() {
         real.get_mut(class).unwrap().insert(unset.into());
     }
     let unprobed = |class: &&String| !real.contains_key(&***class) && !OPTIONS.iter().any(|(name, _)| name == class);
-    assert_eq!(Vec::from_iter(defined.members.keys().filter(unprobed)), ["AnimationEvent", "FaceRectangle"]);
+    let others = defined.members.keys().filter(|class| !defined.is_about_events(class));
+    assert_eq!(Vec::from_iter(others.filter(unprobed)), ["AnimationEvent", "FaceRectangle"]);
     assert_agree(real.iter().map(|(class, names)| (*class, names.clone())), &defined);
 }
 
@@ -185,7 +208,7 @@ fn definitions_have_the_real_options() {
     let scratch = Scratch::new();
     let real = OPTIONS.into_iter().map(|(class, call)| {
         let (file, text) = match class {
-            "SnapshotOptions" => {
+            "SnapshotOptions" | "NearOptions" => {
                 ("tests/a.test.lua", format!("test('a', function() local o = {{ zzzzzzzzzz = 1 }} {call} end)"))
             }
             _ => ("scripts/a.lua", format!("{helpers}\n{call}")),
@@ -203,12 +226,67 @@ fn definitions_have_the_real_options() {
     assert_agree(real, &Definitions::read());
 }
 
+/// Offers each place that takes a handler every word that might name an event, and raises those that a test can.
+fn definitions_have_the_real_events() {
+    let source = read("runtime/host/event.rs") + &read("scripts/types/events.lua");
+    let candidates = Vec::from_iter(source.split('"').flat_map(words).collect::<BTreeSet<_>>()).join(" ");
+    let script = "
+        local function nothing() end
+        for word in WORDS:gmatch('%S+') do
+          if pcall(Events.on, word, nothing) then
+            print('HAS', 'names', word)
+            if pcall(Entities.extend, 'a', { on = { [word] = nothing } }) then print('HAS', 'EntityHandlers', word) end
+            if pcall(Blocks.define, word:lower(), { on = { [word] = nothing } }) then print('HAS', 'BlockHandlers', word) end
+          end
+        end
+        for name, class in pairs({ spawn = 'EntityEvent', hurt = 'HurtEvent', death = 'DeathEvent', ['demo:a'] = 'CustomEvent' }) do
+          Events.on(name, function(event) for key in pairs(event) do print('HAS', class, key) end end)
+        end
+        Entities.define('a', { width = 1, height = 2 })";
+    let test = "
+        test('probe', function()
+          world.spawn('a'):emit('demo:a', 1)
+          world.shoot({ from = { 0, 1, 5 }, direction = { 0, 0, -1 }, damage = 99, attacker = world.spawn('a', { x = 5 }) })
+          error('only a test that fails shows what was printed')
+        end)";
+    let (scratch, script) = (Scratch::new(), format!("local WORDS = '{candidates}'{script}"));
+    scratch.pack("demo", &[("scripts/a.lua", &script), ("tests/a.test.lua", test)]);
+    let ran = scratch.run("test demo", 1);
+
+    let mut real: BTreeMap<&str, Names> = BTreeMap::new();
+    for line in ran.stderr.lines().chain(ran.stdout.lines()) {
+        if let [.., "HAS", class, name] = Vec::from_iter(line.split_whitespace())[..] {
+            real.entry(class).or_default().insert(name.into());
+        }
+    }
+    assert_eq!(real.len(), 7, "{ran:?}");
+    // These are nil until something sets them.
+    for (class, unset) in [("HurtEvent", "tag"), ("HurtEvent", "cancelled"), ("CustomEvent", "cancelled")] {
+        real.get_mut(class).unwrap().insert(unset.into());
+    }
+    let defined = Definitions::read();
+    assert_eq!(real.remove("names"), Some(defined.events.keys().cloned().collect()));
+    assert_agree(real.into_iter(), &defined);
+}
+
+fn the_table_of_events_is_what_is_defined() {
+    let (page, defined) = (read("docs/events.md"), Definitions::read());
+    let rows = page.lines().skip_while(|line| !line.starts_with("| Event | Fields |")).skip(2);
+    let mut listed = BTreeMap::new();
+    for row in rows.take_while(|line| line.starts_with('|')) {
+        let cells: Vec<_> = row.split('|').map(|cell| words(cell).map(String::from).collect::<Names>()).collect();
+        listed.extend(cells[1].iter().map(|event| (event.clone(), cells[2].clone())));
+    }
+    assert_eq!(listed, defined.events.iter().map(|(name, class)| (name.clone(), defined.of(class))).collect());
+}
+
 fn the_page_has_what_is_defined() {
     let (page, defined) = (read("docs/lua.md"), Definitions::read());
     let prose: String = page.split("```").step_by(2).collect();
     let spans = |text: &str| text.split('`').skip(1).step_by(2).map(String::from).collect::<Vec<_>>();
     let mentioned: Names = spans(&prose).iter().flat_map(|span| words(span)).map(String::from).collect();
-    let all: Names = defined.members.values().flatten().cloned().collect();
+    let classes = defined.members.iter().filter(|(class, _)| !defined.is_about_events(class));
+    let all: Names = classes.flat_map(|(_, members)| members).cloned().collect();
     assert_eq!(&all - &mentioned, Names::new(), "docs/lua.md never names these");
 
     // A table's first column is the list of entries.
@@ -217,6 +295,7 @@ fn the_page_has_what_is_defined() {
     let name = |entry: &String| words(entry.split('(').next().unwrap()).last().unwrap().to_owned();
     let listed: Names = entries.iter().map(name).collect();
     assert_eq!(&defined.functions - &listed, Names::new(), "docs/lua.md has no row for these");
-    let inputs = ["time", "r", "bob"].map(String::from).into();
+    // The input `time` shares its name with `world.time`.
+    let inputs = ["r", "bob"].map(String::from).into();
     assert_eq!(&listed - &all, inputs, "docs/lua.md lists what is not defined");
 }
