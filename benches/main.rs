@@ -2,6 +2,7 @@
 //!
 //! `cargo bench -- NAME...` runs only the groups named.
 
+mod behaviour;
 mod crowds;
 mod loading;
 mod measure;
@@ -15,9 +16,10 @@ use measure::Table;
 
 type Group = (&'static str, fn(&mut Table));
 
-const GROUPS: [Group; 7] = [
+const GROUPS: [Group; 8] = [
     ("crowds", crowds::run),
     ("window", window::run),
+    ("behaviour", behaviour::run),
     ("molang", molang::run),
     ("reloading", loading::reloading),
     ("testing", loading::testing),

@@ -152,8 +152,14 @@ struct Entries {
 
 /// A number that this process has not given out before. Never 0.
 pub(crate) fn next_revision() -> u64 {
+    next_revisions(1).start
+}
+
+/// Several at once, which costs no more than one.
+pub(crate) fn next_revisions(count: usize) -> std::ops::Range<u64> {
     static NEXT: AtomicU64 = AtomicU64::new(1);
-    NEXT.fetch_add(1, Ordering::Relaxed)
+    let first = NEXT.fetch_add(count as u64, Ordering::Relaxed);
+    first..first + count as u64
 }
 
 impl EntityData {
@@ -165,13 +171,6 @@ impl EntityData {
     /// Stores `value` under `key`. [`Value::Nil`] removes the key.
     pub fn set(&mut self, key: &str, value: impl Into<Value>) {
         let value = value.into();
-        // The usual case, in one lookup: a tick changes a key of data that is the entity's own.
-        let own = Arc::get_mut(&mut self.entries).and_then(|entries| entries.map.get_mut(key));
-        if let Some(slot) = own.filter(|slot| value != Value::Nil && **slot != value) {
-            *slot = value;
-            self.revision = next_revision();
-            return;
-        }
         if *self.get(key).unwrap_or(&Value::Nil) == value {
             return;
         }
@@ -182,6 +181,16 @@ impl EntityData {
             entries.insert(key.into(), value);
         }
         self.revision = next_revision();
+    }
+
+    /// What a tick usually does, at the least cost: gives a new value to a number in data that is the entity's own, and
+    /// whose memory has been counted. False, with nothing changed, in any other case.
+    #[inline]
+    pub(crate) fn replace_number(&mut self, key: &str, value: f64, revision: u64) -> bool {
+        let own = Arc::get_mut(&mut self.entries).filter(|entries| entries.charge.bytes() > 0);
+        let Some(Value::Number(slot)) = own.and_then(|entries| entries.map.get_mut(key)) else { return false };
+        (*slot, self.revision) = (value, revision);
+        true
     }
 
     /// Every key and value, in key order.
@@ -199,12 +208,6 @@ impl EntityData {
                 self.set(key, value.clone());
             }
         }
-    }
-
-    /// Whether a number in it can change without any memory being spent.
-    #[inline]
-    pub(crate) fn is_own_and_charged(&self) -> bool {
-        Arc::strong_count(&self.entries) == 1 && self.entries.charge.bytes() > 0
     }
 
     /// Counts its memory, unless it shares that.

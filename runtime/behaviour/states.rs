@@ -3,7 +3,6 @@
 use super::Scope;
 use crate::defs::{Behaviour, Callback, State};
 use crate::diagnostic::Diagnostic;
-use crate::id::did_you_mean;
 
 /// Changes of state that an `enter` or a `leave` makes, one inside another. Each takes room on the host's stack.
 const MAX_DEPTH: usize = 16;
@@ -11,16 +10,17 @@ const MAX_DEPTH: usize = 16;
 impl<'a> Scope<'a> {
     /// The state that an entity has entered, if its type still has that.
     pub(super) fn state_of(&self, id: u64, behaviour: &'a Behaviour) -> Option<&'a State> {
-        behaviour.state(self.host.entity(id)?.entered_state()?)
+        Some(&behaviour.states[behaviour.state_index(self.host.entity(id)?.entered_state()?)?])
     }
 
     /// Enters the first state, for an entity that is new or whose state is gone. A type with no states at all keeps the
     /// name, in case they come back.
     pub fn ensure_state(&mut self, id: u64) {
         let Some(behaviour) = self.behaviour_of(id).filter(|own| self.state_of(id, own).is_none()) else { return };
+        let awaited = self.host.entity(id).and_then(|entity| behaviour.state(entity.state()?));
+        let first = awaited.or_else(|| behaviour.state(behaviour.first_state.as_ref()?));
         // Too deep a chain of spawns leaves the rest to their first tick.
-        let first = behaviour.first_state.as_ref().filter(|_| self.state.state_depth < MAX_DEPTH);
-        if let Some(first) = first.and_then(|name| behaviour.state(name)) {
+        if let Some(first) = first.filter(|_| self.state.state_depth < MAX_DEPTH) {
             self.nested(|scope| scope.enter(id, first));
         }
     }
@@ -36,15 +36,18 @@ impl<'a> Scope<'a> {
         self.host.entity_mut(id).into_iter().for_each(|entity| entity.count_state_tick());
     }
 
+    pub(super) fn end_state_if_due(&mut self, id: u64, state: &State) {
+        let Some((entity, (ticks, next))) = self.host.entity(id).zip(state.ends.as_ref()) else { return };
+        if entity.state_ticks() >= *ticks && entity.state() == Some(&state.name) {
+            // A `next` that does not exist was reported as its pack loaded.
+            _ = self.change_state(id, next);
+        }
+    }
+
     pub(super) fn change_state(&mut self, id: u64, name: &str) -> Result<(), Diagnostic> {
         let Some((behaviour, entity)) = self.behaviour_of(id).zip(self.host.entity(id)) else { return Ok(()) };
         let Some(next) = behaviour.state(name) else {
-            let error = Diagnostic::error(format!("`{}` has no state `{name}`", entity.kind));
-            let all = || match behaviour.state_names().collect::<Vec<_>>() {
-                names if names.is_empty() => "give its definition `state` and `states`".into(),
-                names => format!("use one of: {}", names.join(", ")),
-            };
-            return Err(error.with_help(did_you_mean(name, behaviour.state_names()).unwrap_or_else(all)));
+            return self.load.content.assets.check_state(&entity.kind, name);
         };
         self.ensure_state(id);
         let current = self.state_of(id, behaviour);

@@ -69,7 +69,7 @@ impl Scope<'_> {
 
     /// They are sorted first, so an entity that changes its state has one such tick, and not two.
     fn tick_states(&mut self, behaviour: &Behaviour, ids: &[u64]) {
-        if behaviour.states.iter().all(|state| state.tick.is_empty()) {
+        if behaviour.states.iter().all(|state| state.tick.is_empty() && state.ends.is_none()) {
             return;
         }
         let mut in_state = std::mem::take(&mut self.state.in_state);
@@ -80,6 +80,7 @@ impl Scope<'_> {
         }
         for (state, ids) in behaviour.states.iter().zip(&mut in_state) {
             state.tick.iter().for_each(|tick| self.run_ticks(*tick, ids, Some(&state.name)));
+            ids.iter().filter(|_| state.ends.is_some()).for_each(|&id| self.end_state_if_due(id, state));
             ids.clear();
         }
         self.state.in_state = in_state;

@@ -2,7 +2,7 @@
 
 use super::load::Loaded;
 use super::subject::{NamedSubject, find};
-use crate::harness::set_input;
+use crate::harness::{check_inputs, set_input};
 use crate::stature::Transition;
 use crate::{DrawList, EntityState, PlayingClip, Runtime, Value, View};
 use anyhow::{Context, Result, anyhow};
@@ -67,6 +67,7 @@ impl PoseArgs {
         for (name, value) in &self.set {
             set_input(&mut state, name, value.clone()).map_err(|message| anyhow!(message))?;
         }
+        check_inputs(&state, content).map_err(|message| anyhow!(message))?;
         for name in &self.clip {
             state.clips_mut().push(PlayingClip::new(find(loaded, "clip", name, content.clip_ids())?, self.at));
         }

@@ -60,6 +60,15 @@ impl<'a> Definitions<'a> {
         }
         applied.iter().for_each(|(pack, options)| def.apply(options, *pack));
         out.extend(mend_first_state(&mut def, applied.iter().map(|(_, options)| *options)));
+        for (_, options) in applied {
+            let named =
+                options.behaviour.states.iter().filter_map(|state| Some((&state.name, &state.ends.as_ref()?.1)));
+            for (name, next) in named.filter(|(_, next)| def.behaviour.state(next).is_none()) {
+                let error = Diagnostic::error(format!("`{}` has no state `{next}` to follow `{name}`", def.id));
+                let line = line_of(line_of(options.span.as_ref(), name).as_ref(), "next");
+                out.push(error.at(&line).or_help(did_you_mean(next, def.behaviour.state_names())));
+            }
+        }
         def
     }
 

@@ -60,7 +60,12 @@ pub(super) fn content(
     }
     let hooks;
     (hooks, assets.settings) = hooks::link(versions, out);
-    let facts = |kind: &EntityType| (kind.id().clone(), TypeFacts { health: kind.health(), tags: kind.tags().into() });
+    let facts = |kind: &EntityType| {
+        (
+            kind.id().clone(),
+            TypeFacts { health: kind.health(), tags: kind.tags().into(), states: kind.states().cloned().collect() },
+        )
+    };
     assets.types = types[..types.len() - 1].iter().map(facts).collect();
     let info = |Version { files: Files { pack, .. }, .. }: &Version| PackInfo {
         id: pack.manifest.id.to_string(),

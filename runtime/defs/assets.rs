@@ -5,7 +5,7 @@ use crate::anim::Clip;
 use crate::block::{Block, Blocks, RenderMode, Side};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::host::TypeFacts;
-use crate::id::Id;
+use crate::id::{Id, did_you_mean};
 use crate::limits::Limits;
 use crate::model::{Mesh, Quad, Sides};
 use crate::stature::Catalog;
@@ -70,6 +70,21 @@ impl Assets {
     pub fn admits(&self, filter: &Filter, kind: Option<&Id>) -> bool {
         let has_tag = |tag| kind.and_then(|kind| self.types.get(kind)).is_some_and(|facts| facts.tags.contains(tag));
         filter.kind.as_ref().is_none_or(|wanted| Some(wanted) == kind) && filter.tag.as_ref().is_none_or(has_tag)
+    }
+
+    /// The error for a state that a type lacks. A type that is not loaded lacks none.
+    pub fn check_state(&self, kind: &Id, name: &str) -> Result<(), Diagnostic> {
+        let Some(TypeFacts { states, .. }) = self.types.get(kind) else { return Ok(()) };
+        if states.iter().any(|state| **state == *name) {
+            return Ok(());
+        }
+        let names: Vec<_> = states.iter().map(Id::as_str).collect();
+        let error =
+            Diagnostic::error(format!("`{kind}` has no state `{name}`")).or_help(did_you_mean(name, names.clone()));
+        Err(error.with_help(match names[..] {
+            [] => "give its definition `state` and `states`".into(),
+            _ => format!("use one of: {}", names.join(", ")),
+        }))
     }
 
     /// An index into [`Assets::block_looks`].

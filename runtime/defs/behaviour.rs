@@ -45,6 +45,8 @@ pub(crate) struct State {
     pub tick: Vec<Callback>,
     pub leave: Vec<Callback>,
     pub on: Handlers,
+    /// The ticks that it lasts, and the state that follows.
+    pub ends: Option<(u32, Id)>,
 }
 
 /// Each list has the definition's own callback first, and then those of the packs that extend it.
@@ -62,12 +64,15 @@ pub(crate) struct Behaviour {
 
 impl Behaviour {
     #[inline]
-    pub fn state_index(&self, name: &str) -> Option<usize> {
-        self.states.binary_search_by(|state| state.name.as_str().cmp(name)).ok()
+    pub fn state_index(&self, name: &Id) -> Option<usize> {
+        /// An entity's state shares its name's text, so among this many it is quicker found by address.
+        const FEW: usize = 16;
+        let shared = self.states.iter().take(FEW).position(|state| state.name.address() == name.address());
+        shared.or_else(|| self.states.binary_search_by(|state| state.name.cmp(name)).ok())
     }
 
     pub fn state(&self, name: &str) -> Option<&State> {
-        self.state_index(name).map(|index| &self.states[index])
+        self.states.binary_search_by(|state| state.name.as_str().cmp(name)).ok().map(|index| &self.states[index])
     }
 
     pub fn state_names(&self) -> impl Iterator<Item = &str> {
@@ -89,7 +94,7 @@ impl Behaviour {
         for added in &more.states {
             let at = self.states.binary_search_by(|state| state.name.cmp(&added.name)).unwrap_or_else(|at| {
                 let (enter, tick, leave, on) = Default::default();
-                self.states.insert(at, State { name: added.name.clone(), enter, tick, leave, on });
+                self.states.insert(at, State { name: added.name.clone(), enter, tick, leave, on, ends: None });
                 at
             });
             let state = &mut self.states[at];
@@ -97,6 +102,7 @@ impl Behaviour {
             add_up(&mut state.tick, &added.tick, pack);
             add_up(&mut state.leave, &added.leave, pack);
             state.on.absorb(&added.on, pack);
+            state.ends = added.ends.clone().or(state.ends.take());
         }
     }
 }

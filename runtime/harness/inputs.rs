@@ -1,9 +1,15 @@
 //! Animation inputs by the names that scripts know them by, for `entity:pose` and `--set`.
 
 use crate::id::did_you_mean;
-use crate::{EntityState, Value};
+use crate::{Content, EntityState, Value};
 
 const NAMES: [&str; 10] = ["time", "r", "bob", "yRot", "xRot", "attackTime", "young", "riding", "state", "stateTicks"];
+
+/// Call once the inputs are set.
+pub(crate) fn check_inputs(state: &EntityState, content: &Content) -> Result<(), String> {
+    let checked = state.state().map_or(Ok(()), |name| content.assets.check_state(&state.kind, name));
+    checked.map_err(|error| format!("{}; {}", error.message(), error.help().unwrap_or_default()))
+}
 
 /// The error is a message for the author.
 pub(crate) fn set_input(state: &mut EntityState, name: &str, value: Value) -> Result<(), String> {

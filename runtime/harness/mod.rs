@@ -14,7 +14,7 @@ mod run;
 mod scope;
 mod snapshots;
 
-pub(crate) use inputs::set_input;
+pub(crate) use inputs::{check_inputs, set_input};
 pub(crate) use junit::to_junit;
 pub(crate) use run::{RunOptions, TestRun};
 

@@ -5,7 +5,7 @@ use super::camera::Framing;
 use super::edits::Edits;
 use super::host::TestHost;
 use super::snapshots::{Snapshots, check_name};
-use super::{poses, set_input};
+use super::{check_inputs, poses, set_input};
 use crate::defs::Assets;
 use crate::ledger::Ledger;
 use crate::memory::MemoryPool;
@@ -192,6 +192,9 @@ impl<'a> TestScope<'a> {
         let mut state = state.ok_or("this entity has been removed")?.clone();
         for (name, value) in entries(inputs, "the inputs of a pose")? {
             set_input(&mut state, name, value.clone())?;
+            if name == "state" {
+                check_inputs(&state, self.host.runtime.content())?;
+            }
         }
         Ok(state)
     }

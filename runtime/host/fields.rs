@@ -1,6 +1,7 @@
 //! The one table of an entity's fields. Ticks, drawing callbacks and Molang all read it, and it knows none of them.
 
 use super::EntityState;
+use crate::id::Id;
 use crate::value::widen;
 use glam::Vec3Swizzles;
 
@@ -24,6 +25,7 @@ pub(crate) enum Access {
 pub(crate) struct TypeFacts {
     pub health: f32,
     pub tags: Vec<String>,
+    pub states: Vec<Id>,
 }
 
 type WriteText = fn(&mut EntityState, Option<&str>);

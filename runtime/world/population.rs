@@ -33,7 +33,7 @@ pub(super) struct Population {
     /// Changes whenever a state may have.
     pub revision: u64,
     removed: usize,
-    /// Scripts visit entities in order, so the next lookup is nearly always here or one on.
+    /// Scripts visit entities in order, so the next lookup is nearly always just past the last.
     cursor: Cell<usize>,
     pub search: Search,
 }
@@ -50,7 +50,9 @@ impl Population {
     #[inline]
     pub fn index_of(&self, id: u64) -> Option<usize> {
         let cursor = self.cursor.get();
-        let near = [cursor, cursor + 1].into_iter().find(|&i| self.states.get(i).is_some_and(|state| state.id == id));
+        // Ids rise by one, but for those of entities that have gone.
+        let guess = self.states.get(cursor).map_or(0, |last| cursor.wrapping_add(id.wrapping_sub(last.id) as usize));
+        let near = [guess, cursor + 1].into_iter().find(|&i| self.states.get(i).is_some_and(|state| state.id == id));
         let index = near.or_else(|| self.states.binary_search_by_key(&id, |state| state.id).ok())?;
         self.cursor.set(index);
         (!self.mobs[index].removed).then_some(index)

@@ -6,7 +6,6 @@
 ---@type Core, Native
 local core, native = ...
 
-local clear = rawget(table, "clear")
 local next, type, huge, readf64, writef64 = next, type, math.huge, buffer.readf64, buffer.writef64
 
 -- Changed numbers wait here, to cross into Rust in one call. Each row is an entity's id, the revision of its data, the
@@ -80,9 +79,8 @@ local function sendNumbers()
   refusal = refusal or refused
   for row = 1, count do
     local revision = readf64(rows, row * ROW_BYTES - 24)
-    rowRecords[row].revision = revision ~= 0 and revision or nil
+    rowRecords[row].revision, rowRecords[row] = revision ~= 0 and revision or nil, false
   end
-  clear(rowRecords)
 end
 
 ---Takes up what the host has changed. A key that a script has changed too keeps the script's value, and one that
@@ -96,9 +94,8 @@ function data.pull(record)
   if not fresh then
     return
   end
-  local values, stored =
-    record.values, --[[@as table]]
-    record.stored --[[@as table]]
+  local values = record.values --[[@as table]]
+  local stored = record.stored --[[@as table]]
   for key, value in next, fresh do
     if not same(value, stored[key]) and same(values[key], stored[key]) then
       values[key] = copy(value)
@@ -124,9 +121,8 @@ end
 ---@param record DataRecord
 ---@return boolean
 local function queueNumbers(record)
-  local values, stored =
-    record.values, --[[@as table]]
-    record.stored --[[@as table]]
+  local values = record.values --[[@as table]]
+  local stored = record.stored --[[@as table]]
   local count, row = 0, rowCount
   for key, value in next, values do
     local old = stored[key]
@@ -152,7 +148,7 @@ local function queueNumbers(record)
     return false
   end
   for queued = rowCount + 1, row do
-    stored[rowKeys[queued]] = values[rowKeys[queued]]
+    stored[rowKeys[queued]] = readf64(rows, queued * ROW_BYTES - 8)
   end
   rowCount = row
   return true

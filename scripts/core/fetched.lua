@@ -4,7 +4,7 @@
 ---@type Core, Native
 local core, _ = ...
 
-local clear, move, data, kept = rawget(table, "clear"), rawget(table, "move"), core.data, core.kept
+local move, data, kept = rawget(table, "move"), core.data, core.kept
 local pull, push = data.pull, data.push
 -- A call into the host syncs no more tables than this, or a crowd that calls it would cost the square of its size.
 local MAX_SYNCED = 32
@@ -13,7 +13,6 @@ local MAX_SYNCED = 32
 ---@field holder table Has the table as its `data` while the record is open, so that reading that is a plain lookup.
 ---@field isOpen? boolean
 ---@field isParked? boolean
----@field storedIn? integer The number of the callback whose end last pushed it.
 
 ---@class Fetched
 ---@field open FetchedRecord[] In the order that they were fetched.
@@ -24,7 +23,6 @@ local open = fetched.open
 ---Those that a call into the host has closed. A local may still hold one, so each is pushed again at the end.
 ---@type FetchedRecord[]
 local parked = {}
-local callbacks = 0
 
 ---@param record FetchedRecord
 ---@param revision? number The host's, where that is known.
@@ -54,8 +52,12 @@ end
 
 ---@param record FetchedRecord
 local function close(record)
-  record.values, record.isOpen = rawget(record.holder, "data"), false
-  rawset(record.holder, "data", nil)
+  local holder = record.holder
+  record.values, record.isOpen = holder.data, false
+  -- Writing a key that is there is quicker than `rawset`.
+  if record.values ~= nil then
+    holder.data = nil
+  end
   push(record)
 end
 
@@ -111,24 +113,29 @@ function fetched.receive(subject, all)
   end
 end
 
+---A list keeps the room of the largest batch, and `table.clear` would go through all of that after each callback.
+---@param list any[]
+local function empty(list)
+  for index = #list, 1, -1 do
+    list[index] = nil
+  end
+end
+
 ---At the end of a callback, even one that failed.
 function fetched.finish()
-  callbacks, fetched.older = callbacks + 1, 0
+  fetched.older = 0
   for _, record in ipairs(open) do
     -- The time limit may have stopped a script half way through `send`.
     if record.isOpen then
       close(record)
-      record.storedIn = callbacks
     end
   end
   for _, record in ipairs(parked) do
-    if record.storedIn ~= callbacks then
-      push(record)
-    end
-    record.isParked, record.storedIn = false, callbacks
+    push(record)
+    record.isParked = false
   end
-  clear(open)
-  clear(parked)
+  empty(open)
+  empty(parked)
   if kept.areFew() then
     kept.each(push)
   end

@@ -1,3 +1,4 @@
+--!optimize 2
 -- The handles of live entities, and the one way for a script's call to reach the host and come back.
 --
 -- Two things are cached on this side: `data` tables, and the rows of fields that a batch of ticks starts with. A binding
@@ -113,7 +114,7 @@ end
 function Handle.__newindex(handle, key, value)
   if key == "data" then
     fetchData(handle)
-    rawset(records[ids[handle]].holder, "data", value or false)
+    rawset(core.handleOf(ids[handle]), "data", value or false)
   else
     beforeChanging(handle)
     setField(ids[handle], FIELDS[key] or key, value)

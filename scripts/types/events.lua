@@ -76,6 +76,8 @@
 ---@field enter? fun(entity: Entity) Runs as it enters this state. A reload or a loaded save does not enter it again.
 ---@field tick? fun(entity: Entity) Runs each tick in this state, after the type's `tick`.
 ---@field leave? fun(entity: Entity) Runs as it leaves for another.
+---@field ticks? number How long it lasts, when nothing ends it sooner.
+---@field next? string The state that follows then.
 ---@field on? EntityHandlers Handlers for this state alone. They run before the type's.
 
 ---An event must match every key that is given.

@@ -9,6 +9,7 @@ use mobsmith::pack::PackSource;
 use mobsmith::{Runtime, Watch};
 
 tests![
+    the_settings_panel_changes_a_setting,
     a_packs_mobs_start_in_view_and_new_ones_join_when_saved,
     the_bundled_world_starts_with_company,
     the_console_completes_recalls_and_shows_print,
@@ -260,4 +261,13 @@ fn a_pack_of_many_types_adds_no_more_at_each_launch() {
         ui.state().world().entity_count()
     };
     assert_eq!([(); 2].map(launch), [41; 2]);
+}
+
+fn the_settings_panel_changes_a_setting() {
+    let mut game = Game::new(Some("Settings.define('loud', { default = false, help = 'Makes a din' })"));
+    game.press(&[Key::O]);
+    assert!(game.shows("Makes a din"));
+    game.ui.get_by_role(egui::Role::CheckBox).click();
+    game.ui.run_steps(2);
+    assert_eq!(game.ui.state().runtime().setting("demo:loud"), Some(&true.into()));
 }

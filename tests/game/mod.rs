@@ -8,6 +8,8 @@ mod mobs;
 mod player;
 mod queries;
 mod regions;
+mod replay;
 mod rigs;
 mod saves;
 mod stage;
+mod suites;

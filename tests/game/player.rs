@@ -7,6 +7,7 @@ use mobsmith::world::{Player, PlayerInput, World};
 use mobsmith::{Host, Id};
 
 tests![
+    scripts_hear_of_blocks_and_can_keep_them,
     it_walks_where_it_looks_and_stops_at_walls,
     it_steps_onto_a_slab_and_jumps_onto_a_block,
     it_flies,
@@ -143,4 +144,16 @@ fn it_gets_about_with_no_packs() {
     stage.world = World::meadow(stage.runtime.content().clone(), 1);
     let end = press(&mut stage, FORWARD, 6);
     assert!(end.z > 1.0 && end.y == 0.0, "{end}");
+}
+
+fn scripts_hear_of_blocks_and_can_keep_them() {
+    let script = "Blocks.define('ward', { textures = { default = 'block/a' }, on = { blockBreak = function(id, event)
+        event.player.data.tried = id .. event.x .. event.y .. event.z event.cancelled = true end } })
+      Events.on('blockPlace', { block = 'ward' }, function(event) event.cancelled = event.y > 0 end)";
+    let Stage { mut world, mut runtime, .. } = Stage::with_player(&[("scripts/a.lua", script)]);
+    let [low, high] = [0, 1].map(|y| IVec3::new(3, y, 4));
+    let placed = [low, high].map(|at| world.place_block(&mut runtime, 1, at, (&"demo:ward".into(), None)));
+    assert_eq!((placed, world.break_block(&mut runtime, 1, low)), ([Ok(true), Ok(false)], false));
+    assert_eq!([low, high].map(|at| world.block(at).unwrap().is_some()), [true, false]);
+    assert_eq!(world.entity(1).unwrap().data.get("tried"), Some(&"demo:ward304".into()));
 }

@@ -74,7 +74,9 @@ fn assert_is_the_fixture(world: &World) {
 }
 
 fn a_version_1_save_loads() {
-    let mut world = restored(&mut Stage::with_player(&PACK), VERSION_1).unwrap();
+    let mut stage = Stage::with_player(&PACK);
+    let mut world = restored(&mut stage, VERSION_1).unwrap();
+    assert!(world.ticks() > 1 && stage.runtime.time() == world.ticks());
     assert_is_the_fixture(&world);
     assert_eq!(world.spawn(&"demo:giant".into(), Default::default()), Ok(4), "the id of the dead is not used again");
 }

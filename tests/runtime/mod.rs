@@ -2,6 +2,7 @@
 
 mod allocation;
 mod diagnostics;
+mod events;
 mod fixture;
 mod hosting;
 mod imports;
@@ -12,5 +13,7 @@ mod reloading;
 mod renderers;
 mod requiring;
 mod sandbox;
+mod spelling;
+mod stops;
 mod totals;
 mod watching;

@@ -9,7 +9,7 @@ use crate::limits::Limits;
 use crate::script::sandbox::context::context;
 use crate::script::sandbox::convert::{self, NotPlain, data_from_lua};
 use crate::script::sandbox::raise::raise;
-use crate::value::EntityData;
+use crate::value::{EntityData, next_revisions};
 use mlua::{AppDataRefMut, Buffer, Lua, Result, Table, Value};
 use std::io::{Read, Seek, Write};
 
@@ -102,7 +102,7 @@ fn store_numbers(lua: &Lua, (buffer, count): (Buffer, usize)) -> Result<Option<S
         let pool = scope.memory();
         // An entity's rows follow one another, and each starts from the revision that the one before it left.
         let mut last = None;
-        for [id, revision, key, value] in rows.iter_mut() {
+        for (fresh, [id, revision, key, value]) in next_revisions(rows.len()).zip(rows.iter_mut()) {
             let known = last.filter(|(last_id, _)| last_id == id).map_or(*revision, |(_, left)| left);
             let set = |data: &mut EntityData, key| {
                 let was_known = known == data.revision() as f64;
@@ -114,8 +114,9 @@ fn store_numbers(lua: &Lua, (buffer, count): (Buffer, usize)) -> Result<Option<S
                     return set(pack_data(lua, scope), key);
                 }
                 let entity = scope.host().entity_mut(*id as u64)?;
-                if entity.data.is_own_and_charged() {
-                    return set(&mut entity.data, key);
+                let was_known = known == entity.data.revision() as f64;
+                if entity.data.replace_number(key, *value, fresh) {
+                    return was_known.then_some(fresh);
                 }
                 // The first change to data that a whole type shares makes a copy of it.
                 entity

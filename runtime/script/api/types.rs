@@ -9,7 +9,7 @@ use crate::script::sandbox::args::{self, Options};
 use crate::script::sandbox::context::{context, record};
 use crate::script::sandbox::convert::data_from_lua;
 use crate::script::sandbox::errors::here;
-use crate::script::sandbox::raise::raise;
+use crate::script::sandbox::raise::{raise, refuse};
 use crate::value::EntityData;
 use mlua::{Lua, Result, Value};
 
@@ -108,9 +108,15 @@ impl Reader<'_> {
         table.for_each(|name: Value, options: Value| {
             let name = state_name(&name, "each key of `states`")?;
             record(self.lua, self.call, name.len(), |_| ())?;
-            let options = Options::new(&options, &format!("states.{name}"), &["enter", "tick", "leave", "on"])?;
+            let options =
+                Options::new(&options, &format!("states.{name}"), &["enter", "tick", "leave", "on", "ticks", "next"])?;
+            let ends = match (options.get("ticks", args::positive)?, options.get("next", state_name)?) {
+                (Some(ticks), Some(next)) => Some((ticks.ceil() as u32, next)),
+                (None, None) => None,
+                _ => return refuse(format!("the state `{name}` needs both `ticks` and `next`, or neither")),
+            };
             let [enter, tick, leave] = ["enter", "tick", "leave"].map(|key| self.callback(&options, key));
-            states.push(State { name, enter: enter?, tick: tick?, leave: leave?, on: self.handlers(&options)? });
+            states.push(State { name, enter: enter?, tick: tick?, leave: leave?, on: self.handlers(&options)?, ends });
             Ok(())
         })?;
         states.sort_by(|a, b| a.name.cmp(&b.name));

@@ -10,7 +10,7 @@ use crate::id::{Id, unknown};
 use crate::script::sandbox::args::{self, Options};
 use crate::script::sandbox::context::context;
 use crate::script::sandbox::convert::data_from_lua;
-use crate::script::sandbox::raise::refuse;
+use crate::script::sandbox::raise::{raise, refuse};
 use crate::value::widen;
 use glam::{IVec3, Vec3};
 use mlua::{IntoLuaMulti, Lua, MultiValue, Result, Table, Value};
@@ -35,9 +35,14 @@ fn spawn(lua: &Lua, (kind, fields): (Value, Value)) -> Result<Handle> {
         Value::Nil => None,
         data => Some(data_from_lua(&data, "data", limit).map_err(|unfit| unfit.into_error(lua))?),
     };
+    let assets = in_scope(|scope| Ok(scope.assets()))?;
     let set_fields = |entity: &mut EntityState| {
         fields.for_each(|key: Value, value: Value| match Field::find(&key)? {
             Field::Data => Ok(()),
+            Field::State => {
+                let name = args::text(&value, "`state`")?;
+                assets.check_state(&kind, &name).map(|()| entity.await_state(Some(&name.into()))).or_else(raise)
+            }
             field => field.set(entity, &value),
         })
     };

@@ -48,13 +48,45 @@ Entities.define("dyed", { data = { lean = 0.1, dye = { 1, 1, 1 } } })
 EntityRenderDispatcher.register("dyed", MobRenderer.new(Dyed.new(), 0.4):addLayer({ tint = dye }))
 
 -- The same bird, with a tick that reads its fields, keeps state and steers.
-Entities.define("ticking", {
+---@param entity Entity
+local function stroll(entity)
+  if entity.onGround then
+    entity.data.steps = entity.data.steps + 1
+  end
+  entity:wander()
+end
+
+Entities.define("ticking", { data = { steps = 0 }, tick = stroll })
+EntityRenderDispatcher.register("ticking", MobRenderer.new(Bird.new(), 0.4))
+
+-- The same again, with two states that a timer moves it between.
+---@param entity Entity
+local function wind(entity)
+  entity:after(math.random(20, 60), "birds:change")
+end
+
+---@param following string
+---@param tick fun(entity: Entity)
+---@return StateOptions
+local function state(following, tick)
+  local function change(entity)
+    entity:setState(following)
+  end
+  return { enter = wind, tick = tick, on = { ["birds:change"] = change } }
+end
+
+Entities.define("stateful", {
   data = { steps = 0 },
-  tick = function(entity)
-    if entity.onGround then
-      entity.data.steps = entity.data.steps + 1
+  state = "strolling",
+  states = { strolling = state("marching", stroll), marching = state("strolling", stroll) },
+})
+EntityRenderDispatcher.register("stateful", MobRenderer.new(Bird.new(), 0.4))
+
+Commands.register("wait", {
+  help = "Sets timers that run out in a year",
+  run = function(count)
+    for _ = 1, tonumber(count) do
+      world.after(20 * 86400 * 365, "birds:change")
     end
-    entity:wander()
   end,
 })
-EntityRenderDispatcher.register("ticking", MobRenderer.new(Bird.new(), 0.4))
