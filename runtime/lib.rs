@@ -41,8 +41,11 @@ mod json;
 mod limits;
 mod memory;
 mod random;
+#[doc(hidden)]
+pub mod simd;
 mod value;
 
+mod expr;
 mod model;
 pub mod pack;
 mod texture;
@@ -87,7 +90,7 @@ pub use content::{Content, PackInfo};
 pub use defs::{AlphaUse, Blend, EntityType, Material, Setting};
 pub use diagnostic::{Diagnostic, Severity};
 pub use dispatch::{Batch, DrawList, Instance, NameTag, PartMatrix, Posed, PosedPart, Shadow, View};
-pub use embed::{LoadError, PackUsage, Reload, Runtime, RuntimeBuilder, Snapshot, Stopped, Watch};
+pub use embed::{Interpreted, LoadError, PackUsage, Reload, Runtime, RuntimeBuilder, Snapshot, Stopped, Watch};
 pub use glam;
 pub use host::{Call, EntityState, Event, Hit, Host, HostError, HostModule, HostValue, Nearby, PlayingClip, Shot};
 pub use id::Id;

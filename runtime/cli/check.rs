@@ -27,6 +27,9 @@ pub struct Check {
     /// Fail on warnings too
     #[arg(long)]
     deny_warnings: bool,
+    /// Say which types are posed by Lua and not compiled, and why
+    #[arg(long)]
+    explain: bool,
 }
 
 impl Check {
@@ -42,10 +45,14 @@ impl Check {
             let report = if self.json {
                 let (entities, diagnostics): (Vec<_>, Vec<_>) =
                     (runtime.content().entity_ids().collect(), runtime.diagnostics().collect());
-                output::json(&json!({ "ok": errors == 0, "entities": entities, "diagnostics": diagnostics }))?
+                let (ok, interpreted) = (errors == 0, runtime.interpreted());
+                output::json(
+                    &json!({ "ok": ok, "entities": entities, "diagnostics": diagnostics, "interpreted": interpreted }),
+                )?
             } else {
                 output::diagnostics(runtime.diagnostics());
-                summary(&runtime, status, errors, warnings)
+                let explanation = if self.explain { explanation(&runtime) } else { String::new() };
+                explanation + &summary(&runtime, status, errors, warnings)
             };
             if !output::result_if_read(report)? || !watching {
                 return Ok(status);
@@ -53,6 +60,11 @@ impl Check {
             next_reload(&mut runtime, !self.json);
         }
     }
+}
+
+fn explanation(runtime: &Runtime) -> String {
+    let lines: String = runtime.interpreted().iter().map(|why| format!("{why}\n")).collect();
+    if lines.is_empty() { "every drawing callback is compiled\n".into() } else { lines }
 }
 
 fn summary(runtime: &Runtime, status: Status, errors: usize, warnings: usize) -> String {

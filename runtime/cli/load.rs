@@ -21,6 +21,9 @@ pub struct Packs {
     /// Leave Bedrock geometry as it is, even where it is known to have lost its bind pose
     #[arg(long, help_heading = "Loading")]
     no_repair: bool,
+    /// Run every drawing callback in Lua, and compile none
+    #[arg(long, help_heading = "Loading")]
+    no_compile: bool,
     /// When scripts get native code. By default, once they have run crowds for a while
     #[arg(long, value_name = "WHEN", value_parser = ["auto", "always", "never"], help_heading = "Loading")]
     native_code: Option<String>,
@@ -65,7 +68,7 @@ impl Packs {
     /// Adds these packs and options to `builder`.
     pub fn build(&self, builder: RuntimeBuilder) -> Result<Runtime> {
         let mut builder = self.sources().into_iter().fold(builder, RuntimeBuilder::pack).repair(!self.no_repair);
-        builder = builder.native_code(match self.native_code.as_deref() {
+        builder = builder.compile(!self.no_compile).native_code(match self.native_code.as_deref() {
             Some("always") => NativeCode::Always,
             Some("never") => NativeCode::Never,
             _ => NativeCode::Auto,

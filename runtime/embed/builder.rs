@@ -93,6 +93,13 @@ impl RuntimeBuilder {
         self
     }
 
+    /// Whether drawing callbacks are compiled to vector instructions where they can be. On by default. The poses are
+    /// the same.
+    pub fn compile(mut self, compile: bool) -> Self {
+        self.settings.keeps_to_lua = !compile;
+        self
+    }
+
     /// Poses large crowds on this many threads, from 1 to 64, each with its own copy of every pack's VM. The poses are
     /// the same.
     pub fn threads(mut self, threads: usize) -> Self {

@@ -5,6 +5,7 @@ mod builder;
 mod check;
 #[cfg(feature = "cli")]
 mod editing;
+mod interpreted;
 mod reloader;
 mod runtime;
 mod saving;
@@ -13,6 +14,7 @@ pub use behaviour::Stopped;
 #[cfg(feature = "cli")]
 pub(crate) use builder::MAX_THREADS;
 pub use builder::{LoadError, RuntimeBuilder};
+pub use interpreted::Interpreted;
 pub use reloader::{Reload, Watch};
 pub use runtime::{PackUsage, Runtime};
 pub use saving::Snapshot;

@@ -1,94 +1,45 @@
 //! Poses to matrices, eight entities at a time. It must agree with [`Model::matrices`].
 
-use super::{Baby, Column, GROUND, Model, PartPose, PosePacket};
-use std::f64::consts::TAU;
-use wide::{f32x4, f32x8, u32x8};
+use super::wide::{MatrixRows, Stored, WIDTH, Wide, sin_cos};
+use super::{Baby, Column, GROUND, Model, PACKET, PartPose, PosePacket};
+use crate::simd::vectorized;
+use fearless_simd::{Simd, SimdBase, SimdMask, f32x8};
 
-const WIDTH: usize = 8;
-/// Radians.
-const ACCURATE_BELOW: f32 = 1024.0;
-
-/// The three rows of a matrix.
-type MatrixRows = [[f32; 4]; 3];
+/// A position, a rotation and a scale, each with three axes.
+const FACTORS: usize = PartPose::VISIBLE;
 
 /// Working memory, kept so that a frame allocates nothing.
 #[derive(Default)]
 pub(crate) struct Kernel {
-    steps: Vec<PartStep>,
-    /// By part, where its steps end; the root's come first.
-    ends: Vec<usize>,
+    /// By part, then the root.
+    plans: Vec<Plan>,
+    /// What the plans multiply by. A turn has its sines here, and then its cosines.
+    values: Vec<Lanes>,
     /// By part, then the body's root and the head's.
-    placed: Vec<Wide>,
+    placed: Vec<Stored>,
+    /// Where a group of fewer than eight is written whole.
+    spare: Vec<MatrixRows>,
 }
 
-/// One factor of a part's matrix. Factors that are the identity for the whole packet get no step.
-#[derive(Clone, Copy)]
-enum PartStep {
-    Move { axis: usize, by: f32 },
-    Turn { axis: usize, sin: f32, cos: f32 },
-    Scale { axis: usize, by: f32 },
-    MoveByColumn { axis: usize },
-    TurnByColumn { axis: usize },
-    ScaleByColumn { axis: usize },
-}
-
-/// Eight affine matrices: the x, y and z axes, then the translation.
 #[derive(Clone, Copy, Default)]
-struct Wide([[f32x8; 3]; 4]);
+#[repr(align(32))]
+struct Lanes([f32; WIDTH]);
 
-impl Wide {
-    /// Adding zero keeps this from becoming a call to `memcpy`, which costs more than the copy.
-    #[inline(always)]
-    fn copy_from(&mut self, other: &Self) {
-        for (own, other) in self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened()) {
-            *own = *other + f32x8::ZERO;
-        }
-    }
-
-    #[inline(always)]
-    fn move_along(&mut self, axis: usize, by: f32x8) {
-        for row in 0..3 {
-            self.0[3][row] += self.0[axis][row] * by;
-        }
-    }
-
-    #[inline(always)]
-    fn turn(&mut self, axis: usize, (sin, cos): (f32x8, f32x8)) {
-        let (a, b) = [(1, 2), (2, 0), (0, 1)][axis];
-        for row in 0..3 {
-            let (u, v) = (self.0[a][row], self.0[b][row]);
-            self.0[a][row] = u * cos + v * sin;
-            self.0[b][row] = v * cos - u * sin;
-        }
-    }
-
-    #[inline(always)]
-    fn scale(&mut self, axis: usize, by: f32x8) {
-        for row in 0..3 {
-            self.0[axis][row] *= by;
-        }
-    }
-
-    /// Writes lane `i` to `out[i * stride]`, for as many lanes as `out` has room for.
-    #[inline(always)]
-    fn store(&self, out: &mut [MatrixRows], stride: usize) {
-        let halves: &[[[f32x4; 2]; 3]; 4] = bytemuck::cast_ref(&self.0);
-        let [x, y, z, translation] = halves;
-        for half in 0..2 {
-            let row = |row: usize| f32x4::transpose([x[row][half], y[row][half], z[row][half], translation[row][half]]);
-            let (first, second, third) = (row(0), row(1), row(2));
-            for lane in 0..4 {
-                if let Some(matrix) = out.get_mut((half * 4 + lane) * stride) {
-                    *matrix = [first[lane].to_array(), second[lane].to_array(), third[lane].to_array()];
-                }
-            }
-        }
-    }
+/// What one part's matrix is made of.
+#[derive(Clone, Copy, Default)]
+struct Plan {
+    /// A bit for each field of its pose, unless that is the identity for the whole packet.
+    applies: u16,
+    /// By field: where its values start, and a mask for the number of a group, which is 0 when all share one value.
+    sources: [(u32, u32); FACTORS],
+    /// Where its parent's matrices are.
+    above: usize,
+    is_parent: bool,
 }
 
 #[inline(always)]
-fn lanes(column: &Column, group: usize) -> f32x8 {
-    f32x8::from_array(column.as_chunks().0[group])
+fn lanes<S: Simd>(simd: S, column: &Column, group: usize) -> f32x8<S> {
+    f32x8::load_array_ref(simd, &column.as_chunks().0[group])
 }
 
 impl Kernel {
@@ -96,136 +47,145 @@ impl Kernel {
     /// of [`Model::root_matrices`] for each entity.
     pub fn run(&mut self, model: &Model, packet: &PosePacket, out: &mut [MatrixRows], roots: &mut [MatrixRows]) {
         let parts = model.parts.len();
-        self.plan(model, packet);
-        self.placed.resize(parts + 2, Wide::default());
-        for group in 0..packet.count().div_ceil(WIDTH) {
-            self.place_roots(model, packet, group);
-            let out = &mut out[group * WIDTH * parts..packet.count() * parts];
-            for (index, part) in model.parts.iter().enumerate() {
-                let above = part.parent.unwrap_or(parts + usize::from(part.is_head));
-                let [matrix, above] = self.placed.get_disjoint_mut([index, above]).expect("no part is its own parent");
-                matrix.copy_from(above);
-                apply(&self.steps[self.ends[index]..self.ends[index + 1]], matrix, packet, index, group);
-                matrix.store(&mut out[index..], parts);
+        self.placed.resize(self.placed.len().max(parts + 2), Stored::default());
+        let mut spare = std::mem::take(&mut self.spare);
+        spare.resize(spare.len().max(WIDTH * (parts + 2)), MatrixRows::default());
+        vectorized!(simd => {
+            self.plan(simd, model, packet);
+            for group in 0..packet.count().div_ceil(WIDTH) {
+                let (first, count) = (group * WIDTH, (packet.count() - group * WIDTH).min(WIDTH));
+                self.place_roots(simd, model, packet, group);
+                self.place_parts(simd, parts, group, if count == WIDTH { &mut out[first * parts..] } else { &mut spare });
+                if count < WIDTH {
+                    out[first * parts..][..count * parts].copy_from_slice(&spare[..count * parts]);
+                }
+                if !roots.is_empty() {
+                    for root in 0..2 {
+                        Wide::load(simd, &self.placed[parts + root]).write(simd, &mut spare[root..], 2);
+                    }
+                    roots[first * 2..][..count * 2].copy_from_slice(&spare[..count * 2]);
+                }
             }
-            for root in 0..roots.len().min(2) {
-                self.placed[parts + root].store(&mut roots[group * WIDTH * 2 + root..packet.count() * 2], 2);
-            }
-        }
+        });
+        self.spare = spare;
     }
 
-    fn plan(&mut self, model: &Model, packet: &PosePacket) {
-        self.steps.clear();
-        self.ends.clear();
-        for part in std::iter::once(model.root()).chain(0..model.parts.len()) {
-            let rest = &model.rest[part];
-            let varies = |field: usize| packet.column(part, field).is_some();
-            for axis in 0..3 {
-                match rest.position[axis] {
-                    _ if varies(PartPose::POSITION + axis) => self.steps.push(PartStep::MoveByColumn { axis }),
-                    0.0 => {}
-                    by => self.steps.push(PartStep::Move { axis, by }),
-                }
-            }
-            for axis in (0..3).rev() {
-                match rest.rotation[axis] {
-                    _ if varies(PartPose::ROTATION + axis) => self.steps.push(PartStep::TurnByColumn { axis }),
-                    0.0 => {}
-                    angle => {
-                        // By the same routine as a column, so a pose is the same to the bit in any crowd.
-                        let (sin, cos) = sin_cos(f32x8::splat(angle));
-                        self.steps.push(PartStep::Turn { axis, sin: sin.to_array()[0], cos: cos.to_array()[0] });
+    /// The sines are all worked out here, in one plain loop, which leaves the registers to the matrices later.
+    #[inline(always)]
+    fn plan<S: Simd>(&mut self, simd: S, model: &Model, packet: &PosePacket) {
+        const IDENTITY: [f32; FACTORS] = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0];
+        let (groups, mut used) = (packet.count().div_ceil(WIDTH), 0);
+        self.plans.clear();
+        for (index, rest) in model.rest.iter().enumerate() {
+            let part = model.parts.get(index);
+            let root = model.parts.len() + usize::from(part.is_some_and(|part| part.is_head));
+            let mut plan = Plan { above: part.and_then(|part| part.parent).unwrap_or(root), ..Plan::default() };
+            for (field, (&rest, identity)) in rest.fields().iter().zip(IDENTITY).enumerate() {
+                let (fixed, column) = ([[rest; WIDTH]], packet.column(index, field));
+                let given = match column {
+                    Some(column) => &column.as_chunks().0[..groups],
+                    None if rest == identity => continue,
+                    None => &fixed,
+                };
+                plan.applies |= 1 << field;
+                plan.sources[field] = (used as u32, if column.is_some() { u32::MAX } else { 0 });
+                self.values.resize(self.values.len().max(used + 2 * PACKET / WIDTH), Lanes::default());
+                if (PartPose::ROTATION..PartPose::SCALE).contains(&field) {
+                    for (angles, [sines, cosines]) in given.iter().zip(self.values[used..].as_chunks_mut().0) {
+                        let (sin, cos) = sin_cos(simd, f32x8::load_array_ref(simd, angles));
+                        (sines.0, cosines.0) = (sin.to_array(), cos.to_array());
                     }
+                    used += 2 * given.len();
+                } else {
+                    for (values, copy) in given.iter().zip(&mut self.values[used..]) {
+                        copy.0 = *values;
+                    }
+                    used += given.len();
                 }
             }
-            for axis in 0..3 {
-                match rest.scale[axis] {
-                    _ if varies(PartPose::SCALE + axis) => self.steps.push(PartStep::ScaleByColumn { axis }),
-                    1.0 => {}
-                    by => self.steps.push(PartStep::Scale { axis, by }),
-                }
+            if let Some(parent) = self.plans.get_mut(plan.above) {
+                parent.is_parent = true;
             }
-            self.ends.push(self.steps.len());
+            self.plans.push(plan);
         }
     }
 
     #[inline(always)]
-    fn place_roots(&mut self, model: &Model, packet: &PosePacket, group: usize) {
-        let (placements, zero) = (&*packet.placements, f32x8::ZERO);
-        let (sin, cos) = sin_cos(lanes(&placements.yaw, group));
-        let [x, y, z] = &placements.position;
-        let position = [lanes(x, group), lanes(y, group), lanes(z, group)];
-        let mut root = Wide([[cos, zero, sin], [zero, f32x8::ONE, zero], [-sin, zero, cos], position]);
-        let roll = lanes(&placements.roll, group);
-        if !roll.simd_eq(zero).all() {
-            root.turn(2, sin_cos(roll));
+    fn place_parts<S: Simd>(&mut self, simd: S, parts: usize, group: usize, out: &mut [MatrixRows]) {
+        for (index, plan) in self.plans[..parts].iter().enumerate() {
+            let mut matrix = Wide::load(simd, &self.placed[plan.above]);
+            plan.apply(simd, &mut matrix, &self.values, group);
+            if plan.is_parent {
+                matrix.keep(&mut self.placed[index]);
+            }
+            matrix.write(simd, &mut out[index..], parts);
         }
-        let pixel = lanes(&placements.scale, group) * (1.0 / 16.0);
-        for (axis, by) in [pixel, -pixel, -pixel].into_iter().enumerate() {
-            root.scale(axis, by);
-        }
-        apply(&self.steps[..self.ends[0]], &mut root, packet, model.root(), group);
-        root.move_along(1, f32x8::splat(-GROUND.y));
+    }
 
-        let young = lanes(&placements.young, group);
+    #[inline(always)]
+    fn place_roots<S: Simd>(&mut self, simd: S, model: &Model, packet: &PosePacket, group: usize) {
+        let (placements, zero, one) = (&*packet.placements, f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
+        let (sin, cos) = sin_cos(simd, lanes(simd, &placements.yaw, group));
+        let [x, y, z] = &placements.position;
+        let position = [lanes(simd, x, group), lanes(simd, y, group), lanes(simd, z, group)];
+        let mut root = Wide([[cos, zero, sin], [zero, one, zero], [-sin, zero, cos], position]);
+        let roll = lanes(simd, &placements.roll, group);
+        if !roll.simd_eq(zero).all_true() {
+            let (sin, cos) = sin_cos(simd, roll);
+            root.turn(2, sin, cos);
+        }
+        let pixel = lanes(simd, &placements.scale, group) * (1.0 / 16.0);
+        root.scale(0, pixel);
+        root.scale(1, -pixel);
+        root.scale(2, -pixel);
+        self.plans[model.root()].apply(simd, &mut root, &self.values, group);
+        root.move_along(1, f32x8::splat(simd, -GROUND.y));
+
+        let young = lanes(simd, &placements.young, group);
         let proportions = [(Baby::BODY_SCALE, GROUND), (model.baby.head_scale, model.baby.head_offset)];
-        for (placed, (scale, offset)) in self.placed[model.parts.len()..].iter_mut().zip(proportions) {
-            placed.copy_from(&root);
-            if !young.simd_eq(zero).all() {
+        for (stored, (scale, offset)) in self.placed[model.parts.len()..].iter_mut().zip(proportions) {
+            let mut placed = root;
+            if !young.simd_eq(zero).all_true() {
                 for axis in 0..3 {
-                    placed.scale(axis, f32x8::ONE + young * (scale - 1.0));
+                    placed.scale(axis, one + young * (scale - 1.0));
                     placed.move_along(axis, young * offset[axis]);
                 }
             }
+            placed.keep(stored);
         }
     }
 }
 
-#[inline(always)]
-fn apply(steps: &[PartStep], matrix: &mut Wide, packet: &PosePacket, part: usize, group: usize) {
-    let column = |field: usize| packet.column(part, field).map_or(f32x8::ZERO, |column| lanes(column, group));
-    for step in steps {
-        match *step {
-            PartStep::Move { axis, by } => matrix.move_along(axis, f32x8::splat(by)),
-            PartStep::Turn { axis, sin, cos } => matrix.turn(axis, (f32x8::splat(sin), f32x8::splat(cos))),
-            PartStep::Scale { axis, by } => matrix.scale(axis, f32x8::splat(by)),
-            PartStep::MoveByColumn { axis } => matrix.move_along(axis, column(PartPose::POSITION + axis)),
-            PartStep::TurnByColumn { axis } => matrix.turn(axis, sin_cos(column(PartPose::ROTATION + axis))),
-            PartStep::ScaleByColumn { axis } => matrix.scale(axis, column(PartPose::SCALE + axis)),
-        }
+impl Plan {
+    #[inline(always)]
+    fn value<S: Simd>(&self, simd: S, values: &[Lanes], field: usize, offset: usize, group: usize) -> f32x8<S> {
+        let (start, mask) = self.sources[field];
+        f32x8::load_array_ref(simd, &values[start as usize + (group & mask as usize) + offset].0)
     }
-}
 
-#[inline(always)]
-fn sin_cos(angles: f32x8) -> (f32x8, f32x8) {
-    // Accuracy falls away on huge angles, which a part that spins with its age does reach.
-    let is_small = angles.abs().simd_lt(f32x8::splat(ACCURATE_BELOW)).all();
-    small_sin_cos(if is_small { angles } else { wrapped(angles) })
-}
-
-#[cold]
-fn wrapped(angles: f32x8) -> f32x8 {
-    let wrap = |angle: f32| if angle.abs() < ACCURATE_BELOW { angle } else { (f64::from(angle) % TAU) as f32 };
-    f32x8::from_array(angles.to_array().map(wrap))
-}
-
-/// Within 3e-7, and exact at 0. `wide`'s own takes twice as long, on care for inputs that cannot come here.
-#[inline(always)]
-fn small_sin_cos(angles: f32x8) -> (f32x8, f32x8) {
-    // Adding 1.5 * 2^23 rounds to a whole number, and leaves that number in the low bits.
-    const ROUNDER: f32 = 12_582_912.0;
-    // Pi in two pieces, the first short enough that its products are exact.
-    const PI: [f32; 2] = [3.140_625, 9.676_536e-4];
-    const SINE: [f32; 4] = [2.608_316e-6, -1.981_069e-4, 8.333_079e-3, -0.166_666_6];
-    const COSINE: [f32; 5] = [-2.605_161_5e-7, 2.476_049_5e-5, -1.388_837_8e-3, 4.166_664e-2, -0.5];
-
-    let shifted = angles * std::f32::consts::FRAC_1_PI + ROUNDER;
-    let half_turns = shifted - ROUNDER;
-    let x = angles - half_turns * PI[0] - half_turns * PI[1];
-    let squared = x * x;
-    let series =
-        |terms: &[f32]| terms[1..].iter().fold(f32x8::splat(terms[0]), |sum, term| sum * squared + *term) * squared;
-    // Each half turn flips both signs.
-    let sign: f32x8 = bytemuck::cast(bytemuck::cast::<_, u32x8>(shifted) << 31);
-    ((x + x * series(&SINE)) ^ sign, (series(&COSINE) + 1.0) ^ sign)
+    #[inline(always)]
+    fn apply<S: Simd>(&self, simd: S, matrix: &mut Wide<S>, values: &[Lanes], group: usize) {
+        // Written out, since a loop that the compiler chose not to unroll would move the matrix to memory.
+        macro_rules! each_axis {
+            ($first:expr, [$($axis:literal),*], |$own:ident, $field:ident| $step:expr) => {$({
+                let ($own, $field) = ($axis, $first + $axis);
+                if self.applies >> $field & 1 != 0 {
+                    $step
+                }
+            })*};
+        }
+        each_axis!(PartPose::POSITION, [0, 1, 2], |axis, field| {
+            matrix.move_along(axis, self.value(simd, values, field, 0, group));
+        });
+        each_axis!(PartPose::ROTATION, [2, 1, 0], |axis, field| {
+            matrix.turn(
+                axis,
+                self.value(simd, values, field, 0, 2 * group),
+                self.value(simd, values, field, 1, 2 * group),
+            );
+        });
+        each_axis!(PartPose::SCALE, [0, 1, 2], |axis, field| {
+            matrix.scale(axis, self.value(simd, values, field, 0, group));
+        });
+    }
 }

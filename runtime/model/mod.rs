@@ -12,6 +12,7 @@ mod matrices;
 mod mesh;
 mod packet;
 mod pose;
+mod wide;
 
 pub(crate) use baked::{Baby, Model, Part, fits_pattern};
 pub use cube::Sides;

@@ -119,6 +119,18 @@ impl PosePacket {
         &mut self.columns[self.column_of[part][field] as usize]
     }
 
+    /// Has `write` give a field that is at rest its values. It gets the rest value, and says whether any differs from it.
+    #[inline]
+    pub fn set_with(&mut self, model: &Model, part: usize, field: usize, write: impl FnOnce(&mut Column, f32) -> bool) {
+        if self.columns_used == self.columns.len() {
+            self.columns.push([0.0; PACKET]);
+        }
+        if write(&mut self.columns[self.columns_used], model.rest[part].fields()[field]) {
+            self.column_of[part][field] = self.columns_used as u32;
+            self.columns_used += 1;
+        }
+    }
+
     /// Gives a field its values, one for each entity, unless they are all its rest value.
     #[inline]
     pub fn set_unless_at_rest(&mut self, model: &Model, part: usize, field: usize, values: &[f32]) {

@@ -1,6 +1,6 @@
 //! The Lua VM, its sandbox and the Lua API. Nothing outside this module knows mlua.
 //!
-//! It has four layers, and each imports only from those before it. The half of the API that is written in Lua is in
+//! It has six layers, and each imports only from those before it. The half of the API that is written in Lua is in
 //! `scripts/core`.
 
 mod sandbox;
@@ -8,6 +8,10 @@ mod sandbox;
 mod api;
 
 mod pose;
+
+mod compile;
+
+mod columns;
 
 mod run;
 

@@ -127,3 +127,21 @@ function core.guardParts(model)
     end
   end
 end
+
+-- The ways in which the compiler reads the VM, in the order of `Read` in Rust.
+core.readers = { rawget, getmetatable, rawget(_G, "rawlen"), next, native.upvalue }
+
+---Repeats reads that a renderer was compiled from, to find one that now gives something else.
+---@param guards any[] For each read: a function of `core.readers`, its two arguments, and what it gave.
+---@param from integer From 0.
+---@param count integer
+---@return integer?
+function core.findChanged(guards, from, count)
+  for index = from, count - 1 do
+    local at = index * 4
+    if guards[at + 1](guards[at + 2], guards[at + 3]) ~= guards[at + 4] then
+      return index
+    end
+  end
+  return nil
+end

@@ -12,6 +12,7 @@ local core, native = ...
 ---@field baked boolean
 ---@field live { part: table, index: integer, field: integer, rest: any }[] In order of first use.
 ---@field holders table<string, table> The fields of the instance that hold a part.
+---@field find? function What the instance was given as its own `part`.
 
 local freeze = rawget(table, "freeze")
 local partRecords = core.partRecords
@@ -102,7 +103,8 @@ local function bake(model)
     model.holders[key] = partRecords[value] and value or nil
   end
   if model.instance.part == Model.part then
-    model.instance.part = core.remembering(Model.part, model.root.part)
+    model.find = core.remembering(Model.part, model.root.part)
+    model.instance.part = model.find
   end
   model.baked = true
 end

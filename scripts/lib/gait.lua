@@ -1,23 +1,4 @@
---!optimize 2
-local abs, floor, max, pi = math.abs, math.floor, math.max, math.pi
-
----Within 1e-10. Native code has this inline, where `math.cos` is a call into the C library.
----@param angle number
----@return number
-local function cos(angle)
-  local turns = angle * (0.5 / pi)
-  -- A polynomial for the sine of `u` turns, fitted from -1/4 to 1/4.
-  local u = 0.25 - abs(turns - floor(turns + 0.5))
-  local u2 = u * u
-  local high = u2 * -76.703666016 + 81.6052093815 + u2 * u2 * (u2 * -14.3368560271 + 41.9999608394)
-  return u * (u2 * -41.3417019292 + 6.28318530649 + u2 * u2 * high)
-end
-
----@param angle number
----@return number
-local function sin(angle)
-  return cos(angle - pi / 2)
-end
+local abs, cos, sin, max, pi = math.abs, math.cos, math.sin, math.max, math.pi
 
 ---Radians of the walk cycle for each unit of `time`.
 local PACE = 0.6662
@@ -122,21 +103,8 @@ end
 function gait.wave(parts, field, angle, amount, lag)
   local step = (lag or 0.15) * 2 * pi
   for i = 1, #parts do
-    local part, height = parts[i], sin(angle - (i - 1) * step) * amount
-    -- Native code reaches a field several times as fast when its name is written out.
-    if field == "xRot" then
-      part.xRot = part.xRot + height
-    elseif field == "yRot" then
-      part.yRot = part.yRot + height
-    elseif field == "zRot" then
-      part.zRot = part.zRot + height
-    elseif field == "x" then
-      part.x = part.x + height
-    elseif field == "y" then
-      part.y = part.y + height
-    else
-      part[field] = part[field] + height
-    end
+    local part = parts[i]
+    part[field] = part[field] + sin(angle - (i - 1) * step) * amount
   end
 end
 

@@ -1,4 +1,3 @@
---!optimize 2
 local acos, atan2, sqrt, min, max = math.acos, math.atan2, math.sqrt, math.min, math.max
 
 ---Two-bone inverse kinematics, for limbs that hang along +Y when their angles are 0.

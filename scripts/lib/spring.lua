@@ -1,6 +1,6 @@
 local abs, exp, sin, cos, sqrt = math.abs, math.exp, math.sin, math.cos, math.sqrt
 
----With less offset and speed than this it has stopped, and costs less to advance.
+---With less offset and speed than this it has stopped. Going on, they would shrink to numbers that are slow to work with.
 local STILL = 1e-7
 
 ---A number that chases a target and overshoots it, for tails and ears. Make one when the script loads; it keeps each
@@ -10,9 +10,6 @@ local STILL = 1e-7
 ---@field private speedKey string
 ---@field private decay number
 ---@field private ring number
----@field private dt number The last step, which a whole crowd shares.
----@field private cosine number What that step leaves of a swing's two parts.
----@field private sine number
 local Spring = {}
 Spring.__index = Spring
 
@@ -30,9 +27,7 @@ function Spring.new(key, frequency, damping)
   local rate = 2 * math.pi * frequency
   -- Stopping just short of critical damping lets one formula serve.
   local ring = rate * sqrt(math.max(1 - damping * damping, 1e-8))
-  local spring = { key = key, speedKey = key .. ".speed", decay = rate * damping, ring = ring }
-  spring.dt, spring.cosine, spring.sine = 0, 1, 0
-  return setmetatable(spring, Spring)
+  return setmetatable({ key = key, speedKey = key .. ".speed", decay = rate * damping, ring = ring }, Spring)
 end
 
 ---From `Model:advance`: moves it on. It starts at rest on its first target, and is exact for any `dt`.
@@ -47,11 +42,8 @@ function Spring:advance(entity, target, dt)
     return
   end
   local decay, ring = self.decay, self.ring
-  if dt ~= self.dt then
-    local fall = exp(-decay * dt)
-    self.dt, self.cosine, self.sine = dt, fall * cos(ring * dt), fall * sin(ring * dt) / ring
-  end
-  local c, s = self.cosine, self.sine
+  local fall = exp(-decay * dt)
+  local c, s = fall * cos(ring * dt), fall * sin(ring * dt) / ring
   anim[key] = target + offset * c + (speed + decay * offset) * s
   anim[speedKey] = speed * c - (decay * speed + (decay * decay + ring * ring) * offset) * s
 end

@@ -88,7 +88,6 @@ local renderer = MobRenderer.new(model, 0.5):setMaterial({
     return isCharged(entity) and "#7d84a8" or "#ffffff"
   end,
 })
-local scroll = { 0, 0 }
 renderer:addLayer({
   model = Drizzler.new(0.8),
   texture = sparks,
@@ -96,8 +95,7 @@ renderer:addLayer({
   emissive = true,
   when = isCharged,
   uvOffset = function(_, bob)
-    scroll[1], scroll[2] = bob * 0.01, bob * 0.02
-    return scroll
+    return { bob * 0.01, bob * 0.02 }
   end,
 })
 EntityRenderDispatcher.register("drizzler", renderer)

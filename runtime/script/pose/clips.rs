@@ -3,16 +3,18 @@
 //! Exports `bindClip`, `applyClip` and `hostClip` to `scripts/core`.
 
 use super::drawn::with_entity;
-use crate::defs::{ClipMoment, ClipPlayer};
+use crate::defs::{Assets, ClipMoment, ClipPlayer};
 use crate::diagnostic::Diagnostic;
+use crate::host::EntityState;
 use crate::id::Id;
-use crate::model::FIELD_NAMES;
+use crate::model::{FIELD_NAMES, Model};
 use crate::script::api::model::models;
 use crate::script::sandbox::args;
 use crate::script::sandbox::context::context;
 use crate::script::sandbox::raise::raise;
 use mlua::{AppDataRefMut, Buffer, Function, Lua, Result, Table, Value};
 use std::io::Read;
+use std::sync::Arc;
 
 #[derive(Default)]
 struct Clips {
@@ -42,18 +44,32 @@ pub fn take_warnings(lua: &Lua, out: &mut Vec<Diagnostic>) {
     clips(lua).player.take_warnings(out);
 }
 
+/// A handle to a clip on a model, and each part and field that it drives. `None` when there is no such clip.
+pub fn find(lua: &Lua, model: &Arc<Model>, name: &str, assets: &Assets) -> Option<(usize, Vec<(usize, usize)>)> {
+    let ids = [Id::new(name), Id::qualified(name, &context(lua).env.pack)];
+    let player = &mut clips(lua).player;
+    let handle = player.bind(model, ids.iter().find(|id| assets.clips.contains_key(*id))?, assets)?;
+    Some((handle, player.driven(handle).into()))
+}
+
+/// Adds a clip, at some seconds and with some weight, to the fields that it drives.
+pub fn play(lua: &Lua, handle: usize, entity: &EntityState, [seconds, weight]: [f32; 2], mut fields: &mut [f64]) {
+    clips(lua).player.play(
+        handle,
+        ClipMoment { entity, seconds, weight },
+        &mut fields,
+        |fields, index, _| fields[index] as f32,
+        |fields, index, _, value| fields[index] = value.into(),
+    );
+}
+
 /// Gives a handle, and a list that alternates a part and the name of one of its fields.
 fn bind(lua: &Lua, (model, name, parts): (usize, Value, Table)) -> Result<(usize, Table)> {
     let (model, name) = (models(lua).baked(model)?, args::text(&name, "the id given to `applyClip`")?);
-    let ids = [Id::new(&name), Id::qualified(&name, &context(lua).env.pack)];
     with_entity(0.0, |_, assets| {
-        let player = &mut clips(lua).player;
-        let known = ids.iter().find(|id| assets.clips.contains_key(*id));
-        let Some(handle) = known.and_then(|id| player.bind(&model, id, assets)) else {
-            return raise(assets.no_such_clip(&name));
-        };
+        let Some((handle, driven)) = find(lua, &model, &name, assets) else { return raise(assets.no_such_clip(&name)) };
         let fields = lua.create_table()?;
-        for &(part, field) in player.driven(handle) {
+        for (part, field) in driven {
             fields.raw_push(parts.raw_get::<Value>(part + 1)?)?;
             fields.raw_push(FIELD_NAMES[field])?;
         }

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 const MAX_NAMES: usize = 65_536;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Names(Arc<Mutex<Vec<Name>>>);
 
 struct Name {
@@ -25,22 +25,28 @@ struct Name {
 }
 
 impl Names {
+    /// The number that stands for an id from now on. `None` past the limit.
+    pub fn add(&self, id: Id) -> Option<usize> {
+        let mut names = self.0.lock();
+        (names.len() < MAX_NAMES).then(|| {
+            names.push(Name { id, meanings: [None; 2] });
+            names.len()
+        })
+    }
+
     /// The loop's `intern` and `coerce`. Each takes the index of a slot, and what that slot's function returned.
     pub fn functions(&self, lua: &Lua, slots: &[Slot], state: &Table) -> Result<(Function, Function)> {
         let (numbers, colours): (Table, Table) = (state.raw_get("names")?, state.raw_get("colours")?);
         let slots: Arc<[_]> = slots.iter().map(|slot| (slot.kind, slot.span.clone())).collect();
-        let (names, interned_slots) = (self.0.clone(), slots.clone());
+        let (names, interned_slots) = (self.clone(), slots.clone());
         let intern = move |lua: &Lua, (slot, name): (usize, Value)| {
             let span = interned_slots.get(slot).and_then(|(_, span)| span.as_ref());
             let id = args::id(lua, &name, "the id that this function returns")
                 .or_else(|e| raise(diagnose(lua, &e).at(span)))?;
-            let mut names = names.lock();
-            if names.len() == MAX_NAMES {
+            let Some(number) = names.add(id) else {
                 return refuse(format!("this renderer's functions have returned more than {MAX_NAMES} different ids"));
-            }
-            names.push(Name { id, meanings: [None; 2] });
-            numbers.raw_set(name, names.len())?;
-            Ok(names.len())
+            };
+            numbers.raw_set(name, number).map(|()| number)
         };
         let coerce = move |lua: &Lua, (slot, value): (usize, Value)| {
             let what = "what this function returns";

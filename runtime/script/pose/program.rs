@@ -1,10 +1,11 @@
 //! Runs one renderer's drawing callbacks for a packet of entities, in one call into Lua.
 
-use super::drawn::{Drawing, drawn};
+use super::drawn::drawn;
 use super::generate::{COLUMN_BYTES, Inputs, Plan, wanted_offset};
 use super::names::Names;
 use super::plan::{AnimatedModel, LiveField, Slot};
 use super::table_cache::TableCache;
+use crate::defs::Assets;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::host::Field;
 use crate::host::{Crowd, TimeStep};
@@ -27,10 +28,10 @@ pub struct PoseProgram {
     live: Vec<LiveField>,
     pub names: Names,
     /// Made on first use, and made again whenever callbacks turn out to need more.
-    compiled: Option<Compiled>,
+    written: Option<Loop>,
 }
 
-struct Compiled {
+struct Loop {
     state: Table,
     /// Each entity's `anim`, by its id.
     anims: TableCache,
@@ -52,6 +53,10 @@ fn read_column(buffer: &Buffer, index: usize, into: &mut [f32]) {
     read.expect("the buffer was made with this column");
 }
 
+fn scatter(values: &[f32], lanes: &[u16], column: &mut Column) {
+    lanes.iter().zip(values).for_each(|(&lane, value)| column[usize::from(lane)] = *value);
+}
+
 fn all_finite(values: &[f32]) -> bool {
     // No early exit, so that it vectorises.
     values.iter().fold(true, |all, value| all & value.is_finite())
@@ -65,7 +70,24 @@ impl PoseProgram {
         slots: Vec<Slot>,
         span: Option<Span>,
     ) -> Self {
-        Self { index, renderer, animated, slots, span, live: Vec::new(), names: Names::default(), compiled: None }
+        Self { index, renderer, animated, slots, span, live: Vec::new(), names: Names::default(), written: None }
+    }
+
+    pub fn renderer(&self) -> &Table {
+        &self.renderer
+    }
+
+    pub fn animated(&self) -> Option<&AnimatedModel> {
+        self.animated.as_ref()
+    }
+
+    pub fn slots(&self) -> &[Slot] {
+        &self.slots
+    }
+
+    /// Where its first callback starts. `None` for a renderer that has none.
+    pub fn start(&self, lua: &Lua) -> Option<Span> {
+        self.callback_starts(lua).into_iter().chain(self.slots.iter().filter_map(|slot| slot.span.clone())).next()
     }
 
     fn slot_columns(&self) -> usize {
@@ -73,19 +95,19 @@ impl PoseProgram {
     }
 
     /// Rewrites the loop if it is out of date. Output so far is kept.
-    fn update(&mut self, lua: &Lua, core: &Table) -> Result<&mut Compiled> {
+    fn update(&mut self, lua: &Lua, core: &Table) -> Result<&mut Loop> {
         let advances = self.animated.as_ref().is_some_and(|animated| animated.advance.is_some());
         let wanted_bits = drawn(lua).wanted(self.index) | u64::from(advances) << Field::Anim as u32;
         let live_count = self.animated.as_ref().map_or(0, |animated| animated.live.raw_len());
-        if self.compiled.as_ref().is_none_or(|old| old.wanted_bits != wanted_bits) || live_count != self.live.len() {
+        if self.written.as_ref().is_none_or(|old| old.wanted_bits != wanted_bits) || live_count != self.live.len() {
             self.read_new_live_fields()?;
-            let new = self.compile(lua, core, wanted_bits)?;
-            self.compiled = Some(match self.compiled.take() {
-                Some(old) => Compiled { anims: old.anims, turn: old.turn, ..new },
+            let new = self.write_loop(lua, core, wanted_bits)?;
+            self.written = Some(match self.written.take() {
+                Some(old) => Loop { anims: old.anims, turn: old.turn, ..new },
                 None => new,
             });
         }
-        Ok(self.compiled.as_mut().expect("it was just made"))
+        Ok(self.written.as_mut().expect("it was just made"))
     }
 
     fn read_new_live_fields(&mut self) -> Result<()> {
@@ -103,10 +125,10 @@ impl PoseProgram {
         Ok(())
     }
 
-    fn compile(&self, lua: &Lua, core: &Table, wanted_bits: u64) -> Result<Compiled> {
+    fn write_loop(&self, lua: &Lua, core: &Table, wanted_bits: u64) -> Result<Loop> {
         let animated = self.animated.as_ref();
         let record = animated.map(|animated| &animated.record);
-        let state = match &self.compiled {
+        let state = match &self.written {
             Some(old) => old.state.clone(),
             None => core
                 .raw_get::<Function>("newLoop")?
@@ -120,7 +142,7 @@ impl PoseProgram {
         let slot_columns = self.slot_columns();
         let inputs = lua.create_buffer_with_capacity(wanted_offset(wanted.len()))?;
         let out = lua.create_buffer_with_capacity((slot_columns + self.live.len()) * COLUMN_BYTES)?;
-        if let Some(old) = &self.compiled {
+        if let Some(old) = &self.written {
             out.write_bytes(0, &old.out.to_vec());
         }
         let calls = lua.create_table()?;
@@ -138,14 +160,14 @@ impl PoseProgram {
         let source = Plan { animated, slots: &self.slots, live: &self.live, wanted: &wanted, slot_columns }.source();
         let chunk = Bytecode::compile(&source).map_err(mlua::Error::runtime)?.load(lua, "core/loop", None)?;
         let name = format!("core/loop {}", self.index);
-        if self.compiled.is_some() {
+        if self.written.is_some() {
             native_code::cancel(lua, &name);
         }
         native_code::queue(lua, &name, &chunk);
         let shared =
             (core, &state, record, &self.renderer, calls, slots, parts, &inputs, &out, data, &anims, intern, coerce);
         let (pose, advance) = chunk.call(shared.into_lua_multi(lua)?)?;
-        Ok(Compiled { state, anims: TableCache::new(anims), turn: 0, wanted_bits, wanted, inputs, out, pose, advance })
+        Ok(Loop { state, anims: TableCache::new(anims), turn: 0, wanted_bits, wanted, inputs, out, pose, advance })
     }
 
     pub fn pose(&mut self, lua: &Lua, core: &Table, crowd: Crowd) -> Result<()> {
@@ -154,8 +176,8 @@ impl PoseProgram {
             self.update(lua, core)?.write_inputs(lua, crowd)?;
             self.catch_up(known, first)?;
             known = self.live.len();
-            let compiled = self.compiled.as_ref().expect("`update` made it");
-            match compiled.pose.call::<Option<usize>>((first, crowd.len() as i64 - 1))? {
+            let written = self.written.as_ref().expect("`update` made it");
+            match written.pose.call::<Option<usize>>((first, crowd.len() as i64 - 1))? {
                 Some(stopped) => first = stopped + 1,
                 None => return Ok(()),
             }
@@ -164,11 +186,11 @@ impl PoseProgram {
 
     /// Fills the columns of fields that the entity before `next` was the first to use. Its callback is not run again.
     fn catch_up(&self, known: usize, next: usize) -> Result<()> {
-        let (Some(compiled), Some(lane)) = (&self.compiled, next.checked_sub(1)) else { return Ok(()) };
+        let (Some(written), Some(lane)) = (&self.written, next.checked_sub(1)) else { return Ok(()) };
         for (column, live) in (self.slot_columns()..).zip(&self.live).skip(known) {
             let mut values = [live.rest as f32; PACKET];
             values[lane] = live.value()?.map_err(|_| mlua::Error::runtime("a pose value is not a number"))?;
-            compiled.out.write_bytes(column * COLUMN_BYTES, bytemuck::cast_slice(&values));
+            written.out.write_bytes(column * COLUMN_BYTES, bytemuck::cast_slice(&values));
         }
         Ok(())
     }
@@ -216,75 +238,109 @@ impl PoseProgram {
         }
     }
 
-    /// Copies the last run's pose into `packet`.
-    pub fn collect(&self, lua: &Lua, model: &Model, packet: &mut PosePacket) -> std::result::Result<(), Diagnostic> {
-        let (Some(compiled), count) = (&self.compiled, packet.count()) else { return Ok(()) };
+    /// Copies the last run's pose into `packet`: into these lanes of it, when that run was for only some.
+    pub fn collect(
+        &self,
+        lua: &Lua,
+        (model, packet): (&Model, &mut PosePacket),
+        lanes: Option<&[u16]>,
+    ) -> std::result::Result<(), Diagnostic> {
+        let (Some(written), count) = (&self.written, lanes.map_or(packet.count(), <[u16]>::len)) else { return Ok(()) };
         let mut column = [0.0; PACKET];
         for (index, live) in (self.slot_columns()..).zip(&self.live).filter(|(_, live)| live.part <= model.root()) {
             let column = &mut column[..count];
-            read_column(&compiled.out, index, column);
+            read_column(&written.out, index, column);
             if !all_finite(column) {
                 let bad = column.iter().find(|value| !value.is_finite()).copied().unwrap_or(f32::NAN);
                 return Err(self.blame(lua, live, &bad.to_string()));
             }
-            // A field that is only read, or seldom written, then costs the matrices nothing.
-            packet.set_unless_at_rest(model, live.part, live.field, column);
-        }
-        Ok(())
-    }
-
-    /// Copies what the last run's material functions gave into `looks`.
-    pub fn collect_looks(
-        &self,
-        looks: &mut [Column],
-        Drawing { crowd, assets }: Drawing,
-        warnings: &mut Vec<Diagnostic>,
-    ) -> std::result::Result<(), Diagnostic> {
-        let Some(compiled) = &self.compiled else { return Ok(()) };
-        for slot in &self.slots {
-            for (index, column) in looks.iter_mut().enumerate().skip(slot.column).take(slot.kind.width()) {
-                let column = &mut column[..crowd.len()];
-                read_column(&compiled.out, index, column);
-                if !all_finite(column) {
-                    let error = Diagnostic::error("this function returned a number that is not finite");
-                    return Err(error.at(&self.span).at(&slot.span));
-                }
-                self.names.resolve(slot, column, assets, warnings);
+            match lanes {
+                Some(lanes) => scatter(column, lanes, packet.column_mut(model, live.part, live.field)),
+                // A field that is only read, or seldom written, then costs the matrices nothing.
+                None => packet.set_unless_at_rest(model, live.part, live.field, column),
             }
         }
         Ok(())
     }
 
+    /// The same for what its material functions gave, for `count` entities.
+    pub fn collect_looks(
+        &self,
+        looks: &mut [Column],
+        count: usize,
+        lanes: Option<&[u16]>,
+    ) -> std::result::Result<(), Diagnostic> {
+        let Some(written) = &self.written else { return Ok(()) };
+        let values = &mut [0.0; PACKET][..count];
+        for slot in &self.slots {
+            for (index, column) in looks.iter_mut().enumerate().skip(slot.column).take(slot.kind.width()) {
+                read_column(&written.out, index, values);
+                if !all_finite(values) {
+                    let error = Diagnostic::error("this function returned a number that is not finite");
+                    return Err(error.at(&self.span).at(&slot.span));
+                }
+                match lanes {
+                    Some(lanes) => scatter(values, lanes, column),
+                    None => column[..count].copy_from_slice(values),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Turns the numbers that stand for ids in `looks` into textures and blocks.
+    pub fn resolve_names(&self, looks: &mut [Column], count: usize, assets: &Assets, warnings: &mut Vec<Diagnostic>) {
+        self.slots.iter().for_each(|slot| self.names.resolve(slot, &mut looks[slot.column][..count], assets, warnings));
+    }
+
     pub fn advance(&mut self, lua: &Lua, core: &Table, crowd: Crowd, step: TimeStep) -> Result<()> {
         let TimeStep { seconds, turn } = step;
-        let compiled = self.update(lua, core)?;
-        compiled.begin_turn(turn);
-        compiled.write_inputs(lua, crowd)?;
-        compiled.advance.as_ref().map_or(Ok(()), |advance| advance.call((crowd.len(), widen(seconds), turn)))
+        let written = self.update(lua, core)?;
+        written.begin_turn(turn);
+        written.write_inputs(lua, crowd)?;
+        written.advance.as_ref().map_or(Ok(()), |advance| advance.call((crowd.len(), widen(seconds), turn)))
     }
 
     /// Each entity's id, and its `anim`.
     pub fn anims(&self) -> impl Iterator<Item = Result<(u64, Value)>> {
-        self.compiled.iter().flat_map(|compiled| compiled.anims.entries())
+        self.written.iter().flat_map(|written| written.anims.entries())
+    }
+
+    /// One entity's `anim`, or false.
+    pub fn anim(&self, id: u64) -> Result<Value> {
+        self.written.as_ref().map_or(Ok(Value::Boolean(false)), |written| written.anims.get(id))
+    }
+
+    /// Replaces one entity's `anim`, as though `turn` had left it so.
+    pub fn set_anim(&mut self, lua: &Lua, core: &Table, turn: u32, id: u64, anim: Value) -> Result<()> {
+        let written = self.update(lua, core)?;
+        written.begin_turn(turn);
+        let place = written.anims.place(id, || Ok(Value::Boolean(false)))?;
+        written.anims.table.raw_set(place, anim)
+    }
+
+    /// The turn that last advanced them.
+    pub fn turn(&self) -> u32 {
+        self.written.as_ref().map_or(0, |written| written.turn)
     }
 
     /// Replaces every `anim`, as though `turn` had left them so.
     pub fn set_anims(&mut self, lua: &Lua, core: &Table, turn: u32, anims: Vec<(u64, Value)>) -> Result<()> {
-        let compiled = self.update(lua, core)?;
-        compiled.turn = turn;
-        compiled.anims.begin_era();
-        compiled.anims.sweep()?;
-        anims.into_iter().try_for_each(|(id, anim)| compiled.anims.place(id, || Ok(anim)).map(drop))
+        let written = self.update(lua, core)?;
+        written.turn = turn;
+        written.anims.begin_era();
+        written.anims.sweep()?;
+        anims.into_iter().try_for_each(|(id, anim)| written.anims.place(id, || Ok(anim)).map(drop))
     }
 
     pub fn end_turn(&mut self, turn: u32) -> Result<bool> {
-        let Some(compiled) = &mut self.compiled else { return Ok(false) };
-        compiled.begin_turn(turn);
-        compiled.anims.sweep().map(|()| !compiled.anims.is_empty())
+        let Some(written) = &mut self.written else { return Ok(false) };
+        written.begin_turn(turn);
+        written.anims.sweep().map(|()| !written.anims.is_empty())
     }
 }
 
-impl Compiled {
+impl Loop {
     fn begin_turn(&mut self, turn: u32) {
         if std::mem::replace(&mut self.turn, turn) != turn {
             self.anims.begin_era();

@@ -46,6 +46,11 @@ impl TableCache {
         Ok(place)
     }
 
+    /// What a key holds, or false.
+    pub fn get(&self, key: u64) -> Result<mlua::Value> {
+        self.places.get(&key).map_or(Ok(mlua::Value::Boolean(false)), |place| self.table.raw_get(*place))
+    }
+
     /// Each key, and what it holds.
     pub fn entries(&self) -> impl Iterator<Item = Result<(u64, mlua::Value)>> {
         let keys = self.entries.iter().enumerate().filter_map(|(place, entry)| Some((place, entry.as_ref()?.0)));

@@ -2,9 +2,12 @@
 
 use super::runner::Runner;
 use super::vm::Vm;
-use crate::diagnostic::Diagnostic;
-use crate::host::TimeStep;
+use crate::defs::Assets;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::host::{Crowd, TimeStep};
 use crate::model::{Column, Model, PosePacket};
+use crate::script::columns::lanes::Target;
+use crate::script::columns::renderer::{Renderer, Work};
 use crate::script::pose::clips;
 use crate::script::pose::drawn::{self, Drawing, drawn};
 use crate::script::pose::program::PoseProgram;
@@ -14,72 +17,104 @@ use crate::script::sandbox::errors::diagnose;
 use crate::script::sandbox::guard::guarded;
 use crate::value::Value;
 use mlua::{Lua, Table};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 impl Vm {
-    fn counted_drawing(
+    /// Works with a program's graph. No script runs, so it needs no deadline.
+    fn with_graph<R>(
+        &mut self,
+        index: usize,
+        drawing: Drawing,
+        run: impl FnOnce(&mut Renderer, &mut Work) -> mlua::Result<R>,
+    ) -> Result<R, Diagnostic> {
+        let (start, is_nested) = (Instant::now(), self.runner.callbacks().is_running);
+        let Self { runner: Runner { lua, core }, programs, compiled: (renderers, shared), bound_to, .. } = self;
+        let attempt = || {
+            if std::mem::replace(bound_to, drawing.assets.revision) != drawing.assets.revision {
+                clips::forget(lua, core)?;
+                programs.values().for_each(|program| program.names.forget());
+            }
+            let program = programs.get_mut(&index).expect("its script has run");
+            run(renderers.entry(index).or_default(), &mut Work { lua, core, program, shared, drawing, is_nested })
+        };
+        let result = attempt().map_err(|error| self.programs[&index].explain(lua, diagnose(lua, &error)));
+        self.runner.callbacks().busy += start.elapsed();
+        result
+    }
+
+    /// Runs the Lua loop on the entities that the graph has left to it.
+    fn in_lua(
         &mut self,
         program: usize,
         drawing: Drawing,
         work: impl FnOnce(&mut PoseProgram, &Lua, &Table) -> mlua::Result<()>,
     ) -> Result<(), Diagnostic> {
-        let took = self.run_drawing(program, drawing, work)?;
-        self.runner.count_batch(took, drawing.crowd.len());
-        Ok(())
-    }
-
-    fn run_drawing(
-        &mut self,
-        program: usize,
-        drawing: Drawing,
-        work: impl FnOnce(&mut PoseProgram, &Lua, &Table) -> mlua::Result<()>,
-    ) -> Result<Duration, Diagnostic> {
+        self.with_graph(program, drawing, Renderer::lend_anims)?;
         let (limit, mut spent) = (self.runner.batch_limit(), Duration::ZERO);
-        let Self { runner: Runner { lua, core }, programs, bound_to, .. } = self;
+        let Self { runner: Runner { lua, core }, programs, .. } = self;
         let result = guarded(lua, limit, &mut spent, || {
-            if std::mem::replace(bound_to, drawing.assets.revision) != drawing.assets.revision {
-                clips::forget(lua, core)?;
-                programs.values().for_each(|program| program.names.forget());
-            }
             drawn(lua).drop_unused_data()?;
             drawn::lend(drawing, || work(programs.get_mut(&program).expect("its script has run"), lua, core))
         });
-        result.map(|()| spent).map_err(|error| self.programs[&program].explain(&self.runner.lua, error))
+        result.map_err(|error| self.programs[&program].explain(&self.runner.lua, error))?;
+        self.runner.count_batch(spent, drawing.crowd.len());
+        self.with_graph(program, drawing, Renderer::take_back_anims)
     }
 
     /// Runs a renderer's callbacks. Its model's pose goes into `pose`, which has been begun, and the results of its
     /// material functions into `looks`.
     pub fn pose(
         &mut self,
-        program: usize,
+        index: usize,
         drawing: Drawing,
         pose: Option<(&Model, &mut PosePacket)>,
         looks: &mut [Column],
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<(), Diagnostic> {
-        self.counted_drawing(program, drawing, |program, lua, core| program.pose(lua, core, drawing.crowd))?;
+        let mut target = Target { pose, looks };
+        let left = self.with_graph(index, drawing, |renderer, work| renderer.pose(work, &mut target))?;
+        if let Some((some, lanes)) = left.of(drawing) {
+            self.in_lua(index, some, |program, lua, core| program.pose(lua, core, some.crowd))?;
+            let program = &self.programs[&index];
+            target.pose.map_or(Ok(()), |pose| program.collect(&self.runner.lua, pose, lanes))?;
+            program.collect_looks(target.looks, some.crowd.len(), lanes)?;
+        }
         clips::take_warnings(&self.runner.lua, warnings);
-        let program = &self.programs[&program];
-        pose.map_or(Ok(()), |(model, packet)| program.collect(&self.runner.lua, model, packet))?;
-        program.collect_looks(looks, drawing, warnings)
+        self.programs[&index].resolve_names(target.looks, drawing.crowd.len(), drawing.assets, warnings);
+        Ok(())
     }
 
     /// Runs a model's `advance`.
-    pub fn advance(&mut self, program: usize, drawing: Drawing, step: TimeStep) -> Result<(), Diagnostic> {
-        self.counted_drawing(program, drawing, |program, lua, core| program.advance(lua, core, drawing.crowd, step))
+    pub fn advance(&mut self, index: usize, drawing: Drawing, step: TimeStep) -> Result<(), Diagnostic> {
+        let left = self.with_graph(index, drawing, |renderer, work| renderer.advance(work, step))?;
+        let Some((some, _)) = left.of(drawing) else { return Ok(()) };
+        self.in_lua(index, some, |program, lua, core| program.advance(lua, core, some.crowd, step))
+    }
+
+    /// Why a renderer's callbacks run in Lua, and the line that says so. `None` when they compile, or there are none.
+    pub fn why_interpreted(&mut self, index: usize, assets: &Assets) -> Option<(String, Span)> {
+        let drawing = Drawing { crowd: Crowd { entities: &[], picks: &[] }, assets };
+        let refusal =
+            |renderer: &mut Renderer, work: &mut Work| renderer.update(work).map(|_| renderer.refusal.clone());
+        let refusal = self.with_graph(index, drawing, refusal).ok()??;
+        let span = refusal.span.or_else(|| self.programs[&index].start(&self.runner.lua))?;
+        Some((refusal.reason, span))
     }
 
     /// Drops the `anim` of each entity that was not advanced in this turn. False when none is left.
     pub fn end_turn(&mut self, program: usize, turn: u32) -> Result<bool, Diagnostic> {
+        let in_columns = self.compiled.0.get_mut(&program).is_some_and(|renderer| renderer.end_turn(turn));
         let ended = self.programs.get_mut(&program).map_or(Ok(false), |program| program.end_turn(turn));
-        ended.map_err(|error| diagnose(&self.runner.lua, &error))
+        ended.map(|in_lua| in_lua || in_columns).map_err(|error| diagnose(&self.runner.lua, &error))
     }
 
     /// Each entity's `anim` as plain data. One that is not plain is left out, with a warning.
-    pub fn anims(&self, program: usize, warnings: &mut Vec<Diagnostic>) -> Result<Vec<(u64, Value)>, Diagnostic> {
-        let (lua, program, mut anims) = (&self.runner.lua, &self.programs[&program], Vec::new());
+    pub fn anims(&self, index: usize, warnings: &mut Vec<Diagnostic>) -> Result<Vec<(u64, Value)>, Diagnostic> {
+        let (lua, program, mut anims) = (&self.runner.lua, &self.programs[&index], Vec::new());
         let limit = context(lua).env.settings.limits.pack_data;
-        for entry in program.anims() {
+        let in_columns = self.compiled.0.get(&index).and_then(|renderer| renderer.anims(lua, program));
+        let in_lua = in_columns.is_none().then(|| program.anims());
+        for entry in in_columns.into_iter().flatten().chain(in_lua.into_iter().flatten()) {
             let (id, anim) = entry.map_err(|error| diagnose(lua, &error))?;
             match convert::from_lua(&anim, "entity.anim", limit) {
                 Ok(anim) => anims.push((id, anim)),
@@ -95,21 +130,26 @@ impl Vm {
     /// Replaces every `anim`, as though `turn` had left them so.
     pub fn set_anims<'a>(
         &mut self,
-        program: usize,
+        index: usize,
         turn: u32,
         anims: impl Iterator<Item = &'a (u64, Value)>,
     ) -> Result<(), Diagnostic> {
         let (Runner { lua, core }, program) =
-            (&self.runner, self.programs.get_mut(&program).expect("its script has run"));
+            (&self.runner, self.programs.get_mut(&index).expect("its script has run"));
         let tables = anims.map(|(id, anim)| Ok((*id, convert::to_lua(lua, anim, false)?))).collect::<mlua::Result<_>>();
-        tables.and_then(|tables| program.set_anims(lua, core, turn, tables)).map_err(|error| diagnose(lua, &error))
+        let set = tables.and_then(|tables| program.set_anims(lua, core, turn, tables));
+        let adopt = |()| self.compiled.0.get_mut(&index).map_or(Ok(()), |renderer| renderer.adopt_anims(program));
+        set.and_then(adopt).map_err(|error| diagnose(lua, &error))
     }
 
-    /// Runs a renderer's callbacks only for the loop that they make it compile. Their output and errors are dropped.
+    /// Compiles a renderer ahead of its first frame. One that stays in Lua is run, for the loop that its callbacks make
+    /// it write. Their output and errors are dropped.
     pub fn rehearse(&mut self, program: usize, drawing: Drawing) {
-        self.mute(true);
-        _ = self.run_drawing(program, drawing, |program, lua, core| program.pose(lua, core, drawing.crowd));
-        self.mute(false);
+        if matches!(self.with_graph(program, drawing, Renderer::update), Ok(false)) {
+            self.mute(true);
+            _ = self.in_lua(program, drawing, |program, lua, core| program.pose(lua, core, drawing.crowd));
+            self.mute(false);
+        }
     }
 
     /// Sizes the cache of `entity.data` tables for a crowd this large.

@@ -1,5 +1,6 @@
 //! Lua source to bytecode. A file is compiled once, however many VMs and reloads use it.
 
+use super::context::context;
 use super::hints;
 use super::mentions::{self, Mention};
 use crate::diagnostic::{Diagnostic, SourceFile, Span};
@@ -11,7 +12,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Once, OnceLock};
 
 /// Bytecode that this process compiled from text. No other bytecode is ever loaded.
-pub struct Bytecode(Vec<u8>);
+pub struct Bytecode(Arc<[u8]>);
 
 impl Bytecode {
     /// The error is Luau's: a line, a colon and a message.
@@ -28,14 +29,16 @@ impl Bytecode {
         let compiler =
             Compiler::new().set_optimization_level(1).set_type_info_level(1).add_disabled_builtin("math.atan");
         let compiler = compiler.set_mutable_globals(opaque.iter().copied());
-        compiler.compile(text).map(Self).map_err(|error| match error {
+        compiler.compile(text).map(|bytes| Self(bytes.into())).map_err(|error| match error {
             mlua::Error::SyntaxError { message, .. } => message,
             other => other.to_string(),
         })
     }
 
     pub fn load(&self, lua: &Lua, name: &str, globals: Option<Table>) -> mlua::Result<Function> {
-        let chunk = lua.load(self.0.as_slice()).set_mode(ChunkMode::Binary).set_name(format!("={name}"));
+        let is_other = |known: &mut Option<Arc<[u8]>>| _ = known.take_if(|known| *known != self.0);
+        context(lua).bytecode.entry(name.into()).and_modify(is_other).or_insert_with(|| Some(self.0.clone()));
+        let chunk = lua.load(&self.0[..]).set_mode(ChunkMode::Binary).set_name(format!("={name}"));
         match globals {
             Some(globals) => chunk.set_environment(globals).into_function(),
             None => chunk.into_function(),

@@ -1,5 +1,6 @@
 //! The one way to run code in a VM: under a deadline, with errors turned into diagnostics.
 
+use super::context::context;
 use super::errors;
 use super::watchdog::Deadline;
 use crate::diagnostic::{Cause, Diagnostic};
@@ -55,6 +56,7 @@ pub fn guarded<R>(
     let result = work();
     let stopped = deadline.passed();
     drop(deadline);
+    context(lua).runs += 1;
     *spent += start.elapsed();
     match result {
         _ if stopped => {

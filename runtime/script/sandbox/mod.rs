@@ -15,5 +15,5 @@ pub mod print;
 pub mod raise;
 pub mod registrations;
 pub mod snapshot;
-mod upvalues;
+pub mod upvalues;
 pub mod watchdog;

@@ -1,0 +1,174 @@
+//! Joins a graph's inputs to a packet's entities, and its outputs to their poses and looks.
+
+use super::anims::Anims;
+use super::data::Gathered;
+use crate::expr::{Ports, narrow};
+use crate::host::{Access, Crowd, EntityState, Field};
+use crate::model::{Column, Model, PACKET, PosePacket};
+use crate::script::api::entity::channel_of;
+use crate::script::compile::memory::{Cell, Texts};
+use crate::script::compile::ports::{Argument, Facet, Input, Kind, Output, Source};
+use crate::script::pose::clips;
+use crate::script::pose::drawn::Drawing;
+use crate::value::widen;
+use mlua::Lua;
+
+/// Where the results of drawing callbacks go.
+#[derive(Default)]
+pub struct Target<'a> {
+    /// `None` leaves the model at rest.
+    pub pose: Option<(&'a Model, &'a mut PosePacket)>,
+    pub looks: &'a mut [Column],
+}
+
+/// Working memory for one packet.
+pub struct Scratch {
+    pub data: Gathered,
+    /// By lane: its row of [`Anims`], and whether Lua must run it.
+    pub rows: [usize; PACKET],
+    pub failed: [bool; PACKET],
+    /// By output: those that cannot be used until it is known which lanes have failed.
+    pub held: Vec<[f64; PACKET]>,
+}
+
+impl Default for Scratch {
+    fn default() -> Self {
+        Self { data: Gathered::default(), rows: [0; PACKET], failed: [false; PACKET], held: Vec::new() }
+    }
+}
+
+pub struct Lanes<'a, 't> {
+    pub lua: &'a Lua,
+    pub drawing: Drawing<'a>,
+    pub seconds: f64,
+    /// Each with its place among the data that is gathered, if it is some.
+    pub inputs: &'a [(Input, usize)],
+    pub outputs: &'a [Output],
+    pub variables: &'a [Cell],
+    pub texts: &'a mut Texts,
+    pub anims: &'a Anims,
+    pub scratch: &'a mut Scratch,
+    pub target: &'a mut Target<'t>,
+}
+
+#[inline(always)]
+fn fill<'a>(column: &mut [f64], crowd: Crowd<'a>, mut read: impl FnMut(&'a EntityState) -> f64) {
+    column.iter_mut().zip(crowd.iter()).for_each(|(value, entity)| *value = read(entity));
+}
+
+#[inline]
+fn facet_of(cell: Cell, facet: Facet) -> f64 {
+    if facet == Facet::Kind { cell.kind.as_number() } else { cell.content }
+}
+
+impl Lanes<'_, '_> {
+    fn field_that_may_be_nil(&mut self, field: Field, facet: Facet, column: &mut [f64]) {
+        let Drawing { crowd, assets } = self.drawing;
+        match field.access() {
+            Access::Text(read, _) if facet == Facet::Kind => {
+                fill(column, crowd, |entity| read(entity).map_or(Kind::Nil, |_| Kind::Text).as_number());
+            }
+            Access::Text(read, _) => {
+                // Neighbours mostly share one allocation, such as that of a state's name.
+                let mut last = ("", self.texts.number(b""));
+                fill(column, crowd, |entity| {
+                    let Some(text) = read(entity) else { return 0.0 };
+                    if !std::ptr::eq(text, last.0) {
+                        last = (text, self.texts.number(text.as_bytes()));
+                    }
+                    last.1.into()
+                });
+            }
+            Access::OfType(read) => {
+                let facts = crowd.get(0).and_then(|entity| assets.types.get(&entity.kind));
+                column.fill(facet_of(facts.map_or(Cell::default(), |facts| Cell::number(widen(read(facts)))), facet));
+            }
+            _ => column.fill(Kind::Nil.as_number()),
+        }
+    }
+
+    /// Lua has the words for a number that is not finite.
+    #[cold]
+    fn fail_unless_finite(failed: &mut [bool], values: &[f32]) {
+        failed.iter_mut().zip(values).for_each(|(failed, value)| *failed |= !value.is_finite());
+    }
+}
+
+impl Ports for Lanes<'_, '_> {
+    fn input(&mut self, input: usize, column: &mut [f64]) {
+        let ((input, gathered), Drawing { crowd, assets }) = (&self.inputs[input], self.drawing);
+        match *input {
+            Input::Seconds => column.fill(self.seconds),
+            Input::Argument(argument) => match argument {
+                Argument::Time => fill(column, crowd, |entity| entity.limb_swing.into()),
+                Argument::Amount => fill(column, crowd, |entity| entity.limb_amount.into()),
+                Argument::Bob => fill(column, crowd, EntityState::exact_age),
+                Argument::HeadYaw => fill(column, crowd, |entity| entity.head_yaw.into()),
+                Argument::HeadPitch => fill(column, crowd, |entity| entity.head_pitch.into()),
+                Argument::AttackTime => fill(column, crowd, |entity| entity.attack_time.into()),
+            },
+            // Each field gets a loop of its own, in which reading it is a plain load.
+            Input::Field(index) => Field::each(
+                #[inline(always)]
+                |field| {
+                    if field as usize == index && index < Field::IN_LUA {
+                        for (value, entity) in column.iter_mut().zip(crowd.iter()) {
+                            *value = field.access().as_f64(entity);
+                        }
+                    }
+                },
+            ),
+            Input::Channel(id) => {
+                let id = self.texts.to_lua(self.lua, id).unwrap_or_default();
+                for ((value, entity), failed) in column.iter_mut().zip(crowd.iter()).zip(&mut self.scratch.failed) {
+                    let read = channel_of(self.lua, entity, assets, &id);
+                    *failed |= read.is_err();
+                    *value = read.unwrap_or_default();
+                }
+            }
+            Input::Value(Source::Data(_), _) => self.scratch.data.copy(*gathered, column),
+            Input::Value(Source::Anim(key), facet) => {
+                let cells = &self.anims.cells[key];
+                column
+                    .iter_mut()
+                    .zip(&self.scratch.rows)
+                    .for_each(|(value, &row)| *value = facet_of(cells[row], facet));
+            }
+            Input::Value(Source::Field(index), facet) => self.field_that_may_be_nil(Field::ALL[index], facet, column),
+            Input::Value(Source::Variable(index), facet) => column.fill(facet_of(self.variables[index], facet)),
+        }
+    }
+
+    fn output(&mut self, output: usize, column: &[f64]) {
+        let (failed, count) = (&mut self.scratch.failed, column.len());
+        match self.outputs[output] {
+            Output::Failed => failed.iter_mut().zip(column).for_each(|(failed, value)| *failed |= *value != 0.0),
+            Output::Pose { part, field } => {
+                let Some((model, packet)) = &mut self.target.pose else { return };
+                packet.set_with(model, part, field, |values, rest| {
+                    let narrowed = narrow(column, values, rest);
+                    if !narrowed.are_finite {
+                        Self::fail_unless_finite(failed, &values[..count]);
+                    }
+                    !narrowed.are_usual
+                });
+            }
+            Output::Look(index) => {
+                if !narrow(column, &mut self.target.looks[index], 0.0).are_finite {
+                    Self::fail_unless_finite(failed, &self.target.looks[index][..count]);
+                }
+            }
+            Output::Unseen { .. } | Output::LookText { .. } | Output::AnimKind(_) | Output::AnimContent => {
+                self.scratch.held[output][..count].copy_from_slice(column);
+            }
+        }
+    }
+
+    fn call(&mut self, clip: usize, lane: usize, arguments: &[f64], fields: &mut [f64]) {
+        let [plays, seconds, weight, before @ ..] = arguments else { return };
+        fields.copy_from_slice(before);
+        if let Some(entity) = self.drawing.crowd.get(lane).filter(|_| *plays != 0.0) {
+            clips::play(self.lua, clip, entity, [*seconds as f32, *weight as f32], fields);
+        }
+    }
+}
