@@ -16,8 +16,9 @@ use measure::Table;
 
 type Group = (&'static str, fn(&mut Table));
 
-const GROUPS: [Group; 8] = [
+const GROUPS: [Group; 9] = [
     ("crowds", crowds::run),
+    ("threads", crowds::threads),
     ("window", window::run),
     ("behaviour", behaviour::run),
     ("molang", molang::run),

@@ -1,14 +1,16 @@
 //! The CPU's share of a frame in a world: ticks, interpolation, culling, posing, uploading and encoding.
 
-use crate::crowds::Crowd;
+use crate::crowds::{Plain, times};
 use crate::measure::{Table, alternate, assert_no_errors, birds, time};
+use crate::native;
 use mobsmith::glam::Vec3;
 use mobsmith::glam::camera::rh::{proj::directx::perspective, view::look_at_mat4};
 use mobsmith::render::{Renderer, Scene, Target};
 use mobsmith::world::World;
 use mobsmith::{DrawList, Runtime, View, wgpu};
 
-const WORK: &str = "A world's whole CPU frame with 10,000 wandering birds";
+const WORK: &str = "A world's whole CPU frame with 100,000 wandering birds, two threads";
+const BESIDE: &str = "100,000 Rust birds, posed only";
 const COLOR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 /// A tick falls in every third frame, so frames are timed three at a time.
@@ -25,7 +27,7 @@ struct Game<'a> {
 
 impl<'a> Game<'a> {
     fn new(gpu: &'a (wgpu::Device, wgpu::Queue), count: usize) -> Self {
-        let mut runtime = birds().build().expect("the pack is there");
+        let mut runtime = birds().threads(2).build().expect("the pack is there");
         let mut world = World::flat(runtime.content().clone());
         world.set_wandering(true);
         world.command(&mut runtime, &format!("spawn birds:lua {count}")).expect("the world has room");
@@ -90,21 +92,15 @@ pub fn run(table: &mut Table) {
     let adapter = pollster::block_on(instance.request_adapter(&Default::default())).ok();
     let Some(gpu) = adapter.and_then(|adapter| pollster::block_on(adapter.request_device(&Default::default())).ok())
     else {
-        return table.row(WORK, "Posing alone", "not measured: no GPU adapter", "At most 3");
+        return table.row(WORK, BESIDE, "not measured: no GPU adapter", "At most 1");
     };
-    let (mut game, mut small, mut alone) =
-        (Game::new(&gpu, 10_000), Game::new(&gpu, 100), Crowd::of_birds("birds:lua", 10_000));
+    let (mut game, mut small, mut plain) = (Game::new(&gpu, 100_000), Game::new(&gpu, 100), Plain::new(100_000));
     // Until the birds are spread over walking and resting.
     (0..200).for_each(|_| game.world.tick(&mut game.runtime));
     small.frame();
     let mut mean_frame = || (0..FRAMES_A_TICK).map(|_| game.frame()).sum::<f64>() / f64::from(FRAMES_A_TICK);
-    let [whole, posing] = alternate(20, [&mut mean_frame, &mut || alone.frame()]);
-    let calls = [&game, &small].map(|game| game.renderer.draw_calls());
-    let measured = format!(
-        "**{:.2}** times ({whole:.2} ms, {posing:.2} ms); {} draw calls, and {} for 100 birds",
-        whole / posing,
-        calls[0],
-        calls[1]
-    );
-    table.row(WORK, "Posing alone", measured, "At most 3; no more draw calls");
+    let [whole, posing] = alternate(8, [&mut mean_frame, &mut || plain.frame(&native::pose)]);
+    let [calls, few] = [&game, &small].map(|game| game.renderer.draw_calls());
+    let measured = format!("{}; {calls} draw calls, and {few} for 100 birds", times(whole, posing));
+    table.row(WORK, BESIDE, measured, "At most 1; no more draw calls");
 }

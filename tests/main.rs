@@ -19,6 +19,7 @@ mod game;
 mod runtime;
 mod support;
 mod tools;
+mod twins;
 
 use libtest_mimic::{Arguments, Trial};
 

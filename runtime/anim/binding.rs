@@ -11,8 +11,8 @@ use std::sync::Arc;
 const RADIANS: f32 = std::f32::consts::PI / 180.0;
 /// For each channel and axis, what one of a file's units is in a pose.
 const UNITS: [Vec3; 3] = [Vec3::new(1.0, -1.0, 1.0), Vec3::splat(RADIANS), Vec3::ONE];
-const FIRST_FIELDS: [usize; 3] = [PartPose::POSITION, PartPose::ROTATION, PartPose::SCALE];
-const SCALE: usize = 2;
+pub(super) const FIRST_FIELDS: [usize; 3] = [PartPose::POSITION, PartPose::ROTATION, PartPose::SCALE];
+pub(super) const SCALE: usize = 2;
 
 /// Pairs of a part and a field of its pose that some clip can change.
 pub(crate) type Driven = BTreeSet<(usize, usize)>;
@@ -51,29 +51,29 @@ impl ClipCode {
 
 /// One axis of a position or rotation that has no keyframes. `field` indexes a row of poses as plain numbers.
 #[derive(Debug)]
-struct Sum {
-    field: usize,
-    unit: f32,
-    per_unit: f32,
-    code: Code,
+pub(super) struct Sum {
+    pub field: usize,
+    pub unit: f32,
+    pub per_unit: f32,
+    pub code: Code,
 }
 
 /// Any other channel.
 #[derive(Debug)]
-struct Track {
-    part: usize,
-    bone: usize,
-    channel: usize,
+pub(super) struct Track {
+    pub part: usize,
+    pub bone: usize,
+    pub channel: usize,
 }
 
 /// What one clip does to one model. Axes that it leaves alone are not in here at all.
 #[derive(Debug, Default)]
 pub(crate) struct Binding {
     /// The parts that an overriding clip puts back to rest.
-    resets: Vec<usize>,
-    constants: Vec<(usize, f32)>,
-    sums: Vec<Sum>,
-    tracks: Vec<Track>,
+    pub(super) resets: Vec<usize>,
+    pub(super) constants: Vec<(usize, f32)>,
+    pub(super) sums: Vec<Sum>,
+    pub(super) tracks: Vec<Track>,
     /// The parts whose rotation is relative to the entity, parents first.
     pub(super) upright: Vec<usize>,
     /// How many of the clip's bones the model has.

@@ -11,6 +11,7 @@ mod controller;
 mod event;
 mod graph;
 mod keyframes;
+mod symbolic;
 
 pub(crate) use advance::{MAX_EVENTS, Step};
 pub(crate) use binding::{Binding, ClipCode, Driven};
@@ -20,3 +21,4 @@ pub(crate) use controller::{Actions, Controller, Fade, Playing, State};
 pub use event::{AnimationEvent, EventKind};
 pub(crate) use graph::{Clock, Graph, Playable};
 pub(crate) use keyframes::{Handles, Interpolation, Key, Scalar};
+pub(crate) use symbolic::SymbolicPose;

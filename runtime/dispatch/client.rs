@@ -1,28 +1,29 @@
-//! Advances and draws Bedrock's client entities, a packet at a time.
+//! Draws Bedrock's client entities, a packet at a time.
 
 use super::list::Draw;
 use super::output::Output;
 use super::passes::{flashed, to_bytes};
 use super::poser::{Poser, placement};
 use super::{Instance, PartMatrix};
-use crate::anim::AnimationEvent;
-use crate::content::Content;
-use crate::defs::client::{Animator, ClientDraw, ClientLook, ClientStates, Draws};
-use crate::defs::{ARMOR_LAYERS, AlphaUse, Appearance, Blend, Material};
-use crate::diagnostic::Diagnostic;
-use crate::host::{Crowd, EntityState, TimeStep};
+use crate::defs::client::{Animator, ClientDraw, ClientLook, ClientStates, CompiledPose, Draws};
+use crate::defs::{ARMOR_LAYERS, AlphaUse, Blend, Material};
+use crate::expr::Evaluator;
+use crate::host::{Crowd, EntityState};
 use crate::model::{Baby, Column, FIELD_COUNT, PACKET, PartPose, Placement};
+use foldhash::HashMap;
 use std::ops::Range;
 
 /// Above the number of every pass that a render controller makes, so that scripts' layers are drawn after them.
 pub(super) const FIRST_ADDED_PASS: usize = 1 << 28;
 
-/// One thread's client entities.
+/// One thread's working memory.
 #[derive(Default)]
 pub(super) struct Clients {
-    /// By type.
-    pub states: Vec<Option<ClientStates>>,
-    animator: Animator,
+    pub animator: Animator,
+    /// Whether to try [`CompiledPose`], and what came of that, by type and geometry.
+    compiles: bool,
+    compiled: HashMap<(usize, usize), Option<CompiledPose>>,
+    evaluator: Evaluator,
     /// What a packet's entities draw, when that is not the same for all, and each entity's range of it.
     draws: Draws,
     ranges: Vec<Range<usize>>,
@@ -44,43 +45,15 @@ pub(super) struct Group<'a> {
 }
 
 impl Clients {
-    pub fn reload(&mut self, content: &Content) {
-        let mut old: foldhash::HashMap<_, _> =
-            self.states.drain(..).flatten().map(|states| (states.entity().id.clone(), states)).collect();
-        self.states.extend(content.types.iter().map(|kind| {
-            let Appearance::Client(look) = &kind.appearance else { return None };
-            Some(
-                old.remove(&look.entity.id)
-                    .map_or_else(|| ClientStates::new(&look.entity), |old| old.carry_over(&look.entity)),
-            )
-        }));
-        self.animator = Animator::default();
-    }
-
-    pub fn advance(
-        &mut self,
-        kind: usize,
-        look: &ClientLook,
-        crowd: Crowd,
-        step: TimeStep,
-        events: &mut Vec<AnimationEvent>,
-    ) {
-        let Some(states) = &mut self.states[kind] else { return };
-        crowd.iter().for_each(|entity| self.animator.advance(&look.entity, states, entity, step, events));
-    }
-
-    /// Forgets the entities that were not advanced in this turn.
-    pub fn end_turn(&mut self, turn: u32) {
-        self.states.iter_mut().flatten().for_each(|states| states.sweep(turn));
-    }
-
-    pub fn take_warnings(&mut self, out: &mut Vec<Diagnostic>) {
-        self.animator.take_warnings(out);
+    pub fn new(compiles: bool) -> Self {
+        Self { compiles, ..Self::default() }
     }
 
     /// Runs the render controllers of a packet's entities.
-    pub fn choose(&mut self, kind: usize, look: &ClientLook, crowd: Crowd) {
-        let (Some(states), None) = (&self.states[kind], &look.fixed) else { return };
+    pub fn choose(&mut self, states: &ClientStates, look: &ClientLook, crowd: Crowd) {
+        if look.fixed.is_some() {
+            return;
+        }
         self.draws.clear();
         self.ranges.clear();
         for entity in crowd.iter() {
@@ -109,23 +82,42 @@ impl Clients {
     }
 
     /// Leaves the group's clips and controllers in the poser's packet.
-    pub fn pose(&mut self, Group { kind, look, figure, crowd, .. }: Group, at_rest: bool, poser: &mut Poser) {
-        let Some(states) = &self.states[kind] else { return };
+    pub fn pose(&mut self, states: &ClientStates, group: Group, at_rest: bool, poser: &mut Poser) {
+        let Group { kind, look, figure, crowd, .. } = group;
         let (model, driven) = (&*look.entity.figures[figure].model, look.entity.driven(figure));
         poser.packet.begin(model, crowd.len());
-        self.poses.clone_from(&model.rest);
-        self.fields.clear();
-        self.fields
-            .extend(driven.iter().map(|&(part, field)| (part * FIELD_COUNT + field, model.rest[part].fields()[field])));
-        self.columns.resize(self.columns.len().max(driven.len()), [0.0; PACKET]);
         for (lane, entity) in crowd.iter().enumerate().take(PACKET) {
             // The game halves a baby as a whole, and the entity's own clips and scale see to its proportions.
             let placed = placement(entity);
             let scale = placed.scale * if entity.young { Baby::BODY_SCALE } else { 1.0 };
             poser.packet.place(lane, &Placement { scale, young: false, ..placed });
-            if driven.is_empty() {
-                continue;
+        }
+        self.columns.resize(self.columns.len().max(driven.len()), [0.0; PACKET]);
+        let is_left = &mut [!driven.is_empty(); PACKET][..crowd.len()];
+        if self.compiles && !at_rest && !driven.is_empty() {
+            let known = self.compiled.entry((kind, figure));
+            if let Some(compiled) = known.or_insert_with(|| CompiledPose::new(&look.entity, figure)) {
+                compiled.run(&mut self.evaluator, crowd, &mut self.columns, is_left);
             }
+        }
+        if is_left.contains(&true) {
+            self.pose_one_by_one(states, group, at_rest, is_left);
+        }
+        for (&(part, field), column) in driven.iter().zip(&self.columns) {
+            // Most of what an entity can play is idle, and a field with no column costs the matrices nothing.
+            poser.packet.set_unless_at_rest(model, part, field, &column[..crowd.len()]);
+        }
+    }
+
+    /// Fills the lanes of `columns` that are left.
+    fn pose_one_by_one(&mut self, states: &ClientStates, group: Group, at_rest: bool, is_left: &[bool]) {
+        let Group { look, figure, crowd, .. } = group;
+        let (model, driven) = (&*look.entity.figures[figure].model, look.entity.driven(figure));
+        self.poses.clone_from(&model.rest);
+        self.fields.clear();
+        self.fields
+            .extend(driven.iter().map(|&(part, field)| (part * FIELD_COUNT + field, model.rest[part].fields()[field])));
+        for (lane, entity) in crowd.iter().enumerate().take(PACKET).filter(|(lane, _)| is_left[*lane]) {
             let mut performance = self.animator.begin(states, entity);
             performance.scale(&mut self.poses);
             if !at_rest {
@@ -135,10 +127,6 @@ impl Clients {
             for (&(field, rest), column) in self.fields.iter().zip(&mut self.columns) {
                 column[lane] = std::mem::replace(&mut numbers[field], rest);
             }
-        }
-        for (&(part, field), column) in driven.iter().zip(&self.columns) {
-            // Most of what an entity can play is idle, and a field with no column costs the matrices nothing.
-            poser.packet.set_unless_at_rest(model, part, field, &column[..crowd.len()]);
         }
     }
 

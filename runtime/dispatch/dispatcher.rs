@@ -1,28 +1,35 @@
 //! Spreads a frame's work over the posing threads, and gathers what they made.
 
+use super::frame::SharedFrame;
 use super::list::Draw;
 use super::output::Output;
-use super::worker::{SharedFrame, Worker, owner};
+use super::owner::{Ids, Owner, owner_of};
+use super::shares::Shares;
+use super::worker::{Packet, Worker};
 use super::{DrawList, Instance, Posed, View};
 use crate::anim::AnimationEvent;
 use crate::block::Side;
-use crate::content::{Content, Load};
+use crate::content::{Content, Load, LoadOptions};
 use crate::diagnostic::Diagnostic;
 use crate::host::{Crowd, EntityState, TimeStep};
 use crate::id::with_few_suggestions;
 use crate::texture::TextureId;
 use glam::Affine3A;
 use rayon::ThreadPool;
-use rayon::iter::{IntoParallelRefMutIterator, ParallelIterator};
+use rayon::iter::{IndexedParallelIterator, IntoParallelRefMutIterator, ParallelIterator};
 use std::sync::OnceLock;
 
 /// Below this many entities, waking other threads costs more than it saves.
 const MIN_FOR_THREADS: usize = 2048;
 
 pub(crate) struct Dispatcher {
+    /// One of each for each thread.
     pub(super) workers: Vec<Worker>,
-    /// Without one, the calling thread does each worker's share in turn.
+    pub(super) owners: Vec<Owner>,
+    shares: Shares,
+    /// Without one, the calling thread does it all.
     pool: Option<ThreadPool>,
+    compiles: bool,
     pub stopped: Vec<OnceLock<Diagnostic>>,
     /// Whether any type has state to advance.
     advances: bool,
@@ -36,16 +43,19 @@ pub(crate) struct Dispatcher {
 }
 
 impl Dispatcher {
-    pub fn new(threads: usize, content: &Content) -> Self {
+    pub fn new(options: &LoadOptions, content: &Content) -> Self {
+        let threads = options.threads;
         let start_pool = || {
             let pool =
                 rayon::ThreadPoolBuilder::new().num_threads(threads).thread_name(|n| format!("mobsmith posing {n}"));
             pool.build().inspect_err(|error| tracing::warn!("posing on one thread: {error}")).ok()
         };
-        let (workers, pool) = ((0..threads).map(Worker::new).collect(), (threads > 1).then(start_pool).flatten());
         let mut dispatcher = Self {
-            workers,
-            pool,
+            workers: (0..threads).map(|_| Worker::default()).collect(),
+            owners: (0..threads).map(|owner| Owner::new(Ids { owner, owners: threads })).collect(),
+            shares: Shares::default(),
+            pool: (threads > 1).then(start_pool).flatten(),
+            compiles: !options.settings.never_compiles,
             stopped: Vec::new(),
             advances: false,
             turn: 0,
@@ -61,7 +71,8 @@ impl Dispatcher {
         self.stopped = (0..content.program_count).map(|_| OnceLock::new()).collect();
         self.advances = content.types.iter().any(|kind| kind.advances());
         self.expected_entities = 0;
-        self.workers.iter_mut().for_each(|worker| worker.reload(content));
+        self.workers.iter_mut().for_each(|worker| worker.reload(content, self.compiles));
+        self.owners.iter_mut().for_each(|owner| owner.reload(content));
     }
 
     /// The errors and warnings met since the last call.
@@ -69,15 +80,10 @@ impl Dispatcher {
         self.workers.iter_mut().flat_map(|worker| worker.problems.drain(..))
     }
 
-    fn on_workers(&mut self, load: &Load, entities: usize, work: impl Fn(&mut Worker, &SharedFrame) + Sync) {
-        let frame = SharedFrame::new(load, &self.stopped, self.workers.len());
-        let work = |worker: &mut Worker| with_few_suggestions(|| work(worker, &frame));
-        match self.pool.as_ref().filter(|_| entities >= MIN_FOR_THREADS) {
-            Some(pool) => pool.install(|| self.workers.par_iter_mut().for_each(work)),
-            None => self.workers.iter_mut().for_each(work),
-        }
-        if entities > self.expected_entities {
-            self.expected_entities = entities.next_power_of_two();
+    /// Sizes the caches of the VMs that have been made.
+    fn expect_entities(&mut self, load: &Load, count: usize) {
+        if count > self.expected_entities {
+            self.expected_entities = count.next_power_of_two();
             load.scripts.iter().for_each(|scripts| scripts.expect_entities(self.expected_entities));
         }
     }
@@ -86,11 +92,18 @@ impl Dispatcher {
         self.events.clear();
         self.turn = self.turn.wrapping_add(1);
         if self.advances {
-            let step = TimeStep { seconds, turn: self.turn };
-            self.on_workers(load, entities.len(), |worker, frame| worker.advance(frame, entities, step));
-            for worker in &mut self.workers {
-                self.events.append(&mut worker.events);
-                self.heard_events.append(&mut worker.heard_events);
+            let (frame, step) = (SharedFrame::new(load, &self.stopped), TimeStep { seconds, turn: self.turn });
+            let work = |(worker, owner): (&mut Worker, &mut Owner)| {
+                with_few_suggestions(|| worker.advance(&frame, owner, entities, step));
+            };
+            match self.pool.as_ref().filter(|_| entities.len() >= MIN_FOR_THREADS) {
+                Some(pool) => pool.install(|| self.workers.par_iter_mut().zip(&mut self.owners).for_each(work)),
+                None => self.workers.iter_mut().zip(&mut self.owners).for_each(work),
+            }
+            self.expect_entities(load, entities.len());
+            for owner in &mut self.owners {
+                self.events.append(&mut owner.events);
+                self.heard_events.append(&mut owner.heard_events);
             }
             // Scripts must hear them in one order, however many threads there are.
             self.heard_events.sort_by_key(|event| event.entity);
@@ -105,28 +118,27 @@ impl Dispatcher {
         if kept.sum::<usize>() > load.content.limits().draw_bytes {
             list.batches.clear();
         }
-        let last = self.workers.len() - 1;
-        for batch in list.batches.drain(..).filter(|batch| batch.key.worker <= last) {
-            self.workers[batch.key.worker].out.batches.push(batch);
+        self.shares.begin(entities.len(), self.owners.len(), list);
+        let (frame, shares, owners) = (SharedFrame::new(load, &self.stopped), &self.shares, &self.owners);
+        let work = |(thread, worker): (usize, &mut Worker)| {
+            for share in shares.take(thread) {
+                with_few_suggestions(|| worker.draw(&frame, &owners[share.owner], entities, share, view));
+            }
+        };
+        match self.pool.as_ref().filter(|_| entities.len() >= MIN_FOR_THREADS) {
+            Some(pool) => pool.install(|| self.workers.par_iter_mut().enumerate().for_each(work)),
+            None => work((0, &mut self.workers[0])),
         }
-        // The first thread fills the list's own memory, so one thread copies nothing.
-        std::mem::swap(&mut self.workers[0].out.shadows, &mut list.shadows);
-        self.on_workers(load, entities.len(), |worker, frame| worker.draw(frame, entities, view));
-        std::mem::swap(&mut self.workers[0].out.shadows, &mut list.shadows);
-        for Worker { out, .. } in &mut self.workers {
-            list.batches.append(&mut out.batches);
-            list.shadows.append(&mut out.shadows);
-            list.name_tags.append(&mut out.name_tags);
-        }
-        list.batches.sort_unstable_by_key(|batch| batch.key);
+        self.shares.finish(list);
+        self.expect_entities(load, entities.len());
     }
 
     pub fn pose(&mut self, load: &Load, entity: &EntityState, at_rest: bool) -> Option<Posed> {
-        let frame = SharedFrame::new(load, &self.stopped, self.workers.len());
-        let worker = &mut self.workers[owner(entity.id, frame.workers)];
-        let model =
-            worker.pose_only(&frame, Crowd::of_one(entity), load.content.entity_type(&entity.kind)?, at_rest)?;
-        Some(Posed::new(model.clone(), &worker.poser.packet))
+        let (frame, owner) = (SharedFrame::new(load, &self.stopped), owner_of(entity.id, self.owners.len()));
+        let kind = load.content.index_of(load.content.entity_type(&entity.kind)?.id());
+        let packet = Packet { frame: &frame, owner: &self.owners[owner], kind, crowd: Crowd::of_one(entity), at_rest };
+        let model = self.workers[owner].pose_only(packet)?;
+        Some(Posed::new(model.clone(), &self.workers[owner].poser.packet))
     }
 }
 
@@ -145,7 +157,8 @@ impl DrawList {
         let Some(look) = content.assets.find_block(id).map(|index| &content.assets.block_looks[index]) else {
             return false;
         };
-        let mut out = Output { batches: std::mem::take(&mut self.batches), ..Output::default() };
+        let mut out = Output::for_share(0);
+        out.batches = std::mem::take(&mut self.batches);
         let draw = Draw { kind: usize::MAX, pass: 0, layer: 0, material: look.material() };
         out.add_block(draw, look, facing, transform.into(), Instance::plain(u32::MAX, TextureId::MISSING));
         self.batches = out.batches;

@@ -39,12 +39,14 @@ pub(crate) struct BatchKey {
     /// Which of that type's draws it is. Draws that differ in material must differ in this.
     pub pass: usize,
     pub mesh: u64,
-    pub worker: usize,
+    /// Which share of the frame it belongs to.
+    pub share: usize,
 }
 
 /// Instances of one mesh with one material.
 ///
-/// With several posing threads, each makes its own batch. Those stand side by side in the list, and can be drawn as one.
+/// With several posing threads, a crowd comes in several batches. Those stand side by side in the list, and can be drawn
+/// as one.
 #[derive(Clone)]
 pub struct Batch {
     pub(super) key: BatchKey,

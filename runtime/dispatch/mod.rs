@@ -3,12 +3,16 @@
 mod client;
 mod cost;
 mod dispatcher;
+mod frame;
 mod inspect;
 mod list;
 mod output;
+mod owner;
 mod passes;
 mod poser;
+mod shares;
 mod snapshot;
+mod sorter;
 mod view;
 mod worker;
 

@@ -1,4 +1,4 @@
-//! One thread's share of a [`DrawList`](super::DrawList), while it is being filled.
+//! One share of a [`DrawList`](super::DrawList), while it is being filled.
 
 use super::cost;
 use super::list::{BatchKey, Draw};
@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 #[derive(Default)]
 pub(super) struct Output {
-    pub worker: usize,
+    share: usize,
     /// Sorted by key.
     pub batches: Vec<Batch>,
     pub shadows: Vec<Shadow>,
@@ -18,13 +18,17 @@ pub(super) struct Output {
 }
 
 impl Output {
+    pub fn for_share(share: usize) -> Self {
+        Self { share, ..Self::default() }
+    }
+
     /// The batch for one of a model's meshes.
     pub fn batch(&mut self, draw: Draw, model: &Arc<Model>, slot: usize) -> &mut Batch {
         self.batch_of(draw, &model.meshes[slot], Some(model))
     }
 
     fn batch_of(&mut self, draw: Draw, mesh: &Arc<Mesh>, model: Option<&Arc<Model>>) -> &mut Batch {
-        let key = BatchKey { kind: draw.kind, pass: draw.pass, mesh: mesh.key(), worker: self.worker };
+        let key = BatchKey { kind: draw.kind, pass: draw.pass, mesh: mesh.key(), share: self.share };
         let index = self.batches.binary_search_by_key(&key, |batch| batch.key).unwrap_or_else(|index| {
             self.batches.insert(index, Batch::new(key, draw, mesh.clone(), model.cloned()));
             index

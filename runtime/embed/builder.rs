@@ -96,7 +96,7 @@ impl RuntimeBuilder {
     /// Whether drawing callbacks are compiled to vector instructions where they can be. On by default. The poses are
     /// the same.
     pub fn compile(mut self, compile: bool) -> Self {
-        self.settings.keeps_to_lua = !compile;
+        self.settings.never_compiles = !compile;
         self
     }
 

@@ -208,23 +208,28 @@ pub(super) fn rebuild(previous: &Load, found: Vec<Found>, options: &LoadOptions)
 }
 
 /// Does now what the first frame would otherwise wait for: makes the other threads' copies of new VMs and, after a
-/// reload, compiles their posing loops and paints their textures.
+/// reload, compiles their renderers and paints their textures.
 fn warm_up(load: &Load, previous: Option<&Load>, options: &LoadOptions) {
+    /// In a pack that takes longer, the rest of the renderers are compiled when they are first drawn.
+    const MAX_REHEARSING: Duration = Duration::from_millis(30);
     let old: BTreeSet<_> = previous.iter().flat_map(|old| &old.scripts).map(Scripts::identity).collect();
     let is_new = |pack: usize| !old.contains(&load.scripts[pack].identity());
     let warm = |copy: usize| {
+        let mut spent = Duration::ZERO;
         for kind in &load.content.types {
             let Appearance::Passes(look) = &kind.appearance else { continue };
             for program in look.programs.iter().filter(|program| is_new(program.pack)) {
                 // An error here is met again by the first real entity that causes it, and reported then.
                 let Ok(mut vm) = load.scripts[program.pack].enter(copy, program.def.index) else { continue };
-                if previous.is_some() {
+                if previous.is_some() && spent < MAX_REHEARSING {
+                    let start = Instant::now();
                     let mut entity = EntityState::new(EntityState::MAX_ID, kind.id().clone());
                     (entity.data, entity.limb_amount) = (kind.data().clone(), 1.0);
                     vm.rehearse(
                         program.def.index,
                         Drawing { crowd: Crowd::of_one(&entity), assets: &load.content.assets },
                     );
+                    spent += start.elapsed();
                 }
             }
         }

@@ -41,7 +41,7 @@ pub struct PackUsage {
 
 impl Runtime {
     pub(super) fn new(load: Arc<Load>, options: LoadOptions, reloader: Option<Reloader>) -> Self {
-        let dispatcher = Dispatcher::new(options.threads, &load.content);
+        let dispatcher = Dispatcher::new(&options, &load.content);
         Self { behaviour: BehaviourState::new(&load, options.settings.seed), load, options, reloader, dispatcher }
     }
 

@@ -2,7 +2,6 @@
 //! finding out what to do next is shared by all the lanes.
 
 use super::op::Values;
-use super::sine;
 use super::tape::{Slot, Step, Tape};
 use crate::simd::vectorized;
 
@@ -106,7 +105,7 @@ fn run_columns(
     for step in &tape.steps {
         let written = match *step {
             Step::Input(out, _) | Step::Unary(out, ..) | Step::Binary(out, ..) | Step::Select(out, ..) => out,
-            Step::QuickSine { out, .. } => out,
+            Step::Wave(out, ..) => out,
             Step::Output(..) | Step::Call { .. } => tape.columns,
         };
         let (out, operands) = Operands::around(written, columns, scalars, lanes);
@@ -116,7 +115,7 @@ fn run_columns(
                 Values::Each(a) => op.apply_to_all(out, a),
                 Values::All(a) => out.fill(op.apply(a)),
             },
-            Step::QuickSine { is_cosine, angle, .. } => sine::apply_to_all(is_cosine, out, operands.column(angle)),
+            Step::Wave(_, wave, angle) => wave.apply_to_all(out, operands.column(angle)),
             Step::Binary(_, op, a, b) => op.apply_to_all(out, operands.get(a), operands.get(b)),
             Step::Select(_, condition, a, b) => select(out, operands.get(condition), operands.get(a), operands.get(b)),
             Step::Output(output, Slot::Column(column)) => ports.output(output, operands.column(column)),
@@ -183,15 +182,9 @@ fn select(out: &mut [f64], condition: Values, a: Values, b: Values) {
     }
 }
 
-/// What [`narrow`] found.
-pub(crate) struct Narrowed {
-    pub are_finite: bool,
-    pub are_usual: bool,
-}
-
-/// Copies an output to 32 bits, and notes whether all of it is finite, and whether all of it equals `usual`.
-pub(crate) fn narrow(column: &[f64], out: &mut [f32], usual: f32) -> Narrowed {
-    vectorized!(_ => {
+/// Copies an output to 32 bits, and marks the lanes in which it is not finite. False when all of it equals `usual`.
+pub(crate) fn narrow(column: &[f64], out: &mut [f32], usual: f32, failed: &mut [bool]) -> bool {
+    let (endless, unusual) = vectorized!(_ => {
         // No early exit, so that it vectorises.
         let (mut endless, mut unusual) = (0, 0);
         for (out, &value) in out.iter_mut().zip(column) {
@@ -199,6 +192,10 @@ pub(crate) fn narrow(column: &[f64], out: &mut [f32], usual: f32) -> Narrowed {
             endless |= u32::from(!out.is_finite());
             unusual |= u32::from(*out != usual);
         }
-        Narrowed { are_finite: endless == 0, are_usual: unusual == 0 }
-    })
+        (endless, unusual)
+    });
+    if endless != 0 {
+        failed.iter_mut().zip(&out[..column.len()]).for_each(|(failed, value)| *failed |= !value.is_finite());
+    }
+    unusual != 0
 }

@@ -13,4 +13,5 @@ mod tape;
 pub(crate) use evaluate::{Evaluator, Ports, narrow};
 pub(crate) use graph::{Graph, NodeId};
 pub(crate) use op::{Binary, Unary};
-pub(crate) use tape::Tape;
+pub(crate) use sine::sine_of_degrees;
+pub(crate) use tape::{Precision, Tape};

@@ -2,6 +2,8 @@
 //!
 //! A truth value is 1 or 0. Angles are radians.
 
+use super::sine::sine_of_degrees;
+
 /// What an operation reads: a number for each lane, or one for all of them.
 #[derive(Clone, Copy)]
 pub(super) enum Values<'a> {
@@ -80,6 +82,8 @@ unary! { |a|
     Sqrt => a.sqrt(),
     Sin => a.sin(),
     Cos => a.cos(),
+    /// As Molang has it: an `f32`, and exact at every quarter turn.
+    SinOfDegrees => sine_of_degrees(a).into(),
     Tan => a.tan(),
     Asin => a.asin(),
     Acos => a.acos(),
@@ -117,9 +121,10 @@ binary! { |a, b|
 }
 
 impl Unary {
-    /// Whether an error in the last digit of its operand stays as small in its result.
+    /// Whether an error in the last digit of its operand stays as small in its result. It does not in a sine,
+    /// whose operand can be far larger than its result.
     pub(super) fn is_smooth(self) -> bool {
-        matches!(self, Self::Negate | Self::Abs | Self::Sin | Self::Cos | Self::Atan | Self::Tanh)
+        matches!(self, Self::Negate | Self::Abs | Self::Atan | Self::Tanh)
     }
 }
 

@@ -2,8 +2,9 @@
 
 use std::f64::consts::{FRAC_2_PI, FRAC_PI_2};
 
-/// Radians. Beyond this the products of [`QUARTER_TURN`] are no longer exact.
-const ACCURATE_BELOW: f64 = 5e8;
+/// Beyond this the products of [`QUARTER_TURN`] are no longer exact.
+const RADIANS_BELOW: f64 = 5e8;
+const DEGREES_BELOW: f64 = 1e12;
 /// Adding this rounds to a whole number, and leaves that number in the low bits.
 const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
 
@@ -39,16 +40,60 @@ fn sine(angle: f64, quarter_turns: u64) -> f64 {
     f64::from_bits(value.to_bits() ^ (quadrant & 2) << 62)
 }
 
+/// For at most [`DEGREES_BELOW`].
 #[inline(always)]
-pub(super) fn apply_to_all(is_cosine: bool, out: &mut [f64], angles: &[f64]) {
-    let mut are_small = true;
-    for (out, &angle) in out.iter_mut().zip(angles) {
-        are_small &= angle.abs() < ACCURATE_BELOW;
-        *out = sine(angle, is_cosine.into());
+fn of_few_degrees(degrees: f64) -> f32 {
+    let rounded = degrees * (1.0 / 180.0) + ROUNDER;
+    let x = (degrees - (rounded - ROUNDER) * 180.0).to_radians();
+    let (x2, x4) = (x * x, (x * x) * (x * x));
+    let low = (1.0 - x2 * (1.0 / 6.0)) + x4 * (1.0 / 120.0 - x2 * (1.0 / 5040.0));
+    let high = (1.0 / 362_880.0 - x2 * (1.0 / 39_916_800.0)) + x4 * (1.0 / 6_227_020_800.0);
+    let odd_half_turn = rounded.to_bits() << 63;
+    f64::from_bits((x * (low + x4 * x4 * high)).to_bits() ^ odd_half_turn) as f32 + 0.0
+}
+
+/// Exact at multiples of 90 degrees, the same on every platform, and quicker than the C library's.
+#[inline]
+pub(crate) fn sine_of_degrees(degrees: f64) -> f32 {
+    of_few_degrees(if degrees.abs() < DEGREES_BELOW { degrees } else { degrees % 360.0 })
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Wave {
+    /// Its last digit may differ from the C library's. So may the next one's.
+    Sine,
+    Cosine,
+    SineOfDegrees,
+}
+
+impl Wave {
+    #[inline(always)]
+    pub fn apply_to_all(self, out: &mut [f64], angles: &[f64]) {
+        match self {
+            Self::Sine => each(out, angles, RADIANS_BELOW, |angle| sine(angle, 0), f64::sin),
+            Self::Cosine => each(out, angles, RADIANS_BELOW, |angle| sine(angle, 1), f64::cos),
+            Self::SineOfDegrees => each(
+                out,
+                angles,
+                DEGREES_BELOW,
+                |angle| of_few_degrees(angle).into(),
+                |angle| sine_of_degrees(angle).into(),
+            ),
+        }
     }
-    if !are_small {
-        for (out, angle) in out.iter_mut().zip(angles).filter(|(_, angle)| angle.abs() >= ACCURATE_BELOW) {
-            *out = if is_cosine { angle.cos() } else { angle.sin() };
+}
+
+/// Huge angles are mended afterwards, since a branch for them would keep the first loop from being vectorised.
+#[inline(always)]
+fn each(out: &mut [f64], angles: &[f64], limit: f64, quick: impl Fn(f64) -> f64, slow: impl Fn(f64) -> f64) {
+    let mut huge = 0;
+    for (out, &angle) in out.iter_mut().zip(angles) {
+        huge |= u64::from(angle.abs() >= limit);
+        *out = quick(angle);
+    }
+    if huge != 0 {
+        for (out, &angle) in out.iter_mut().zip(angles).filter(|(_, angle)| angle.abs() >= limit) {
+            *out = slow(angle);
         }
     }
 }

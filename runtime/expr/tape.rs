@@ -2,6 +2,16 @@
 
 use super::graph::{Graph, Node, NodeId};
 use super::op::{Binary, Unary};
+use super::sine::Wave;
+
+/// How near an output must be to what working the graph out plainly would give.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Precision {
+    /// To the bit, as a value must be that is kept and may be compared later.
+    Exact,
+    /// But for rounding, which is enough for what is only looked at.
+    Close,
+}
 
 /// Where a step finds a value.
 #[derive(Clone, Copy, Debug)]
@@ -16,19 +26,10 @@ pub(super) enum Slot {
 pub(super) enum Step {
     Input(usize, usize),
     Unary(usize, Unary, Slot),
-    /// A sine or a cosine whose last digit may differ from the C library's.
-    QuickSine {
-        out: usize,
-        is_cosine: bool,
-        angle: usize,
-    },
+    Wave(usize, Wave, usize),
     Binary(usize, Binary, Slot, Slot),
     Select(usize, Slot, Slot, Slot),
-    Call {
-        function: usize,
-        arguments: Box<[Slot]>,
-        results: Box<[usize]>,
-    },
+    Call { function: usize, arguments: Box<[Slot]>, results: Box<[usize]> },
     Output(usize, Slot),
 }
 
@@ -51,10 +52,11 @@ struct Need {
     is_exact: bool,
 }
 
-fn needs(nodes: &[Node], outputs: &[(NodeId, bool)]) -> Vec<Need> {
+fn needs(nodes: &[Node], outputs: &[(NodeId, Precision)]) -> Vec<Need> {
     let mut needs = vec![Need::default(); nodes.len()];
-    for &(id, is_exact) in outputs {
-        needs[id.index()] = Need { until: Some(id.index()), is_exact: is_exact || needs[id.index()].is_exact };
+    for &(id, precision) in outputs {
+        let is_exact = precision == Precision::Exact || needs[id.index()].is_exact;
+        needs[id.index()] = Need { until: Some(id.index()), is_exact };
     }
     for (index, node) in nodes.iter().enumerate().rev() {
         let Need { until: Some(_), is_exact } = needs[index] else { continue };
@@ -73,9 +75,8 @@ fn needs(nodes: &[Node], outputs: &[(NodeId, bool)]) -> Vec<Need> {
 }
 
 impl Tape {
-    /// Outputs are numbered in this order. Each comes with whether it must be right to the last digit, as a value must
-    /// that is kept and may be compared later.
-    pub fn new(graph: &Graph, outputs: &[(NodeId, bool)]) -> Self {
+    /// Outputs are numbered in this order.
+    pub fn new(graph: &Graph, outputs: &[(NodeId, Precision)]) -> Self {
         let (nodes, mut tape) = (graph.nodes(), Self::default());
         let needs = needs(nodes, outputs);
         let mut waiting: Vec<_> = outputs.iter().enumerate().map(|(index, (id, _))| (id.index(), index)).collect();
@@ -129,9 +130,9 @@ impl Tape {
             }
             Node::Input(input) | Node::Uniform(input) => Step::Input(out, input),
             Node::Unary(op, a) => match (op, slot(a)) {
-                (Unary::Sin | Unary::Cos, Slot::Column(angle)) if !is_exact => {
-                    Step::QuickSine { out, is_cosine: op == Unary::Cos, angle }
-                }
+                (Unary::Sin, Slot::Column(angle)) if !is_exact => Step::Wave(out, Wave::Sine, angle),
+                (Unary::Cos, Slot::Column(angle)) if !is_exact => Step::Wave(out, Wave::Cosine, angle),
+                (Unary::SinOfDegrees, Slot::Column(angle)) => Step::Wave(out, Wave::SineOfDegrees, angle),
                 (_, a) => Step::Unary(out, op, a),
             },
             Node::Binary(op, a, b) => Step::Binary(out, op, slot(a), slot(b)),

@@ -1,6 +1,6 @@
 //! Some of a host's entities, picked by index, and the step of time that they are moved on by.
 
-use super::EntityState;
+use super::{Access, EntityState, Field};
 
 /// Entities of one type that are posed together.
 #[derive(Clone, Copy)]
@@ -28,6 +28,25 @@ impl<'a> Crowd<'a> {
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = &'a EntityState> {
         self.picks.iter().map(move |&pick| &self.entities[pick as usize])
+    }
+
+    /// Gives each lane of a column what `read` makes of its entity.
+    #[inline(always)]
+    pub fn fill(self, column: &mut [f64], mut read: impl FnMut(&'a EntityState) -> f64) {
+        column.iter_mut().zip(self.iter()).for_each(|(value, entity)| *value = read(entity));
+    }
+
+    /// The same for a field. Each field gets a loop of its own, in which reading it is a plain load.
+    #[inline(always)]
+    pub fn read(self, wanted: Field, column: &mut [f64], read: impl Fn(Access, &EntityState) -> f64) {
+        Field::each(
+            #[inline(always)]
+            |field| {
+                if field == wanted {
+                    self.fill(column, |entity| read(field.access(), entity));
+                }
+            },
+        );
     }
 }
 

@@ -38,7 +38,7 @@ macro_rules! writable {
 
 macro_rules! fields {
     ($($field:ident [$($name:literal),+] $access:expr;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub(crate) enum Field { $($field,)* }
 
         impl Field {

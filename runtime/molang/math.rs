@@ -1,6 +1,7 @@
 //! The `math.` functions. Angles are degrees.
 
 use super::Ease;
+use crate::expr::sine_of_degrees;
 use crate::id::did_you_mean;
 
 /// An unset variable, or the result of an error. Negative zero is 0 to all arithmetic, so only `??` pays for it.
@@ -22,29 +23,14 @@ pub(super) fn divide(a: f32, b: f32) -> f32 {
     checked(a / b)
 }
 
-/// Exact at multiples of 90 degrees, the same on every platform, and quicker than the C library's.
-#[inline]
-fn sine(degrees: f64) -> f32 {
-    // Adding this rounds to a whole number, and leaves that number in the low bits.
-    const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
-    let degrees = if degrees.abs() < 1e12 { degrees } else { degrees % 360.0 };
-    let rounded = degrees * (1.0 / 180.0) + ROUNDER;
-    let x = (degrees - (rounded - ROUNDER) * 180.0).to_radians();
-    let (x2, x4) = (x * x, (x * x) * (x * x));
-    let low = (1.0 - x2 * (1.0 / 6.0)) + x4 * (1.0 / 120.0 - x2 * (1.0 / 5040.0));
-    let high = (1.0 / 362_880.0 - x2 * (1.0 / 39_916_800.0)) + x4 * (1.0 / 6_227_020_800.0);
-    let odd_half_turn = rounded.to_bits() << 63;
-    f64::from_bits((x * (low + x4 * x4 * high)).to_bits() ^ odd_half_turn) as f32 + 0.0
-}
-
 #[inline]
 pub(super) fn sin(degrees: f32) -> f32 {
-    sine(degrees.into())
+    sine_of_degrees(degrees.into())
 }
 
 #[inline]
 pub(super) fn cos(degrees: f32) -> f32 {
-    sine(f64::from(degrees) + 90.0)
+    sine_of_degrees(f64::from(degrees) + 90.0)
 }
 
 /// The same angle in [-180, 180).

@@ -14,6 +14,7 @@ mod names;
 mod parse;
 mod program;
 mod slip;
+mod symbolic;
 mod symbols;
 mod tree;
 
@@ -26,4 +27,5 @@ pub(crate) use math::min_angle;
 pub(crate) use parse::Dialect;
 pub(crate) use program::{Code, Program};
 pub(crate) use slip::Slip;
+pub(crate) use symbolic::{Functions, Symbolic};
 pub(crate) use tree::Expression;

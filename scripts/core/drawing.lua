@@ -139,7 +139,8 @@ core.readers = { rawget, getmetatable, rawget(_G, "rawlen"), next, native.upvalu
 function core.findChanged(guards, from, count)
   for index = from, count - 1 do
     local at = index * 4
-    if guards[at + 1](guards[at + 2], guards[at + 3]) ~= guards[at + 4] then
+    -- No deadline is running, so a script's `__eq` must not be.
+    if not rawequal(guards[at + 1](guards[at + 2], guards[at + 3]), guards[at + 4]) then
       return index
     end
   end

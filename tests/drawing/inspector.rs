@@ -17,6 +17,7 @@ tests![
     a_babys_box_is_half_the_size,
     the_timeline_scrubs_a_clip,
     the_chooser_finds_other_subjects,
+    it_says_why_a_type_stays_in_lua,
 ];
 
 const NOSE: &str = "self.nose = ModelPart.new(self, 32, 0):addBox(-1, -3, -8, 2, 2, 4) self.body:addChild(self.nose)";
@@ -210,4 +211,11 @@ fn the_chooser_finds_other_subjects() {
     assert_eq!(bench.reach(), [8, 16, 8]);
     let [north, south] = [-0.5, 0.5].map(|z| bench.ui.state().project(Vec3::Z * z).unwrap().y);
     assert!(north > south, "a block's front is nearer, and so lower in the window");
+}
+
+fn it_says_why_a_type_stays_in_lua() {
+    for (anim, count) in [("self.body.x = r", 0), ("self.last = r", 1)] {
+        let bench = Bench::new(&[("scripts/a.lua", &mob("a", "", anim))]);
+        assert_eq!(bench.ui.query_all_by_label_contains("stays in Lua: it writes to a table").count(), count);
+    }
 }

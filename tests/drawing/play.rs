@@ -202,8 +202,9 @@ fn an_error_stays_on_screen_until_it_is_mended() {
 }
 
 fn the_overlays_list_keys_and_packs() {
-    let mut game = Game::new(Some(&still("a")));
+    let mut game = Game::new(Some(&still("a").replace("entity)  end", "entity) self.last = r end")));
     game.press(&[Key::F1, Key::F3]);
+    assert!(game.shows("`demo:a` stays in Lua: it writes to a table that outlives the call (demo/scripts/a.lua:6)"));
     for text in ["Choose from the hotbar", "is not saved", "ms a frame", "2 entities", "draw calls", "demo", "MiB"] {
         assert!(game.shows(text), "{text}");
     }

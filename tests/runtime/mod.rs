@@ -1,6 +1,7 @@
 //! Scripts, posing, reloading and the sandbox.
 
 mod allocation;
+mod compiling;
 mod diagnostics;
 mod events;
 mod fixture;

@@ -10,6 +10,7 @@ tests![
     a_pose_in_a_mixed_crowd_equals_the_pose_alone,
     vector_matrices_equal_scalar_ones,
     threads_and_native_code_give_the_same_poses,
+    threads_that_take_over_work_leave_the_list_the_same,
     a_reused_id_does_not_inherit_anim,
     a_drawing_callback_cannot_write_a_field_that_it_has_read,
     a_field_first_written_in_mid_batch_runs_no_callback_twice,
@@ -134,6 +135,22 @@ fn threads_and_native_code_give_the_same_poses() {
         Ok(())
     };
     seeded(2).run(&(branching_script(), crowd(3500..3600)), check).unwrap();
+}
+
+/// Every id falls to the first thread, so whatever the others draw they have taken over, `anim` and all.
+fn threads_that_take_over_work_leave_the_list_the_same() {
+    let advance = "function self:advance(entity, dt) entity.anim.t = (entity.anim.t or entity.id % 97) + dt end";
+    let pack = demo(&[("scripts/a.lua", &mob("a", advance, "self.body.x = entity.anim.t"))]);
+    let crowd: Vec<_> = (0..17_000).map(|index| EntityState::new(index * 2048 + index % 7, "demo:a")).collect();
+    let [alone, shared] = [1, 2].map(|threads| {
+        let mut runtime = builder(&[&pack]).threads(threads).build().unwrap();
+        runtime.advance(0.5, &crowd);
+        let list = draw(&mut runtime, &crowd);
+        assert_eq!(list.batches().count() > 1, threads > 1);
+        let instances: Vec<_> = list.batches().flat_map(|batch| batch.instances().to_vec()).collect();
+        (instances, by_entity(&list, crowd.len()), list.shadows().to_vec())
+    });
+    assert!(alone == shared);
 }
 
 fn numbered(runtime: &Runtime, count: u64) -> Vec<EntityState> {

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 /// Seconds that each figure is averaged over, so that it can be read.
 const PERIOD: f32 = 0.5;
+const MAX_INTERPRETED_LINES: usize = 6;
 
 #[derive(Default)]
 pub(super) struct Stats {
@@ -23,6 +24,8 @@ pub(super) struct Stats {
     frame_line: String,
     /// Each pack's name, time and memory.
     pack_lines: Vec<[String; 3]>,
+    /// Why the first few types that stay in Lua do.
+    interpreted_lines: Vec<String>,
 }
 
 impl Stats {
@@ -48,6 +51,11 @@ impl Stats {
             let time = each(usage.script_time.saturating_sub(before).as_secs_f32());
             self.pack_lines.push([usage.pack.to_string(), format!("{time:.2} ms"), mebibytes(usage.memory as u64)]);
         }
+        let interpreted = runtime.interpreted();
+        self.interpreted_lines = interpreted.iter().take(MAX_INTERPRETED_LINES).map(ToString::to_string).collect();
+        if let more @ 1.. = interpreted.len().saturating_sub(MAX_INTERPRETED_LINES) {
+            self.interpreted_lines.push(format!("and {more} more, which `mobsmith check --explain` lists"));
+        }
         (self.frames, self.seconds, self.ticking, self.posing) = Default::default();
     }
 
@@ -68,6 +76,7 @@ impl Stats {
                     line.iter().for_each(|figure| drop(ui.monospace(figure)));
                 }
             });
+            self.interpreted_lines.iter().for_each(|line| drop(ui.label(RichText::new(line).small().color(DIM))));
         });
     }
 }

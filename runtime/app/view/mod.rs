@@ -160,6 +160,10 @@ impl Inspector {
         ui.add_space(4.0);
         if let Some(state) = state {
             self.inputs.show(ui, self.runtime.content(), state);
+            let kind = self.runtime.content().entity_type(&state.kind);
+            if let Some(why) = kind.and_then(|kind| self.runtime.why_interpreted(kind)) {
+                ui.colored_label(DIM, why.to_string());
+            }
             ui.separator();
         }
         match &self.selection {

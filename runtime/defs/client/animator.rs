@@ -161,7 +161,8 @@ impl Performance<'_> {
     pub fn scale(&mut self, poses: &mut [PartPose]) {
         if let (true, Some(root)) = (self.client.scale.iter().any(Option::is_some), poses.last_mut()) {
             let [all, x, y, z] = self.client.scale.map(|code| code.map_or(1.0, |code| self.run.number(code)));
-            root.scale = (Vec3::new(x, y, z) * all).clamp(Vec3::splat(-1e6), Vec3::splat(1e6));
+            let most = Vec3::splat(ClientEntity::MAX_SCALE);
+            root.scale = (Vec3::new(x, y, z) * all).clamp(-most, most);
         }
     }
 

@@ -63,6 +63,9 @@ impl Figure {
 }
 
 impl ClientEntity {
+    /// The most that its `scale` counts for, either way.
+    pub(super) const MAX_SCALE: f32 = 1e6;
+
     /// A measure of the time and memory that it takes, in Molang operations, once every geometry has been shown.
     pub fn size(&self) -> usize {
         /// A step is trying one short pattern on one part. Few geometries are ever shown, so steps are priced low.

@@ -2,6 +2,7 @@
 
 mod animator;
 mod bound_clip;
+mod compiled;
 mod entity;
 mod evaluate;
 mod look;
@@ -10,6 +11,7 @@ mod states;
 
 pub(crate) use animator::Animator;
 pub(crate) use bound_clip::BoundClip;
+pub(crate) use compiled::CompiledPose;
 pub(crate) use entity::{ClientEntity, Figure, TexturePath};
 pub(crate) use look::ClientLook;
 pub(crate) use render::{ClientDraw, ClientMaterial, Draws, RenderPass, Resource};

@@ -3,7 +3,7 @@
 use super::anims::Anims;
 use super::data::Gathered;
 use crate::expr::{Ports, narrow};
-use crate::host::{Access, Crowd, EntityState, Field};
+use crate::host::{Access, EntityState, Field};
 use crate::model::{Column, Model, PACKET, PosePacket};
 use crate::script::api::entity::channel_of;
 use crate::script::compile::memory::{Cell, Texts};
@@ -12,6 +12,7 @@ use crate::script::pose::clips;
 use crate::script::pose::drawn::Drawing;
 use crate::value::widen;
 use mlua::Lua;
+use std::time::Instant;
 
 /// Where the results of drawing callbacks go.
 #[derive(Default)]
@@ -41,6 +42,9 @@ pub struct Lanes<'a, 't> {
     pub lua: &'a Lua,
     pub drawing: Drawing<'a>,
     pub seconds: f64,
+    /// Clips are skipped from then on, and the caller stops the renderer.
+    pub deadline: Instant,
+    pub is_late: bool,
     /// Each with its place among the data that is gathered, if it is some.
     pub inputs: &'a [(Input, usize)],
     pub outputs: &'a [Output],
@@ -49,11 +53,6 @@ pub struct Lanes<'a, 't> {
     pub anims: &'a Anims,
     pub scratch: &'a mut Scratch,
     pub target: &'a mut Target<'t>,
-}
-
-#[inline(always)]
-fn fill<'a>(column: &mut [f64], crowd: Crowd<'a>, mut read: impl FnMut(&'a EntityState) -> f64) {
-    column.iter_mut().zip(crowd.iter()).for_each(|(value, entity)| *value = read(entity));
 }
 
 #[inline]
@@ -66,12 +65,12 @@ impl Lanes<'_, '_> {
         let Drawing { crowd, assets } = self.drawing;
         match field.access() {
             Access::Text(read, _) if facet == Facet::Kind => {
-                fill(column, crowd, |entity| read(entity).map_or(Kind::Nil, |_| Kind::Text).as_number());
+                crowd.fill(column, |entity| read(entity).map_or(Kind::Nil, |_| Kind::Text).as_number());
             }
             Access::Text(read, _) => {
                 // Neighbours mostly share one allocation, such as that of a state's name.
                 let mut last = ("", self.texts.number(b""));
-                fill(column, crowd, |entity| {
+                crowd.fill(column, |entity| {
                     let Some(text) = read(entity) else { return 0.0 };
                     if !std::ptr::eq(text, last.0) {
                         last = (text, self.texts.number(text.as_bytes()));
@@ -86,12 +85,6 @@ impl Lanes<'_, '_> {
             _ => column.fill(Kind::Nil.as_number()),
         }
     }
-
-    /// Lua has the words for a number that is not finite.
-    #[cold]
-    fn fail_unless_finite(failed: &mut [bool], values: &[f32]) {
-        failed.iter_mut().zip(values).for_each(|(failed, value)| *failed |= !value.is_finite());
-    }
 }
 
 impl Ports for Lanes<'_, '_> {
@@ -100,24 +93,14 @@ impl Ports for Lanes<'_, '_> {
         match *input {
             Input::Seconds => column.fill(self.seconds),
             Input::Argument(argument) => match argument {
-                Argument::Time => fill(column, crowd, |entity| entity.limb_swing.into()),
-                Argument::Amount => fill(column, crowd, |entity| entity.limb_amount.into()),
-                Argument::Bob => fill(column, crowd, EntityState::exact_age),
-                Argument::HeadYaw => fill(column, crowd, |entity| entity.head_yaw.into()),
-                Argument::HeadPitch => fill(column, crowd, |entity| entity.head_pitch.into()),
-                Argument::AttackTime => fill(column, crowd, |entity| entity.attack_time.into()),
+                Argument::Time => crowd.fill(column, |entity| entity.limb_swing.into()),
+                Argument::Amount => crowd.fill(column, |entity| entity.limb_amount.into()),
+                Argument::Bob => crowd.fill(column, EntityState::exact_age),
+                Argument::HeadYaw => crowd.fill(column, |entity| entity.head_yaw.into()),
+                Argument::HeadPitch => crowd.fill(column, |entity| entity.head_pitch.into()),
+                Argument::AttackTime => crowd.fill(column, |entity| entity.attack_time.into()),
             },
-            // Each field gets a loop of its own, in which reading it is a plain load.
-            Input::Field(index) => Field::each(
-                #[inline(always)]
-                |field| {
-                    if field as usize == index && index < Field::IN_LUA {
-                        for (value, entity) in column.iter_mut().zip(crowd.iter()) {
-                            *value = field.access().as_f64(entity);
-                        }
-                    }
-                },
-            ),
+            Input::Field(field) => crowd.read(field, column, Access::as_f64),
             Input::Channel(id) => {
                 let id = self.texts.to_lua(self.lua, id).unwrap_or_default();
                 for ((value, entity), failed) in column.iter_mut().zip(crowd.iter()).zip(&mut self.scratch.failed) {
@@ -134,7 +117,7 @@ impl Ports for Lanes<'_, '_> {
                     .zip(&self.scratch.rows)
                     .for_each(|(value, &row)| *value = facet_of(cells[row], facet));
             }
-            Input::Value(Source::Field(index), facet) => self.field_that_may_be_nil(Field::ALL[index], facet, column),
+            Input::Value(Source::Field(field), facet) => self.field_that_may_be_nil(field, facet, column),
             Input::Value(Source::Variable(index), facet) => column.fill(facet_of(self.variables[index], facet)),
         }
     }
@@ -145,19 +128,9 @@ impl Ports for Lanes<'_, '_> {
             Output::Failed => failed.iter_mut().zip(column).for_each(|(failed, value)| *failed |= *value != 0.0),
             Output::Pose { part, field } => {
                 let Some((model, packet)) = &mut self.target.pose else { return };
-                packet.set_with(model, part, field, |values, rest| {
-                    let narrowed = narrow(column, values, rest);
-                    if !narrowed.are_finite {
-                        Self::fail_unless_finite(failed, &values[..count]);
-                    }
-                    !narrowed.are_usual
-                });
+                packet.set_with(model, part, field, |values, rest| narrow(column, values, rest, failed));
             }
-            Output::Look(index) => {
-                if !narrow(column, &mut self.target.looks[index], 0.0).are_finite {
-                    Self::fail_unless_finite(failed, &self.target.looks[index][..count]);
-                }
-            }
+            Output::Look(index) => _ = narrow(column, &mut self.target.looks[index], 0.0, failed),
             Output::Unseen { .. } | Output::LookText { .. } | Output::AnimKind(_) | Output::AnimContent => {
                 self.scratch.held[output][..count].copy_from_slice(column);
             }
@@ -167,7 +140,9 @@ impl Ports for Lanes<'_, '_> {
     fn call(&mut self, clip: usize, lane: usize, arguments: &[f64], fields: &mut [f64]) {
         let [plays, seconds, weight, before @ ..] = arguments else { return };
         fields.copy_from_slice(before);
-        if let Some(entity) = self.drawing.crowd.get(lane).filter(|_| *plays != 0.0) {
+        // Every other step is bounded by the size of the graph, but a clip's Molang may loop.
+        self.is_late |= lane == 0 && Instant::now() > self.deadline;
+        if let Some(entity) = self.drawing.crowd.get(lane).filter(|_| *plays != 0.0 && !self.is_late) {
             clips::play(self.lua, clip, entity, [*seconds as f32, *weight as f32], fields);
         }
     }

@@ -15,8 +15,11 @@ use crate::script::compile::tracer::{Job, Refusal};
 use crate::script::pose::drawn::Drawing;
 use crate::script::pose::program::PoseProgram;
 use crate::script::sandbox::context::context;
+use crate::script::sandbox::guard::TimeLimit;
+use crate::script::sandbox::raise::raise;
 use crate::value::widen;
 use mlua::{Lua, Result, Table, Value};
+use std::time::Instant;
 
 /// Values that one text, key or clip's name may be made from.
 const MAX_SEEN: usize = 64;
@@ -43,6 +46,7 @@ pub struct Work<'a> {
     pub drawing: Drawing<'a>,
     /// Whether a script of this VM is waiting for the pose, and so may have changed anything.
     pub is_nested: bool,
+    pub limit: TimeLimit,
 }
 
 struct Ready {
@@ -113,7 +117,7 @@ impl Renderer {
     }
 
     fn compile(&mut self, work: &mut Work) -> Result<bool> {
-        if context(work.lua).env.settings.keeps_to_lua {
+        if context(work.lua).env.settings.never_compiles {
             return self.give_up(work, "compiling is switched off".into());
         } else if self.steps > MAX_TOTAL_STEPS {
             return self.give_up(work, format!("compiling it again and again took more than {MAX_TOTAL_STEPS} steps"));
@@ -172,8 +176,25 @@ impl Renderer {
             scratch.held.resize(scratch.held.len().max(stage.outputs.len()), [0.0; PACKET]);
             let (lua, drawing, inputs, outputs) = (work.lua, work.drawing, &stage.inputs[..], &stage.outputs[..]);
             let (seconds, variables) = (seconds.unwrap_or(0.0), &guards.values[..]);
-            let mut lanes = Lanes { lua, drawing, seconds, inputs, outputs, variables, texts, anims, scratch, target };
+            let deadline = Instant::now() + work.limit.duration;
+            let mut lanes = Lanes {
+                lua,
+                drawing,
+                seconds,
+                deadline,
+                is_late: false,
+                inputs,
+                outputs,
+                variables,
+                texts,
+                anims,
+                scratch,
+                target,
+            };
             evaluator.run(&stage.tape, crowd.len(), &mut lanes);
+            if lanes.is_late {
+                return raise(work.limit.exceeded());
+            }
             let Some(most) = stage.learn(crowd.len(), scratch, &mut self.memory) else { return Ok(true) };
             if let Some((model, packet)) = &mut target.pose {
                 packet.begin(model, crowd.len());

@@ -3,7 +3,7 @@
 use super::anims::{Anims, Home};
 use super::data::DataCache;
 use super::lanes::{Scratch, Target};
-use crate::expr::{Graph, NodeId, Tape};
+use crate::expr::{Graph, NodeId, Precision, Tape};
 use crate::model::PACKET;
 use crate::script::compile::memory::{Cell, Memory, Texts};
 use crate::script::compile::ports::{Input, Key, Kind, Output, Source};
@@ -24,9 +24,11 @@ pub struct Stage {
 
 impl Stage {
     pub fn new(graph: &Graph, inputs: &[Input], outputs: &[(Output, NodeId)]) -> Self {
-        let is_kept =
-            |&(output, node): &(Output, NodeId)| (node, matches!(output, Output::AnimContent | Output::Unseen { .. }));
-        let tape = Tape::new(graph, &outputs.iter().map(is_kept).collect::<Vec<_>>());
+        let with_precision = |&(output, node): &(Output, NodeId)| match output {
+            Output::AnimContent | Output::Unseen { .. } => (node, Precision::Exact),
+            _ => (node, Precision::Close),
+        };
+        let tape = Tape::new(graph, &outputs.iter().map(with_precision).collect::<Vec<_>>());
         let (mut inputs, mut data) =
             (Vec::from_iter(inputs.iter().map(|input| (input.clone(), 0))), DataCache::default());
         for index in tape.inputs() {

@@ -14,12 +14,6 @@ use crate::script::sandbox::errors::start_of;
 use foldhash::HashMap;
 use mlua::{Function, Table, Value};
 
-/// For one renderer. A step is an instruction, a node of the graph, or about as much work.
-const MAX_STEPS: usize = 100_000;
-/// Once a VM has spent this many on renderers that did not compile, each further one gets [`FEW_STEPS`].
-const MAX_WASTED_STEPS: usize = 3 * MAX_STEPS;
-const FEW_STEPS: usize = 10_000;
-
 /// A renderer's callbacks as one graph.
 pub struct Compiled {
     pub graph: Graph,
@@ -34,17 +28,15 @@ pub struct Compiled {
 }
 
 pub fn compile(job: Job) -> Result<Compiled, Refusal> {
-    let budget = if job.library.wasted < MAX_WASTED_STEPS { MAX_STEPS } else { FEW_STEPS };
+    let budget = job.library.budget.for_one(job.memory.most_steps);
     let mut tracer = Tracer::new(job, budget).map_err(|error| Refusal { reason: error.to_string(), span: None })?;
     let stages = tracer.stage(Tracer::advance).and_then(|advance| Ok((advance, tracer.stage(Tracer::pose)?)));
     let steps = tracer.steps_taken();
-    let (advance, pose) = stages.map_err(|stop| {
-        tracer.job.library.wasted += steps;
-        match stop {
-            Stop::Refused(refusal) => *refusal,
-            Stop::Failed => {
-                Refusal { reason: "it looks like an error for every entity".into(), span: tracer.last_failure.take() }
-            }
+    tracer.job.library.budget.spend(steps, &mut tracer.job.memory.most_steps);
+    let (advance, pose) = stages.map_err(|stop| match stop {
+        Stop::Refused(refusal) => *refusal,
+        Stop::Failed => {
+            Refusal { reason: "it looks like an error for every entity".into(), span: tracer.last_failure.take() }
         }
     })?;
     let mut inputs: Vec<_> = tracer.inputs.into_iter().collect();

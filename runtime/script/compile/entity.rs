@@ -46,7 +46,7 @@ impl<'a> Tracer<'a> {
     }
 
     fn flag_field(&mut self, field: Field) -> Symbol {
-        let node = self.input(Input::field(field));
+        let node = self.input(Input::Field(field));
         let is_set = self.logic.conditions.test(&self.logic.graph, node);
         self.logic.flag(is_set)
     }
@@ -62,9 +62,9 @@ impl<'a> Tracer<'a> {
         Ok(match (field, field.access()) {
             (Field::Data, _) => Atom::Data(0).into(),
             (Field::Anim, _) => Atom::Anim.into(),
-            (_, Access::Number(..) | Access::Wide(_)) => Atom::Number(self.input(Input::field(field))).into(),
+            (_, Access::Number(..) | Access::Wide(_)) => Atom::Number(self.input(Input::Field(field))).into(),
             (_, Access::Flag(..)) => self.flag_field(field),
-            (_, Access::Text(..) | Access::OfType(_)) => self.any_value(Source::Field(field as usize), None),
+            (_, Access::Text(..) | Access::OfType(_)) => self.any_value(Source::Field(field), None),
             _ => return self.refuse(format!("it reads `entity.{name}`, which only the host can give")),
         })
     }

@@ -1,5 +1,6 @@
 //! What the compiler knows about one VM: the functions of its sandbox, and the bytecode of its files.
 
+use super::budget::Budget;
 use super::bytecode::Chunk;
 use super::value::{Builtin, Math};
 use crate::expr::{Binary, Unary};
@@ -87,8 +88,7 @@ pub struct Library {
     pub(super) functions: HashMap<usize, Known>,
     /// By name. `None` for one that cannot be read.
     chunks: HashMap<String, Option<Arc<Chunk>>>,
-    /// Steps that were spent on renderers which then did not compile.
-    pub(super) wasted: usize,
+    pub(super) budget: Budget,
 }
 
 impl Library {
@@ -105,7 +105,7 @@ impl Library {
             };
             functions.insert(function.to_pointer().addr(), known);
         }
-        Ok(Self { functions, chunks: HashMap::default(), wasted: 0 })
+        Ok(Self { functions, chunks: HashMap::default(), budget: Budget::default() })
     }
 
     pub(super) fn chunk(&mut self, lua: &Lua, name: &str) -> Option<Arc<Chunk>> {

@@ -51,6 +51,8 @@ pub struct Memory {
     pub changing: HashSet<Location>,
     /// Whether a callback names a clip or a channel, which a reload can change without making a new VM.
     pub uses_assets: bool,
+    /// The steps of its longest compilation.
+    pub most_steps: usize,
 }
 
 impl Texts {

@@ -8,6 +8,7 @@
 //! failed, and Lua runs those. What would leave a mark outside the pose refuses the whole renderer.
 
 mod arithmetic;
+mod budget;
 mod bytecode;
 pub mod callbacks;
 mod calls;

@@ -39,8 +39,8 @@ pub enum Source {
     Data(Vec<Key>),
     /// An index into the keys of `entity.anim`.
     Anim(usize),
-    /// A field that may be nil, by its place in [`Field::ALL`].
-    Field(usize),
+    /// A field that may be nil.
+    Field(Field),
     /// A variable of the script's that is known to change, by its place among the guards' variables.
     Variable(usize),
 }
@@ -70,8 +70,8 @@ pub enum Input {
     Argument(Argument),
     /// The `dt` of `advance`.
     Seconds,
-    /// A field that is always a number or always a flag, by its place in [`Field::ALL`].
-    Field(usize),
+    /// A field that is always a number or always a flag.
+    Field(Field),
     /// `entity:channel`, by the number of its id among the texts.
     Channel(u32),
     Value(Source, Facet),
@@ -105,10 +105,6 @@ pub enum Output {
 }
 
 impl Input {
-    pub fn field(field: Field) -> Self {
-        Self::Field(field as usize)
-    }
-
     /// Whether it is the same for every entity of a packet.
     pub fn is_uniform(&self) -> bool {
         matches!(self, Self::Seconds | Self::Value(Source::Variable(_), _))

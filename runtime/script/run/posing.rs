@@ -14,20 +14,23 @@ use crate::script::pose::program::PoseProgram;
 use crate::script::sandbox::context::context;
 use crate::script::sandbox::convert;
 use crate::script::sandbox::errors::diagnose;
-use crate::script::sandbox::guard::guarded;
+use crate::script::sandbox::guard::{TimeLimit, guarded};
 use crate::value::Value;
 use mlua::{Lua, Table};
 use std::time::{Duration, Instant};
 
+/// A callback that never ends must not hold up a reload. The first entity to meet it reports it.
+const REHEARSAL: TimeLimit = TimeLimit { duration: Duration::from_millis(10), covers: "a rehearsal" };
+
 impl Vm {
-    /// Works with a program's graph. No script runs, so it needs no deadline.
+    /// Works with a program's graph. No script runs, so it needs no watchdog.
     fn with_graph<R>(
         &mut self,
         index: usize,
         drawing: Drawing,
         run: impl FnOnce(&mut Renderer, &mut Work) -> mlua::Result<R>,
     ) -> Result<R, Diagnostic> {
-        let (start, is_nested) = (Instant::now(), self.runner.callbacks().is_running);
+        let (start, limit, is_nested) = (Instant::now(), self.runner.batch_limit(), self.runner.callbacks().is_running);
         let Self { runner: Runner { lua, core }, programs, compiled: (renderers, shared), bound_to, .. } = self;
         let attempt = || {
             if std::mem::replace(bound_to, drawing.assets.revision) != drawing.assets.revision {
@@ -35,7 +38,10 @@ impl Vm {
                 programs.values().for_each(|program| program.names.forget());
             }
             let program = programs.get_mut(&index).expect("its script has run");
-            run(renderers.entry(index).or_default(), &mut Work { lua, core, program, shared, drawing, is_nested })
+            run(
+                renderers.entry(index).or_default(),
+                &mut Work { lua, core, program, shared, drawing, is_nested, limit },
+            )
         };
         let result = attempt().map_err(|error| self.programs[&index].explain(lua, diagnose(lua, &error)));
         self.runner.callbacks().busy += start.elapsed();
@@ -47,10 +53,11 @@ impl Vm {
         &mut self,
         program: usize,
         drawing: Drawing,
+        limit: TimeLimit,
         work: impl FnOnce(&mut PoseProgram, &Lua, &Table) -> mlua::Result<()>,
     ) -> Result<(), Diagnostic> {
         self.with_graph(program, drawing, Renderer::lend_anims)?;
-        let (limit, mut spent) = (self.runner.batch_limit(), Duration::ZERO);
+        let mut spent = Duration::ZERO;
         let Self { runner: Runner { lua, core }, programs, .. } = self;
         let result = guarded(lua, limit, &mut spent, || {
             drawn(lua).drop_unused_data()?;
@@ -74,7 +81,9 @@ impl Vm {
         let mut target = Target { pose, looks };
         let left = self.with_graph(index, drawing, |renderer, work| renderer.pose(work, &mut target))?;
         if let Some((some, lanes)) = left.of(drawing) {
-            self.in_lua(index, some, |program, lua, core| program.pose(lua, core, some.crowd))?;
+            self.in_lua(index, some, self.runner.batch_limit(), |program, lua, core| {
+                program.pose(lua, core, some.crowd)
+            })?;
             let program = &self.programs[&index];
             target.pose.map_or(Ok(()), |pose| program.collect(&self.runner.lua, pose, lanes))?;
             program.collect_looks(target.looks, some.crowd.len(), lanes)?;
@@ -88,7 +97,9 @@ impl Vm {
     pub fn advance(&mut self, index: usize, drawing: Drawing, step: TimeStep) -> Result<(), Diagnostic> {
         let left = self.with_graph(index, drawing, |renderer, work| renderer.advance(work, step))?;
         let Some((some, _)) = left.of(drawing) else { return Ok(()) };
-        self.in_lua(index, some, |program, lua, core| program.advance(lua, core, some.crowd, step))
+        self.in_lua(index, some, self.runner.batch_limit(), |program, lua, core| {
+            program.advance(lua, core, some.crowd, step)
+        })
     }
 
     /// Why a renderer's callbacks run in Lua, and the line that says so. `None` when they compile, or there are none.
@@ -147,7 +158,7 @@ impl Vm {
     pub fn rehearse(&mut self, program: usize, drawing: Drawing) {
         if matches!(self.with_graph(program, drawing, Renderer::update), Ok(false)) {
             self.mute(true);
-            _ = self.in_lua(program, drawing, |program, lua, core| program.pose(lua, core, drawing.crowd));
+            _ = self.in_lua(program, drawing, REHEARSAL, |program, lua, core| program.pose(lua, core, drawing.crowd));
             self.mute(false);
         }
     }

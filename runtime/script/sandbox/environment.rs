@@ -17,8 +17,8 @@ pub struct Settings {
     pub limits: Limits,
     pub modules: Vec<HostModule>,
     pub native_code: NativeCode,
-    /// Drawing callbacks are not compiled.
-    pub keeps_to_lua: bool,
+    /// Drawing callbacks stay in Lua, and Molang runs for one entity at a time.
+    pub never_compiles: bool,
     /// For `math.random` in ticks, handlers and commands.
     pub seed: u64,
     /// A script that returns stand-ins for a host's modules, by name.
