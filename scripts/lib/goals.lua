@@ -1,4 +1,4 @@
-local atan2, cos, deg, huge, rad, sin = math.atan2, math.cos, math.deg, math.huge, math.rad, math.sin
+local atan2, cos, huge, rad, sin = math.atan2, math.cos, math.huge, math.rad, math.sin
 
 ---Ticks between two searches by `type` or `tag`, which cost the most in a crowd.
 local SEARCH_TICKS = 5
@@ -15,31 +15,32 @@ local ESCAPES = { 0, 45, -45, 90, -90 }
 ---@field when? fun(entity: Entity): any It holds only while this gives a true value.
 
 ---With none of `target`, `type` and `tag`, the target is the nearest player.
----@class TargetOptions: GoalOptions
+---@class TargetOptions : GoalOptions
 ---@field target? fun(entity: Entity): Entity? Chooses the target.
 ---@field type? string The target is the nearest of this type.
 ---@field tag? string The target is the nearest with this tag.
 ---@field range? number Blocks within which it notices a target. It lets go at half as far again.
 ---@field sight? boolean True notices only a target that it can see.
 
----@class FollowOptions: TargetOptions
+---@class FollowOptions : TargetOptions
 ---@field distance? number Blocks at which it stops. 2 by default.
 
----@class TemptOptions: GoalOptions
+---@class TemptOptions : GoalOptions
 ---@field item string|string[] What the player must hold.
 ---@field range? number Blocks within which it notices. 8 by default.
 ---@field sight? boolean True notices only a player that it can see.
 ---@field distance? number Blocks at which it stops. 2 by default.
 
----@class AttackOptions: TargetOptions
+---@class AttackOptions : TargetOptions
 ---@field reach? number Blocks, from its feet to the target's, within which it strikes. 2 by default.
 ---@field cooldown? number Ticks between two strikes. 20 by default.
 ---@field damage? number 2 by default.
+---@field yields? boolean True gives way to later goals between two strikes.
 ---@field clip? string Played as it strikes.
 ---@field strike? fun(entity: Entity, target: Entity) Runs in place of the damage: to wind up, or to throw.
 
----@class SteerOptions: GoalOptions
----@field speed? number Blocks a tick. 0.25 by default.
+---@class SteerOptions : GoalOptions
+---@field speed? number Blocks a tick, times its `pace`. 0.25 by default.
 ---@field jump? number Its upward speed as it jumps. The default of 0.51 clears one block.
 
 ---@alias OptionKind "string"|"function"|"boolean"|"number"|"names"
@@ -92,7 +93,7 @@ local function read(goal, options, ...)
   table.sort(names)
   for key, value in pairs(options or {}) do
     if not kinds[key] then
-      error(("`goals.%s` has no option `%s`; it takes %s"):format(goal, tostring(key), table.concat(names, ", ")), 3)
+      error(("`goals.%s` has no option `%s`; it has %s"):format(goal, tostring(key), table.concat(names, ", ")), 3)
     elseif not isOfKind(value, kinds[key]) then
       error(("the `%s` of `goals.%s` must be %s"):format(key, goal, KINDS[kinds[key]]), 3)
     end
@@ -111,23 +112,6 @@ local function isAllowed(options, entity)
   return (not options.state or entity.state == options.state) and (not options.when or options.when(entity))
 end
 
----@param entity Entity
----@param other Entity
----@return number
-local function distance(entity, other)
-  local dx, dy, dz = other.x - entity.x, other.y - entity.y, other.z - entity.z
-  return (dx * dx + dy * dy + dz * dz) ^ 0.5
-end
-
----@param entity Entity
----@param yaw number
-local function turn(entity, yaw)
-  local left = (yaw - entity.yaw + 180) % 360 - 180
-  if math.abs(left) > 1 then
-    entity.yaw = (entity.yaw + math.max(-TURN, math.min(TURN, left)) + 180) % 360 - 180
-  end
-end
-
 ---It turns the body, since a head that a script has turned would stay turned once the goal is over.
 ---@param entity Entity
 ---@param other Entity
@@ -135,17 +119,17 @@ local function standFacing(entity, other)
   if entity.onPath then
     entity:halt()
   end
-  turn(entity, deg(atan2(entity.x - other.x, other.z - entity.z)))
+  entity:face(other, TURN)
 end
 
 ---@param entity Entity
 ---@param range number
----@param admits? fun(player: Entity): boolean
+---@param admits? Admits
 ---@return Entity?
 local function nearestPlayer(entity, range, admits)
   local nearest
   for _, player in ipairs(world.players()) do
-    local away = distance(entity, player)
+    local away = entity:distanceTo(player)
     if away <= range and player.health > 0 and (not admits or admits(player)) then
       nearest, range = player, away
     end
@@ -153,15 +137,13 @@ local function nearestPlayer(entity, range, admits)
   return nearest
 end
 
----@class Pursuit
----@field range number The default.
----@field act fun(entity: Entity, target: Entity)
----@field admits? fun(player: Entity): boolean
----@field wants? fun(entity: Entity, target: Entity, isRunning: boolean): boolean
+---@alias Admits fun(player: Entity): boolean
+---@alias Wants fun(entity: Entity, target: Entity, isRunning: boolean): boolean
+---@alias Pursuit { range: number, act: fun(entity: Entity, target: Entity), admits: Admits?, wants: Wants? }
 
 ---Makes a goal that has a target.
 ---@param options TargetOptions
----@param pursuit Pursuit
+---@param pursuit Pursuit Its `range` is the default.
 ---@return Goal
 local function pursue(options, pursuit)
   local name, choose, wants = options.name, options.target, pursuit.wants
@@ -178,7 +160,7 @@ local function pursue(options, pursuit)
     local within = isRunning and range * HOLD or range
     if choose then
       local target = choose(entity)
-      return target and (target.health or 0) > 0 and distance(entity, target) <= within and target or nil
+      return target and (target.health or 0) > 0 and entity:distanceTo(target) <= within and target or nil
     elseif not filter then
       return nearestPlayer(entity, within, pursuit.admits)
     elseif isRunning or (world.time() + entity.id) % SEARCH_TICKS == 0 then
@@ -242,7 +224,7 @@ function goals.follow(options)
   return pursue(own, {
     range = 16,
     wants = function(entity, target, isRunning)
-      return distance(entity, target) > (isRunning and close or close + 1.5)
+      return entity:distanceTo(target) > (isRunning and close or close + 1.5)
     end,
     act = function(entity, target)
       entity:pathTo(target)
@@ -275,24 +257,29 @@ end
 ---@param options? AttackOptions
 ---@return Goal
 function goals.attack(options)
-  local kinds = { reach = "number", cooldown = "number", damage = "number", clip = "string", strike = "function" }
-  local own = read("attack", options, TARGETED, kinds)
+  local timing = { reach = "number", cooldown = "number", yields = "boolean" }
+  local own = read("attack", options, TARGETED, timing, { damage = "number", clip = "string", strike = "function" })
   if own.strike and own.damage then
     error("`goals.attack` takes a `damage` or a `strike`, but not both", 2)
   end
   local reach, ready = own.reach or 2, own.name .. "Ready"
+  ---@param entity Entity
+  ---@return boolean
+  local function isReady(entity)
+    return world.time() >= (entity.data[ready] or 0)
+  end
   return pursue(own, {
     range = 16,
+    wants = own.yields and isReady or nil,
     act = function(entity, target)
-      if distance(entity, target) > reach or not entity:canSee(target) then
+      if entity:distanceTo(target) > reach or not entity:canSee(target) then
         return entity:pathTo(target)
       end
       standFacing(entity, target)
-      local now = world.time()
-      if now < (entity.data[ready] or 0) then
+      if not isReady(entity) then
         return
       end
-      entity.data[ready] = now + (own.cooldown or 20)
+      entity.data[ready] = world.time() + (own.cooldown or 20)
       if own.clip then
         entity:play(own.clip)
       end
@@ -313,23 +300,21 @@ function goals.tempt(options)
   if not own.item then
     error('`goals.tempt` needs an `item`, as in goals.tempt({ item = "carrot" })', 2)
   end
-  local close, liked = own.distance or 2, {}
-  for _, item in ipairs(type(own.item) == "table" and own.item or { own.item }) do
-    liked[item] = true
-  end
+  local close, item = own.distance or 2, own.item
+  local items = type(item) == "table" and item or { item }
   return pursue(own, {
     range = 8,
     admits = function(player)
-      local held = player.held
-      if not held or liked[held] then
-        return held ~= nil
+      for _, id in ipairs(items) do
+        -- `holds` refuses an unknown id, and a full one may be of a pack that is just absent.
+        if player.held == id or not id:find(":", 1, true) and player:holds(id) then
+          return true
+        end
       end
-      -- Only `count` knows which pack a bare id belongs to.
-      local bare = held:match(":(.*)")
-      return liked[bare] and player:count(bare) == player:count(held) or false
+      return false
     end,
     act = function(entity, player)
-      if distance(entity, player) > close then
+      if entity:distanceTo(player) > close then
         entity:pathTo(player)
       else
         standFacing(entity, player)
@@ -363,10 +348,11 @@ function goals.steer(options)
       if not input then
         return
       end
-      turn(entity, rider.yaw)
+      local look = rad(rider.yaw)
+      entity:face({ entity.x - sin(look), entity.y, entity.z + cos(look) }, TURN)
       local s, c = sin(rad(entity.yaw)), cos(rad(entity.yaw))
       local dx, dz = -s * input.forward - c * input.strafe, c * input.forward - s * input.strafe
-      local pace = speed / math.max(1, (dx * dx + dz * dz) ^ 0.5)
+      local pace = speed * entity.pace / math.max(1, (dx * dx + dz * dz) ^ 0.5)
       entity.vx, entity.vz = dx * pace, dz * pace
       local x, y, z = entity.x + dx * 1.3, entity.y, entity.z + dz * 1.3
       if entity.onGround and (input.jump or world.isSolid(x, y + 0.7, z) and not world.isSolid(x, y + 1.7, z)) then

@@ -30,6 +30,9 @@
 ---@field z integer
 ---@field player Entity
 
+---@class BlockUseEvent : BlockEvent
+---@field item? string The id of what the player holds.
+
 ---@class BlockChangeEvent : BlockEvent
 ---@field cancelled? boolean Set it to leave the place as it is.
 
@@ -38,10 +41,13 @@
 ---@field player Entity
 
 ---@class PickupEvent : ItemEvent
+---@field entity Entity The item, as it lies in the world.
+---@field count integer
 ---@field cancelled? boolean Set it to leave the item where it lies.
 
 ---@class ImpactEvent : EntityEvent
 ---@field point number[] Where it struck.
+---@field owner? Entity Who launched it.
 ---@field target? Entity The entity that it struck.
 ---@field block? string The id of the block that it struck.
 
@@ -66,11 +72,18 @@
 
 ---The `on` of a block. Each handler gets the block's id first.
 ---@class BlockHandlers
----@field blockUse? fun(block: string, event: BlockEvent) A player has used it.
+---@field blockUse? fun(block: string, event: BlockUseEvent) A player has used it.
 ---@field blockPlace? fun(block: string, event: BlockChangeEvent) A player is about to place it.
 ---@field blockBreak? fun(block: string, event: BlockChangeEvent) A player is about to break it.
 ---@field impact? fun(block: string, event: ImpactEvent) Something in flight has struck it.
 ---@field [string] fun(block: string, event: CustomEvent)
+
+---The `on` of an item. Each handler gets the item's id first.
+---@class ItemHandlers
+---@field interact? fun(item: string, event: InteractEvent) A player has used it on an entity.
+---@field itemUse? fun(item: string, event: ItemEvent) A player has used it on nothing that answers.
+---@field pickup? fun(item: string, event: PickupEvent) A player is about to pick it up.
+---@field [string] fun(item: string, event: CustomEvent)
 
 ---@class StateOptions
 ---@field enter? fun(entity: Entity) Runs as it enters this state. A reload or a loaded save does not enter it again.
@@ -104,8 +117,8 @@ Events = {}
 ---@overload fun(name: "death", filter: EventFilter, handler: fun(event: DeathEvent))
 ---@overload fun(name: "interact", handler: fun(event: InteractEvent))
 ---@overload fun(name: "interact", filter: EventFilter, handler: fun(event: InteractEvent))
----@overload fun(name: "blockUse", handler: fun(event: BlockEvent))
----@overload fun(name: "blockUse", filter: EventFilter, handler: fun(event: BlockEvent))
+---@overload fun(name: "blockUse", handler: fun(event: BlockUseEvent))
+---@overload fun(name: "blockUse", filter: EventFilter, handler: fun(event: BlockUseEvent))
 ---@overload fun(name: "blockPlace", handler: fun(event: BlockChangeEvent))
 ---@overload fun(name: "blockPlace", filter: EventFilter, handler: fun(event: BlockChangeEvent))
 ---@overload fun(name: "blockBreak", handler: fun(event: BlockChangeEvent))

@@ -97,6 +97,36 @@ function world.tickUntil(condition, most) end
 ---In tests: saves the world in memory, and loads that with every script started afresh.
 function world.restart() end
 
+---In tests: adds a player with empty hands, at the origin unless `fields` says otherwise.
+---@param fields? table<string, any> Any of an entity's writable fields, `held` and `input` included.
+---@return Entity
+function world.addPlayer(fields) end
+
+---A sound or a burst of particles that has started.
+---@class Effect
+---@field kind "sound"|"particles"
+---@field id string
+---@field x number
+---@field y number
+---@field z number
+---@field volume? number Of a sound.
+---@field pitch? number Of a sound.
+---@field count? integer Of particles.
+
+---In tests: the sounds and particles since the last call.
+---@return Effect[]
+function world.effects() end
+
+---A bar or a line on the screen.
+---@class HudItem
+---@field key string With its namespace.
+---@field text string
+---@field value? number Of a bar.
+
+---In tests: what packs show on the screen, in the order of their keys.
+---@return HudItem[]
+function world.hud() end
+
 ---Replaces an entity's own inputs: `time`, `r`, `bob`, `yRot`, `xRot`, `attackTime`, `young`, `riding`, `state`,
 ---`stateTicks`, `["data.NAME"]`, `["query.NAME"]` or `["variable.NAME"]`.
 ---@alias PoseInputs table<string, any>
@@ -118,6 +148,42 @@ function Entity:pose(inputs) end
 ---@param inputs? PoseInputs
 ---@return { min: Point, max: Point, size: Point }
 function Entity:bounds(inputs) end
+
+---In tests: a player uses an entity, however far off.
+---@param entity Entity
+---@return boolean answered Whether any handler ran.
+function Entity:interact(entity) end
+
+---In tests: a player hits an entity, however far off.
+---@param entity Entity
+---@return boolean landed
+function Entity:attack(entity) end
+
+---In tests: a player uses the item in its hand.
+---@return boolean answered Whether any handler ran.
+function Entity:useItem() end
+
+---In tests: a player uses a block, however far off.
+---@param x number
+---@param y number
+---@param z number
+---@return boolean answered Whether any handler ran.
+function Entity:useBlock(x, y, z) end
+
+---In tests: a player breaks a block, however far off.
+---@param x number
+---@param y number
+---@param z number
+---@return boolean broken
+function Entity:breakBlock(x, y, z) end
+
+---In tests: a player places a block, however far off.
+---@param x number
+---@param y number
+---@param z number
+---@param id string
+---@return boolean placed
+function Entity:placeBlock(x, y, z, id) end
 
 ---The files of the pack under test. Changes stay in memory, and last for one test.
 ---@class pack

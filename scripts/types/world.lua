@@ -13,6 +13,7 @@
 ---@field vx number Blocks a tick.
 ---@field vy number
 ---@field vz number
+---@field pace number Multiplies its type's `speed`. 1 by default.
 ---@field yaw number Degrees. 0 faces +Z and 90 faces -X.
 ---@field headYaw number Degrees from `yaw`.
 ---@field headPitch number Degrees, positive down.
@@ -33,7 +34,7 @@ local Entity = {}
 ---Lets it stroll about for this tick.
 function Entity:wander() end
 
----Sends it walking toward a point.
+---Sends it walking straight toward a point, and ends its path.
 ---@param x number
 ---@param y number
 ---@param z number
@@ -89,6 +90,11 @@ function Entity:channel(id) end
 ---@field on? EntityHandlers Handlers of the events that are about it.
 ---@field state? string The state that it starts in.
 ---@field states? table<string, StateOptions>
+---@field goals? Goal[] The most urgent first. Each tick, the first that holds runs.
+---@field pushes? boolean True keeps it out of others that push. By default it does when it has `goals` or is on a path.
+---@field seats? string[] Locators or parts that riders sit on.
+---@field projectile? ProjectileOptions Makes it something for `world.launch`.
+---@field spawning? SpawningOptions When and where it appears by itself.
 
 ---@class Entities
 Entities = {}
