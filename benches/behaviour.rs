@@ -29,10 +29,13 @@ fn times(ours: f64, theirs: f64) -> String {
 
 pub fn run(table: &mut Table) {
     let mut plain = Game::after(&["spawn birds:ticking 1000"]);
-    let mut stateful = Game::after(&["spawn birds:stateful 1000"]);
-    let [ours, theirs] = alternate(ROUNDS, [&mut || stateful.tick(), &mut || plain.tick()]);
-    let work = "A tick of 1,000 mobs with states, which a timer changes every 2 s";
-    table.row(work, "The same mobs with a plain `tick`", times(ours, theirs), "At most 1.5");
+    for (patience, interval) in [(1, "2 s"), (10, "20 s")] {
+        let mut stateful = Game::after(&[&format!("spawn birds:stateful 1000 {{\"patience\": {patience}}}")]);
+        let [ours, theirs] = alternate(ROUNDS, [&mut || stateful.tick(), &mut || plain.tick()]);
+        let work = format!("A tick of 1,000 mobs with states, which a timer changes every {interval}");
+        table.row(&work, "The same mobs with a plain `tick`", times(ours, theirs), "At most 1.5");
+        assert_no_errors(&stateful.1);
+    }
 
     let mut waiting = Game::after(&[&["spawn birds:ticking 1000"][..], &["wait 10000"; 10]].concat());
     let [ours, theirs] = alternate(ROUNDS, [&mut || waiting.tick(), &mut || plain.tick()]);
@@ -40,8 +43,8 @@ pub fn run(table: &mut Table) {
 
     let (Game(world, runtime), mut event) = (&mut plain, Event::new("host:unheard").about(1));
     let before = runtime.usage();
-    let each = time(|| (0..1_000_000).for_each(|_| runtime.emit(world, &mut event)));
+    let each = time(|| (0..1_000_000).for_each(|_| _ = runtime.emit(world, &mut event)));
     let in_lua = runtime.usage()[0].script_time - before[0].script_time;
     table.row("An event that has no handler", "", format!("**{each:.0}** ns; {in_lua:?} in Lua"), "Never enters Lua");
-    [plain, stateful, waiting].iter().for_each(|game| assert_no_errors(&game.1));
+    [plain, waiting].iter().for_each(|game| assert_no_errors(&game.1));
 }

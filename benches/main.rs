@@ -8,6 +8,7 @@ mod loading;
 mod measure;
 mod molang;
 mod native;
+mod paths;
 mod scaling;
 mod userdata;
 mod window;
@@ -16,10 +17,11 @@ use measure::Table;
 
 type Group = (&'static str, fn(&mut Table));
 
-const GROUPS: [Group; 8] = [
+const GROUPS: [Group; 9] = [
     ("crowds", crowds::run),
     ("window", window::run),
     ("behaviour", behaviour::run),
+    ("paths", paths::run),
     ("molang", molang::run),
     ("reloading", loading::reloading),
     ("testing", loading::testing),

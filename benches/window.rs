@@ -6,7 +6,7 @@ use mobsmith::glam::Vec3;
 use mobsmith::glam::camera::rh::{proj::directx::perspective, view::look_at_mat4};
 use mobsmith::render::{Renderer, Scene, Target};
 use mobsmith::world::World;
-use mobsmith::{DrawList, Runtime, View, wgpu};
+use mobsmith::{DrawList, ParticleSystem, Runtime, View, wgpu};
 
 const WORK: &str = "A world's whole CPU frame with 10,000 wandering birds";
 const COLOR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
@@ -20,6 +20,7 @@ struct Game<'a> {
     world: World,
     renderer: Renderer,
     list: DrawList,
+    particles: ParticleSystem,
     attachments: [wgpu::TextureView; 2],
 }
 
@@ -43,7 +44,8 @@ impl<'a> Game<'a> {
             gpu.0.create_texture(&descriptor).create_view(&Default::default())
         };
         let renderer = Renderer::new(&gpu.0, Target::new(COLOR, DEPTH));
-        Self { gpu, runtime, world, renderer, list: DrawList::default(), attachments: [COLOR, DEPTH].map(attachment) }
+        let (list, particles) = Default::default();
+        Self { gpu, runtime, world, renderer, list, particles, attachments: [COLOR, DEPTH].map(attachment) }
     }
 
     fn frame(&mut self) -> f64 {
@@ -55,6 +57,7 @@ impl<'a> Game<'a> {
             let states = self.world.interpolated(self.world.partial());
             self.runtime.advance(seconds, states);
             self.runtime.draw(states, &View::frustum(scene.view_projection()), &mut self.list);
+            self.particles.draw(self.runtime.content(), &mut self.list);
             self.renderer.prepare(device, queue, &self.list, &scene);
             let mut encoder = device.create_command_encoder(&Default::default());
             let [color, depth] = &self.attachments;
@@ -80,7 +83,9 @@ impl<'a> Game<'a> {
         queue.submit([]);
         device.poll(wgpu::PollType::wait_indefinitely()).expect("the device lives");
         assert_no_errors(&self.runtime);
-        assert_eq!(self.list.batches().map(|batch| batch.instances().len()).sum::<usize>(), self.world.entity_count());
+        let mobs =
+            self.list.batches().flat_map(|batch| batch.instances()).filter(|instance| instance.entity != u32::MAX);
+        assert_eq!(mobs.count(), self.world.entity_count());
         took
     }
 }
@@ -107,4 +112,10 @@ pub fn run(table: &mut Table) {
         calls[1]
     );
     table.row(WORK, "Posing alone", measured, "At most 3; no more draw calls");
+
+    small.world.command(&mut small.runtime, "moult 10000").expect("the pack has it");
+    assert!(small.runtime.take_effects().iter().all(|effect| small.particles.add(small.runtime.content(), effect)));
+    let took = (0..5).map(|_| small.frame()).fold(f64::MAX, f64::min);
+    let measured = format!("**{}** more draw call, in a frame of {took:.2} ms", small.renderer.draw_calls() - calls[1]);
+    table.row("10,000 particles among 100 birds", "The birds alone", measured, "1");
 }

@@ -49,13 +49,16 @@ mod texture;
 
 pub mod block;
 mod host;
+pub mod navigation;
 pub mod stature;
 
 mod anim;
 mod defs;
+mod effects;
 mod ledger;
 #[doc(hidden)]
 pub mod molang;
+mod senses;
 
 mod formats;
 mod script;
@@ -84,14 +87,17 @@ pub mod cli;
 
 pub use anim::{AnimationEvent, EventKind};
 pub use content::{Content, PackInfo};
-pub use defs::{AlphaUse, Blend, EntityType, Material, Setting};
+pub use defs::{AlphaUse, Blend, EntityType, Material, Setting, Spawning};
 pub use diagnostic::{Diagnostic, Severity};
-pub use dispatch::{Batch, DrawList, Instance, NameTag, PartMatrix, Posed, PosedPart, Shadow, View};
+pub use dispatch::{Batch, DrawList, Instance, NameTag, PartMatrix, ParticleSystem, Posed, PosedPart, Shadow, View};
+pub use effects::{Effect, EffectKind, Sound};
 pub use embed::{LoadError, PackUsage, Reload, Runtime, RuntimeBuilder, Snapshot, Stopped, Watch};
 pub use glam;
-pub use host::{Call, EntityState, Event, Hit, Host, HostError, HostModule, HostValue, Nearby, PlayingClip, Shot};
+pub use host::{
+    Call, EntityState, Event, Hit, Host, HostError, HostModule, HostValue, Input, Nearby, PlayingClip, Shot,
+};
 pub use id::Id;
-pub use ledger::SavedState;
+pub use ledger::{HudItem, SavedState};
 pub use limits::Limits;
 pub use model::{Mesh, PartPose, Quad, Sides};
 pub use script::{NativeCode, Printed};

@@ -61,6 +61,16 @@ pub struct Limits {
     pub timers: usize,
     /// Bytes in one pack's `world.data`.
     pub pack_data: usize,
+    /// Blocks that all path searches together may look at in one tick. A search that needs more goes on in the next.
+    pub path_steps: usize,
+    /// Places that one path search may reach before it gives up.
+    pub path_places: usize,
+    /// Sounds and bursts of particles that may start in one tick.
+    pub effects: usize,
+    /// Particles that one [`ParticleSystem`](crate::ParticleSystem) holds.
+    pub particles: usize,
+    /// Bytes in one sound file.
+    pub sound_bytes: usize,
     /// Warnings that callbacks may cause between two reloads, and as many errors. A last one says that there were more.
     pub diagnostics: usize,
     /// Bytes that one pack may print in a second. The rest is dropped, with a note that says so.
@@ -95,6 +105,11 @@ impl Default for Limits {
             emitted_events: 1 << 16,
             timers: 1 << 20,
             pack_data: MIB,
+            path_steps: 1 << 15,
+            path_places: 1 << 14,
+            effects: 4096,
+            particles: 1 << 16,
+            sound_bytes: 16 * MIB,
             diagnostics: 1000,
             printed_bytes: 64 * KIB,
             molang_steps: 100_000,

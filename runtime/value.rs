@@ -106,6 +106,13 @@ impl From<f32> for Value {
     }
 }
 
+/// A list of x, y and z, as scripts write a point.
+impl From<glam::Vec3> for Value {
+    fn from(point: glam::Vec3) -> Self {
+        Self::List(point.to_array().map(Self::from).into())
+    }
+}
+
 impl From<i32> for Value {
     fn from(number: i32) -> Self {
         Self::Number(number.into())

@@ -144,6 +144,25 @@ impl Clip {
         }
     }
 
+    /// The cues after `from` and up to `to`, in order, on a clock that never goes back. With no `from`, those at 0 too.
+    pub fn cues_crossed(&self, from: Option<f32>, to: f32, loops: bool) -> Vec<&Cue> {
+        /// Seconds. A cue at 1.2 s is reached by 24 ticks, however the two were rounded.
+        const SLACK: f64 = 1e-5;
+        let (length, loops) = (f64::from(self.length), loops && self.length > 0.0);
+        let mut crossed = Vec::new();
+        for cue in &self.cues {
+            let times_by = |seconds: f32| match f64::from(seconds) + SLACK - f64::from(cue.time) {
+                ..0.0 => 0,
+                since if loops => (since / length) as u64 + 1,
+                _ => 1,
+            };
+            let laps = (from.map_or(0, times_by)..times_by(to)).take(MAX_LAPS as usize);
+            crossed.extend(laps.map(|lap| (lap, cue)));
+        }
+        crossed.sort_by_key(|(lap, _)| *lap);
+        crossed.into_iter().map(|(_, cue)| cue).collect()
+    }
+
     /// The lap and index of each cue after `from` and up to `to`, in order. `first` includes `from` itself.
     pub fn cues_between(&self, from: f32, to: f32, first: bool) -> impl Iterator<Item = (u32, usize)> {
         let length = if self.wraps() { self.length } else { 0.0 };

@@ -1,5 +1,6 @@
 //! What an animation tells the host as it plays.
 
+use crate::host::Event;
 use crate::id::Id;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -33,6 +34,13 @@ pub enum EventKind {
     Sound,
     /// An entry of `particle_effects`.
     Particle,
+}
+
+impl AnimationEvent {
+    /// A timeline entry, as the built-in event `cue`.
+    pub(crate) fn to_cue(&self) -> Event {
+        Event::new("cue").about(self.entity).with("clip", self.source.as_str()).with("name", &*self.name)
+    }
 }
 
 impl EventKind {

@@ -1,10 +1,10 @@
 //! Draws what is behind everything.
 
+use super::daylight::Daylight;
 use crate::render::{Scene, Target, depth_state};
 use glam::Mat4;
 
-/// sRGB. Fog is the same, so that far land melts into the sky.
-pub(super) const HORIZON: [f32; 3] = [0.78, 0.88, 0.98];
+/// sRGB.
 const STUDIO: [f32; 3] = [0.25, 0.27, 0.31];
 
 #[derive(Clone, Copy)]
@@ -12,6 +12,7 @@ pub(super) enum BackdropStyle {
     /// The clouds drift with `seconds`.
     Sky {
         seconds: f32,
+        daylight: Daylight,
     },
     Floor,
 }
@@ -28,7 +29,7 @@ impl Backdrop {
         let label = Some("backdrop");
         let uniforms = device.create_buffer(&wgpu::BufferDescriptor {
             label,
-            size: size_of::<[f32; 24]>() as u64,
+            size: size_of::<[f32; 36]>() as u64,
             usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
@@ -62,13 +63,14 @@ impl Backdrop {
     }
 
     pub fn draw(&self, queue: &wgpu::Queue, pass: &mut wgpu::RenderPass, scene: &Scene, look: BackdropStyle) {
-        let ((pipeline, group), seconds, [r, g, b]) = match look {
-            BackdropStyle::Sky { seconds } => (&self.sky, seconds, HORIZON),
-            BackdropStyle::Floor => (&self.floor, 0.0, STUDIO),
+        let ((pipeline, group), seconds, Daylight { light, horizon, zenith, sun, stars }) = match look {
+            BackdropStyle::Sky { seconds, daylight } => (&self.sky, seconds, daylight),
+            BackdropStyle::Floor => (&self.floor, 0.0, Daylight { horizon: STUDIO.into(), ..Daylight::at(0.5) }),
         };
         let turned = Mat4 { w_axis: glam::Vec4::W, ..scene.view };
         let [x, y, z, w] = (scene.projection * turned).inverse().to_cols_array_2d();
-        let uniforms = [x, y, z, w, scene.eye().extend(seconds).to_array(), [r, g, b, 1.0]];
+        let [light, horizon, zenith, sun] = [light, horizon, zenith, sun].map(|row| row.extend(stars).to_array());
+        let uniforms = [x, y, z, w, scene.eye().extend(seconds).to_array(), light, horizon, zenith, sun];
         queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, group, &[]);

@@ -3,6 +3,7 @@
 mod backdrop;
 mod bodies;
 mod canvas;
+mod daylight;
 mod error;
 mod lens;
 mod notices;
@@ -10,6 +11,7 @@ mod output;
 mod picture;
 mod play;
 mod screen;
+mod speakers;
 mod subject;
 mod theme;
 mod view;
@@ -19,6 +21,7 @@ pub use crate::render::gpu::GpuError;
 pub use error::AppError;
 pub use play::{Play, PlayOptions};
 pub use screen::Screen;
+pub use speakers::Speakers;
 pub use subject::Subject;
 pub use view::{Inspector, ViewOptions};
 pub use window::has_display;
@@ -28,6 +31,7 @@ use crate::Runtime;
 /// Opens the bundled world in a window, until that is closed.
 pub fn play(runtime: Runtime, options: &PlayOptions) -> Result<(), AppError> {
     let mut play = Play::new(runtime, options)?;
+    play.turn_sound_on();
     let shown = window::run(&mut play, options.frames, options.screenshot.as_deref());
     // What was built is saved even when the device or the display has failed.
     play.close().and(shown)

@@ -49,6 +49,15 @@ pub(super) fn tag(painter: &Painter, bottom_centre: Pos2, text: &str, size: f32,
     painter.galley(rect.min, galley, color);
 }
 
+/// The same for text that may need several lines, from the middle of its top. Gives its height.
+pub(super) fn paragraph(painter: &Painter, top: Pos2, text: &str, size: f32, color: Color32) -> f32 {
+    let galley = painter.layout(text.into(), FontId::proportional(size), color, painter.clip_rect().width() * 0.8);
+    let rect = Align2::CENTER_TOP.anchor_size(top, galley.size());
+    painter.rect_filled(rect.expand2(Vec2::new(6.0, 2.0)), 3, Color32::from_black_alpha(140));
+    painter.galley(rect.min, galley, color);
+    rect.height()
+}
+
 /// The id for a text field that is always being typed in.
 pub(super) fn focused(ui: &egui::Ui, name: &str) -> egui::Id {
     let id = egui::Id::unique(name);

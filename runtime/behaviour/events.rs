@@ -13,17 +13,19 @@ use crate::value::Value;
 pub(crate) const MAX_ROUNDS: usize = 8;
 
 impl Scope<'_> {
-    /// An event that a host raises.
-    pub fn emit(&mut self, event: &mut Event) {
+    /// An event that a host raises. True when any handler ran.
+    pub fn emit(&mut self, event: &mut Event) -> bool {
         if !event.name.contains(':') && BuiltInEvent::find(&event.name).is_none() {
             let warning = Diagnostic::warning(format!("the host emitted `{}`, which no pack can handle", event.name));
             let warning = warning.or_help(did_you_mean(&event.name, BuiltInEvent::names()));
             self.report(warning.with_help("a host's own events start with `host:`"));
         }
+        let before = self.state.handled;
         self.raise(event, None);
+        self.state.handled != before
     }
 
-    /// Runs an event's handlers: its entity's, its block's, and then every pack's. `kind` is its entity's type, where
+    /// Runs an event's handlers: its entity's, its block's, its item's, and then every pack's. `kind` is its entity's type, where
     /// that entity may be gone.
     pub(super) fn raise(&mut self, event: &mut Event, kind: Option<&Id>) {
         let (hooks, name) = (&self.load.content.hooks, event.name.clone());
@@ -39,8 +41,10 @@ impl Scope<'_> {
             }
             self.handle_all(&behaviour.on, &subject, event);
         }
-        if let Some((block, on)) = event.get("block").and_then(|id| hooks.blocks.get_key_value(id.as_str()?)) {
-            self.handle_all(on, &block.as_str().into(), event);
+        for (key, all) in [("block", &hooks.blocks), ("item", &hooks.items)] {
+            if let Some((id, on)) = event.get(key).and_then(|id| all.get_key_value(id.as_str()?)) {
+                self.handle_all(on, &id.as_str().into(), event);
+            }
         }
         for listener in hooks.listeners.get(&name).into_iter().flatten() {
             if self.lets_through(&listener.filter, event, kind.as_ref()) {
@@ -65,6 +69,7 @@ impl Scope<'_> {
             return;
         }
         let left = self.call(callback, event.entity, |runner, scope| {
+            scope.state.handled += 1;
             let mut left = runner.handle(callback.index, scope, subject, event)?;
             if left.cancelled && BuiltInEvent::find(&event.name).is_some_and(|built_in| !built_in.can_be_cancelled) {
                 let warning = Diagnostic::warning(format!("the event `{}` cannot be cancelled", event.name));
@@ -88,7 +93,7 @@ impl Scope<'_> {
         if !self.is_heard("hurt", hit.entity) || self.host.entity(hit.entity).is_none() {
             return;
         }
-        let point = hit.point.map_or(Value::Nil, |point| Value::List(point.to_array().map(Value::from).into()));
+        let point = hit.point.map_or(Value::Nil, Value::from);
         let event = Event::new("hurt").about(hit.entity).with("damage", hit.damage).with("point", point);
         let mut event =
             event.with_entity("attacker", hit.attacker).with("tag", hit.tag.as_deref().map_or(Value::Nil, Value::from));
@@ -111,6 +116,7 @@ impl Scope<'_> {
     }
 
     pub fn died(&mut self, id: u64, attacker: Option<u64>) {
+        self.stop_clips(id);
         if self.is_heard("death", id) {
             self.raise(&mut Event::new("death").about(id).with_entity("attacker", attacker), None);
         }
@@ -150,10 +156,14 @@ impl Scope<'_> {
             }
             return;
         };
-        if !content.has_pack(pack) || pending.kind.as_ref().is_some_and(|kind| content.entity_type(kind).is_none()) {
+        // A player's type may be the host's own, which no pack will ever bring.
+        let is_player = || entity.is_some_and(|id| self.host.players().is_ok_and(|players| players.contains(&id)));
+        if !content.has_pack(pack)
+            || pending.kind.as_ref().is_some_and(|kind| content.entity_type(kind).is_none() && !is_player())
+        {
             return self.state.ledger.timers.park(pending);
         }
         self.raise(&mut pending.event, pending.kind.as_ref());
-        self.state.emitted[1].push(pending.event);
+        self.state.emitted.push(pending.event);
     }
 }

@@ -4,10 +4,13 @@ use super::state::BehaviourState;
 use crate::content::Load;
 use crate::defs::{Assets, Behaviour, Callback};
 use crate::diagnostic::Diagnostic;
+use crate::dispatch::Dispatcher;
+use crate::effects::Effect;
 use crate::host::Host;
 use crate::ledger::Ledger;
 use crate::memory::MemoryPool;
 use crate::script::{Answer, HostScope, Runner, Scripts, TimeLimit, check_id};
+use glam::Vec3;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -15,6 +18,8 @@ pub(crate) struct Scope<'a> {
     pub host: &'a mut dyn Host,
     pub load: &'a Load,
     pub state: &'a mut BehaviourState,
+    /// Poses an entity whose parts a script or a rider needs.
+    pub dispatcher: &'a mut Dispatcher,
 }
 
 impl HostScope for Scope<'_> {
@@ -50,6 +55,23 @@ impl HostScope for Scope<'_> {
     fn removed(&mut self, id: u64) {
         self.state.ledger.forget(id);
         self.state.stops.forget(id);
+        self.state.ledger.rides.remove(id);
+    }
+
+    fn locate(&mut self, id: u64, name: &str) -> Option<Vec3> {
+        self.place_of(id, name)
+    }
+
+    fn start_effect(&mut self, effect: Effect) {
+        self.state.start_effect(self.load, effect);
+    }
+
+    fn report(&mut self, problem: Diagnostic) {
+        self.state.report(self.load, problem);
+    }
+
+    fn is_in_goal(&self) -> bool {
+        self.state.is_in_goal
     }
 
     fn command(&mut self, text: &str) -> Answer<String> {
@@ -58,16 +80,17 @@ impl HostScope for Scope<'_> {
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(host: &'a mut dyn Host, load: &'a Load, state: &'a mut BehaviourState) -> Self {
-        let mut scope = Self { host, load, state };
+    pub fn new(
+        host: &'a mut dyn Host,
+        load: &'a Load,
+        state: &'a mut BehaviourState,
+        dispatcher: &'a mut Dispatcher,
+    ) -> Self {
+        let mut scope = Self { host, load, state, dispatcher };
         while let Some(scripts) = scope.state.retired.pop() {
             scope.sweep(&scripts, true);
         }
         scope
-    }
-
-    pub(super) fn report(&mut self, problem: Diagnostic) {
-        self.state.report(self.load, problem);
     }
 
     pub(super) fn behaviour_of(&self, entity: u64) -> Option<&'a Behaviour> {

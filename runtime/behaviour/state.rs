@@ -1,14 +1,19 @@
 //! What lasts from one callback to the next.
 
+use super::outbox::Outbox;
 use super::stops::Stops;
-use crate::anim::AnimationEvent;
+use crate::anim::{AnimationEvent, EventKind};
 use crate::content::Load;
 use crate::diagnostic::{Diagnostic, ProblemLog};
-use crate::host::Event;
-use crate::ledger::Ledger;
+use crate::effects::{Effect, EffectKind};
+use crate::host::{EntityState, Event};
+use crate::id::Id;
+use crate::ledger::{Ledger, Pending};
 use crate::memory::MemoryPool;
 use crate::script::Scripts;
+use crate::senses::middle;
 use foldhash::{HashMap, HashSet};
+use glam::Vec3;
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
@@ -20,12 +25,17 @@ pub(crate) struct BehaviourState {
     pub problems: ProblemLog,
     pub memory: MemoryPool,
     pub stops: Stops,
-    /// The packs' own events that have been delivered and that the host has not taken: up to the start of the latest
-    /// tick, and since.
-    pub emitted: [Vec<Event>; 2],
+    /// The packs' own events that have been delivered.
+    pub emitted: Outbox<Event>,
+    pub effects: Outbox<Effect>,
     /// By the index of a type, and by that of a state: the ids to tick. Kept so that a tick allocates nothing.
     pub(super) ticking: Vec<Vec<u64>>,
     pub(super) in_state: Vec<Vec<u64>>,
+    /// Those that have no goal yet, and those that have taken the present one.
+    pub(super) choosing: [Vec<u64>; 2],
+    pub is_in_goal: bool,
+    /// How many handlers have run.
+    pub(super) handled: u64,
     /// The commands that are running, outermost first.
     pub(super) commands: Vec<String>,
     /// The entities whose `leave` is running, and how many changes of state are.
@@ -48,7 +58,11 @@ impl BehaviourState {
             problems: ProblemLog::default(),
             memory: MemoryPool::new(load.content.limits().entity_memory),
             stops: Stops::default(),
-            emitted: Default::default(),
+            emitted: Outbox::default(),
+            effects: Outbox::default(),
+            choosing: Default::default(),
+            is_in_goal: false,
+            handled: 0,
             ticking: Vec::new(),
             in_state: Vec::new(),
             commands: Vec::new(),
@@ -97,6 +111,49 @@ impl BehaviourState {
         if load.content.shows(&problem) && !load.identities.contains(&problem.identity()) {
             self.problems.add(problem, load.content.limits().diagnostics);
         }
+    }
+
+    pub fn start_effect(&mut self, load: &Load, effect: Effect) {
+        let limit = load.content.limits().effects;
+        if self.effects.this_tick() < limit {
+            return self.effects.push(effect);
+        }
+        let message =
+            format!("a tick is past the limit of {limit} sounds and bursts of particles, so later ones are left out");
+        self.report(load, Diagnostic::warning(message).in_pack(effect.id.namespace()));
+    }
+
+    /// Starts the sound or the particles that an animation names, if some pack has them. Most name the game's own.
+    pub fn start_effect_of(&mut self, load: &Load, event: &AnimationEvent, entity: &EntityState, place: Option<Vec3>) {
+        let (assets, pack) =
+            (&load.content.assets, load.content.entity_type(&entity.kind).map_or("", |kind| kind.pack()));
+        let found = match event.kind {
+            EventKind::Sound => {
+                assets.sounds.find(&event.effect, pack, self.ledger.time ^ entity.id).and_then(|(sound, variant)| {
+                    sound.check().map_err(|warning| self.report(load, warning)).ok()?;
+                    Some((variant.sound, EffectKind::Sound { volume: variant.volume, pitch: variant.pitch }))
+                })
+            }
+            EventKind::Particle => {
+                let def = assets.particles.get(&Id::qualified(&event.effect, pack));
+                def.map(|def| (def.id.clone(), EffectKind::Particles { count: def.count }))
+            }
+            EventKind::Timeline => None,
+        };
+        if let Some((id, kind)) = found {
+            let position = place.unwrap_or_else(|| middle(entity, assets));
+            self.start_effect(load, Effect { kind, id, position, entity: Some(entity.id) });
+        }
+    }
+
+    /// For a clip that the host plays, whose cues are found as it draws.
+    pub fn queue_cue(&mut self, load: &Load, event: &AnimationEvent) {
+        let limit = load.content.limits().queued_events;
+        if self.ledger.queue.len() < limit {
+            return self.ledger.queue.push(Pending::new(None, event.to_cue(), None));
+        }
+        let message = format!("the limit of {limit} events wait for a tick, so later cues reach no handler");
+        self.report(load, Diagnostic::warning(message).in_pack(event.source.namespace()));
     }
 
     /// Takes events whose entities have an `event` callback, for the next tick.

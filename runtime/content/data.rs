@@ -1,6 +1,7 @@
 //! A pack's data files, each read once for as long as its bytes stay the same.
 
 use super::LoadOptions;
+use super::sounds::{self, SoundEvents};
 use crate::block::BlockModel;
 use crate::diagnostic::Diagnostic;
 use crate::formats::import::{self, Imported};
@@ -25,12 +26,15 @@ pub(super) enum Parsed {
     BlockModel(Arc<BlockModel>),
     Stature(Arc<StatureFile>),
     Imported(Box<Imported>),
+    SoundEvents(SoundEvents),
 }
 
 impl DataFiles {
     pub fn read(pack: &Pack, previous: Option<&Self>, options: &LoadOptions) -> Self {
         let context = (pack.manifest.id.clone(), pack.manifest.engine_version);
-        let is_data = |key: &str| BlockModel::is_path(key) || StatureFile::is_path(key) || import::reads(key);
+        let is_data = |key: &str| {
+            BlockModel::is_path(key) || StatureFile::is_path(key) || import::reads(key) || key == sounds::EVENTS_FILE
+        };
         let files = pack.files.iter().filter(|(key, _)| is_data(key)).map(|(key, file)| {
             let kept = previous
                 .and_then(|previous| previous.0.get(key))
@@ -56,7 +60,12 @@ impl DataFiles {
 
 fn parse(pack: &Pack, key: &str, file: &PackFile, options: &LoadOptions, out: &mut Vec<Diagnostic>) -> Option<Parsed> {
     let (limits, namespace) = (&options.settings.limits, &*pack.manifest.id);
-    let source = file.text(limits.json_bytes, "JSON file").map_err(|error| out.push(error)).ok()?;
+    let source = file.text(limits.json_bytes, "JSON file");
+    if key == sounds::EVENTS_FILE {
+        let source = source.map_err(|error| out.push(error.into_warning())).ok()?;
+        return sounds::read_events(&source, limits, out).map(Parsed::SoundEvents);
+    }
+    let source = source.map_err(|error| out.push(error)).ok()?;
     if import::reads(key) {
         let (imported, mut diagnostics) = import::read(&source, key, namespace, pack.manifest.engine_version, limits);
         out.append(&mut diagnostics);

@@ -1,7 +1,7 @@
-//! Gathers what packs registered that belongs to no entity type: listeners, blocks' handlers, commands and settings.
+//! Gathers what packs registered that belongs to no entity type: listeners, blocks' and items' handlers, commands and settings.
 
 use super::version::Version;
-use crate::defs::{CommandDef, Handlers, Listener, Setting};
+use crate::defs::{CommandDef, Handlers, Listener, OwnHandlers, Setting};
 use crate::diagnostic::Diagnostic;
 use crate::id::Id;
 use foldhash::HashMap;
@@ -11,8 +11,9 @@ use std::collections::BTreeMap;
 pub(crate) struct Hooks {
     /// By the event's name, lowest pack first.
     pub listeners: HashMap<Id, Vec<Listener>>,
-    /// By the block's id.
+    /// By the block's id, and the item's.
     pub blocks: HashMap<Id, Handlers>,
+    pub items: HashMap<Id, Handlers>,
     pub commands: BTreeMap<String, CommandDef>,
 }
 
@@ -26,11 +27,13 @@ pub(super) fn link(versions: &[Version], out: &mut Vec<Diagnostic>) -> (Hooks, B
             let linked = Listener { callback: listener.callback.in_pack(pack), ..listener.clone() };
             hooks.listeners.entry(listener.event.clone()).or_default().push(linked);
         }
-        for block in &registrations.block_handlers {
+        let linked = |own: &OwnHandlers| {
             let mut handlers = Handlers::default();
-            handlers.absorb(&block.on, pack);
-            hooks.blocks.insert(block.id.clone(), handlers);
-        }
+            handlers.absorb(&own.on, pack);
+            (own.id.clone(), handlers)
+        };
+        hooks.blocks.extend(registrations.block_handlers.iter().map(linked));
+        hooks.items.extend(registrations.items.iter().map(|(item, _)| linked(item)));
         for command in &registrations.commands {
             let linked = CommandDef { run: command.run.in_pack(pack), ..command.clone() };
             if hooks.commands.insert(command.name.clone(), linked).is_some() {

@@ -4,11 +4,10 @@ use super::data::Parsed;
 use super::imports::LinkedImports;
 use super::looks::LookLinker;
 use super::version::{Files, Version};
-use super::{Content, LoadOptions, PackInfo, hooks, spelling, types};
+use super::{Content, LoadOptions, PackInfo, hooks, sounds, spelling, types};
 use crate::block::Blocks;
-use crate::defs::{Assets, Dynamic, EntityType, LayerShape};
+use crate::defs::{Assets, Dynamic, LayerShape};
 use crate::diagnostic::Diagnostic;
-use crate::host::TypeFacts;
 use crate::stature::Catalog;
 use crate::texture::Textures;
 use std::sync::Arc;
@@ -49,7 +48,16 @@ pub(super) fn content(
     types.push(types::placeholder(&mut linker));
     let program_count = linker.program_count;
 
-    let mut assets = Assets::new(textures, blocks, imports.clips.clone(), stature, options.settings.limits.clone());
+    let mut clips = imports.clips.clone();
+    for clip in registered().flat_map(|registrations| &registrations.clips) {
+        if clips.insert(clip.id.clone(), clip.clone()).is_some() {
+            out.push(Diagnostic::warning(format!("this replaces an earlier clip `{}`", clip.id)).at(&clip.span));
+        }
+    }
+    let items: foldhash::HashMap<_, _> =
+        registered().flat_map(|own| &own.items).map(|(item, kind)| (kind, &item.id)).collect();
+    types.iter_mut().for_each(|kind| kind.def.item = items.get(kind.id()).copied().cloned());
+    let mut assets = Assets::new(textures, blocks, clips, stature, options.settings.limits.clone());
     for kind in &types[..entity_count] {
         out.extend(kind.model().and_then(|model| assets.stature.check_model(kind.id(), kind.tags(), model)));
     }
@@ -60,13 +68,10 @@ pub(super) fn content(
     }
     let hooks;
     (hooks, assets.settings) = hooks::link(versions, out);
-    let facts = |kind: &EntityType| {
-        (
-            kind.id().clone(),
-            TypeFacts { health: kind.health(), tags: kind.tags().into(), states: kind.states().cloned().collect() },
-        )
-    };
-    assets.types = types[..types.len() - 1].iter().map(facts).collect();
+    assets.types = types[..types.len() - 1].iter().map(|kind| (kind.id().clone(), kind.facts())).collect();
+    assets.sounds = sounds::link(versions, out);
+    assets.particles = registered().flat_map(|own| &own.particles).map(|def| (def.id.clone(), def.clone())).collect();
+    assets.items = types.iter().filter_map(|kind| Some((kind.item()?.clone(), kind.id().clone()))).collect();
     let info = |Version { files: Files { pack, .. }, .. }: &Version| PackInfo {
         id: pack.manifest.id.to_string(),
         version: pack.manifest.version.to_string(),
@@ -77,6 +82,7 @@ pub(super) fn content(
     let content = Content {
         packs: versions.iter().map(info).collect(),
         is_dependency: versions.iter().map(|own| (own.files.pack.manifest.id.clone(), own.files.pack.quiet)).collect(),
+        has_cues: assets.clips.values().any(|clip| !clip.cues.is_empty()),
         assets: Arc::new(assets),
         kinds_by_address: kinds.iter().map(|(id, index)| (id.address(), *index)).collect(),
         kinds,

@@ -1,9 +1,12 @@
 //! Everything that the packs gave, at one moment.
 
 use super::hooks::Hooks;
+use crate::anim::AnimationEvent;
 use crate::block::Blocks;
-use crate::defs::{Assets, EntityType, Setting};
+use crate::defs::client::with_effect;
+use crate::defs::{Appearance, Assets, EntityType, Setting};
 use crate::diagnostic::Diagnostic;
+use crate::effects::Sound;
 use crate::host::EntityState;
 use crate::id::{Id, did_you_mean};
 use crate::limits::Limits;
@@ -29,6 +32,8 @@ pub struct Content {
     /// From each id of each geometry to the index of its type.
     pub(super) geometries: BTreeMap<Id, usize>,
     pub(crate) hooks: Hooks,
+    /// Whether any clip has a cue.
+    pub(crate) has_cues: bool,
     /// How many programs the types have between them.
     pub(crate) program_count: usize,
 }
@@ -112,9 +117,32 @@ impl Content {
         self.hooks.commands.iter().map(|(name, command)| (name.as_str(), command.help.as_str()))
     }
 
+    /// The ids of the items, sorted.
+    pub fn item_ids(&self) -> impl Iterator<Item = &Id> {
+        self.assets.items.keys()
+    }
+
+    /// The entity type that an item is when it lies in the world, which is also how to draw it.
+    pub fn item_kind(&self, item: &str) -> Option<&Id> {
+        self.assets.items.get(item)
+    }
+
+    /// The sound that an [`Effect`](crate::Effect) names.
+    pub fn sound(&self, id: &str) -> Option<&Sound> {
+        self.assets.sounds.by_id.get(id)
+    }
+
     /// What packs let players choose, in id order.
     pub fn settings(&self) -> impl Iterator<Item = &Setting> {
         self.assets.settings.values()
+    }
+
+    /// Fills in the sound or particle that a type's client entity maps a cue's short name to.
+    pub(crate) fn with_effect(&self, event: AnimationEvent, kind: &Id) -> AnimationEvent {
+        match self.entity_type(kind).map(|kind| &kind.appearance) {
+            Some(Appearance::Client(look)) => with_effect(event, &look.entity),
+            _ => event,
+        }
     }
 
     pub(crate) fn suggest_entity(&self, id: &str) -> Option<String> {

@@ -11,6 +11,7 @@ mod load;
 mod loaded;
 mod looks;
 mod options;
+mod sounds;
 mod spelling;
 mod textures;
 mod types;

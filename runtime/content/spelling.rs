@@ -84,6 +84,29 @@ pub(super) fn check(versions: &[Version], content: &Content, out: &mut Vec<Diagn
         }
     }
     check_filters(versions, content, out);
+    check_options(versions, content, out);
+}
+
+/// The seats of each type, and the blocks that it spawns on.
+fn check_options(versions: &[Version], content: &Content, out: &mut Vec<Diagnostic>) {
+    for options in versions.iter().flat_map(|version| &version.scripts.registrations().entities) {
+        let (id, model) = (&options.id, content.entity_type(&options.id).and_then(|kind| kind.model()));
+        for (seat, model) in options.seats.iter().flatten().filter_map(|seat| Some((seat, model?))) {
+            if !model.has_place(seat) {
+                let message = format!("`{id}` has no locator or part `{seat}`, so that seat is on top of its box");
+                out.push(
+                    Diagnostic::warning(message)
+                        .at(&line_of(options.span.as_ref(), "seats"))
+                        .or_help(model.suggest_place(seat)),
+                );
+            }
+        }
+        let is_misspelt = |block: &&Id| content.blocks().get(block).is_none() && content.has_pack(block.namespace());
+        for block in options.spawning.iter().flat_map(|spawning| &spawning.on).filter(is_misspelt) {
+            let warning = Diagnostic::warning(format!("there is no block `{block}` for `{id}` to spawn on"));
+            out.push(warning.at(&line_of(options.span.as_ref(), "spawning")).or_help(content.blocks().suggest(block)));
+        }
+    }
 }
 
 fn mentions_of<'a>(version: &'a Version, content: &'a Content) -> impl Iterator<Item = (&'a str, &'a Mention)> {
@@ -94,7 +117,13 @@ fn mentions_of<'a>(version: &'a Version, content: &'a Content) -> impl Iterator<
 fn handlers_of(version: &Version) -> impl Iterator<Item = (&str, Option<&Span>)> {
     let registered = version.scripts.registrations();
     let of_types = registered.entities.iter().flat_map(|own| own.behaviour.all_handlers().map(|on| (on, &own.span)));
-    let tables = of_types.chain(registered.block_handlers.iter().map(|own| (&own.on, &own.span)));
+    let tables = of_types.chain(
+        registered
+            .block_handlers
+            .iter()
+            .chain(registered.items.iter().map(|(item, _)| item))
+            .map(|own| (&own.on, &own.span)),
+    );
     let in_tables = tables.flat_map(|(on, span)| on.0.iter().map(|(name, _)| (name.as_str(), span.as_ref())));
     in_tables.chain(registered.listeners.iter().map(|listener| (listener.event.as_str(), listener.span.as_ref())))
 }
@@ -113,6 +142,14 @@ fn check_filters(versions: &[Version], content: &Content, out: &mut Vec<Diagnost
         }
         if let Some(block) = listener.filter.block.as_ref().filter(|block| content.blocks().get(block).is_none()) {
             warn("block", block, content.blocks().suggest(block));
+        }
+        if let Some(item) = listener
+            .filter
+            .item
+            .as_ref()
+            .filter(|item| content.item_kind(item).is_none() && content.blocks().get(item).is_none())
+        {
+            warn("item", item, did_you_mean(item, content.item_ids().map(Id::as_str)));
         }
     }
 }

@@ -4,6 +4,7 @@ use super::{Blend, Filter, Material, Setting};
 use crate::anim::Clip;
 use crate::block::{Block, Blocks, RenderMode, Side};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::effects::{ParticleDef, Sounds};
 use crate::host::TypeFacts;
 use crate::id::{Id, did_you_mean};
 use crate::limits::Limits;
@@ -30,6 +31,10 @@ pub(crate) struct Assets {
     pub limits: Limits,
     pub types: HashMap<Id, TypeFacts>,
     pub settings: BTreeMap<Id, Setting>,
+    pub sounds: Sounds,
+    pub particles: BTreeMap<Id, ParticleDef>,
+    /// From each item to the entity type that it is when dropped.
+    pub items: BTreeMap<Id, Id>,
 }
 
 /// A block as it is drawn outside a chunk: carried, held, or by itself.
@@ -62,8 +67,30 @@ impl Assets {
             .for_each(|block| _ = block.textures.set(Arc::downgrade(&textures)));
         let all = std::iter::once(Block::placeholder()).chain(blocks.ids().filter_map(|id| blocks.get(id)));
         let block_looks = all.map(|block| BlockLook { block: block.clone(), by_facing: Default::default() }).collect();
-        let (types, settings) = Default::default();
-        Self { revision: next_revision(), textures, blocks, block_looks, clips, stature, limits, types, settings }
+        let (types, settings, sounds, particles, items) = Default::default();
+        Self {
+            revision: next_revision(),
+            textures,
+            blocks,
+            block_looks,
+            clips,
+            stature,
+            limits,
+            types,
+            settings,
+            sounds,
+            particles,
+            items,
+        }
+    }
+
+    pub fn facts(&self, kind: &Id) -> &TypeFacts {
+        self.types.get(kind).unwrap_or(TypeFacts::UNKNOWN)
+    }
+
+    /// What a name means to a pack: the clip of exactly that id, or else the pack's own.
+    pub fn find_clip(&self, name: &str, pack: &str) -> Option<&Arc<Clip>> {
+        self.clips.get(name).or_else(|| self.clips.get(&Id::qualified(name, pack)))
     }
 
     /// Whether an entity of this type has a filter's `type` and `tag`. With no entity, it must ask for neither.

@@ -49,6 +49,14 @@ pub(crate) struct State {
     pub ends: Option<(u32, Id)>,
 }
 
+#[derive(Clone, Debug)]
+pub(crate) struct GoalDef {
+    pub name: Id,
+    /// Without one, it always holds.
+    pub when: Option<Callback>,
+    pub tick: Option<Callback>,
+}
+
 /// Each list has the definition's own callback first, and then those of the packs that extend it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Behaviour {
@@ -60,6 +68,8 @@ pub(crate) struct Behaviour {
     /// Sorted by name.
     pub states: Vec<State>,
     pub first_state: Option<Id>,
+    /// The most urgent first.
+    pub goals: Vec<GoalDef>,
 }
 
 impl Behaviour {
@@ -91,6 +101,16 @@ impl Behaviour {
         add_up(&mut self.event, &more.event, pack);
         self.on.absorb(&more.on, pack);
         self.first_state = more.first_state.clone().or(self.first_state.take());
+        let mut urgent = Vec::new();
+        for GoalDef { name, when, tick } in &more.goals {
+            let [when, tick] = [when, tick].map(|callback| callback.map(|callback| callback.in_pack(pack)));
+            let added = GoalDef { name: name.clone(), when, tick };
+            match self.goals.iter_mut().find(|goal| goal.name == *name) {
+                Some(goal) => *goal = added,
+                None => urgent.push(added),
+            }
+        }
+        self.goals.splice(..0, urgent);
         for added in &more.states {
             let at = self.states.binary_search_by(|state| state.name.cmp(&added.name)).unwrap_or_else(|at| {
                 let (enter, tick, leave, on) = Default::default();

@@ -1,7 +1,8 @@
 //! One kind of entity, as the loaded packs describe it.
 
 use super::client::ClientLook;
-use super::{EntityDef, Look};
+use super::{EntityDef, Look, Spawning};
+use crate::host::TypeFacts;
 use crate::id::Id;
 use crate::model::Model;
 use crate::value::EntityData;
@@ -78,9 +79,51 @@ impl EntityType {
         self.def.behaviour.states.iter().map(|state| &state.name)
     }
 
-    /// Whether it must be given to [`Runtime::tick`](crate::Runtime::tick): it has a `tick`, or `states`.
+    /// Whether it must be given to [`Runtime::tick`](crate::Runtime::tick): it has a `tick`, `states` or `goals`, or it
+    /// is a projectile.
     pub fn has_tick(&self) -> bool {
-        !self.def.behaviour.tick.is_empty() || !self.def.behaviour.states.is_empty()
+        let behaviour = &self.def.behaviour;
+        !(behaviour.tick.is_empty() && behaviour.states.is_empty() && behaviour.goals.is_empty())
+            || self.is_projectile()
+    }
+
+    /// True for one that the runtime moves, and that a host's physics should leave alone.
+    pub fn is_projectile(&self) -> bool {
+        self.def.projectile.is_some()
+    }
+
+    /// The item that it is, for the type of what `world.drop` leaves. Its `data` has the `count`.
+    pub fn item(&self) -> Option<&Id> {
+        self.def.item.as_ref()
+    }
+
+    /// Whether shots can hit it. They pass through projectiles and items.
+    pub fn is_target(&self) -> bool {
+        !self.is_projectile() && self.def.item.is_none()
+    }
+
+    /// Whether it keeps out of others that do. `None` leaves that to whether it is [on a path](crate::Runtime::on_paths).
+    pub fn pushes(&self) -> Option<bool> {
+        self.def.pushes.or((!self.def.behaviour.goals.is_empty()).then_some(true))
+    }
+
+    /// Its `spawning`.
+    pub fn spawning(&self) -> Option<&Spawning> {
+        self.def.spawning.as_ref()
+    }
+
+    pub(crate) fn facts(&self) -> TypeFacts {
+        TypeFacts {
+            health: self.health(),
+            tags: self.tags().into(),
+            states: self.states().cloned().collect(),
+            seats: self.def.seats.clone().unwrap_or_default(),
+            size: self.size,
+            gravity: self.gravity(),
+            model: self.model().cloned(),
+            is_projectile: self.is_projectile(),
+            is_target: self.is_target(),
+        }
     }
 
     /// False for a type that asked to be left out of pickers, such as a player.

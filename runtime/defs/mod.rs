@@ -12,9 +12,10 @@ mod renderer;
 mod setting;
 
 pub(crate) use assets::{Assets, BlockLook, NO_NAME};
-pub(crate) use behaviour::{Behaviour, Callback, Filter, Handlers, Listener, OwnHandlers, State};
+pub(crate) use behaviour::{Behaviour, Callback, Filter, GoalDef, Handlers, Listener, OwnHandlers, State};
 pub(crate) use clip_player::{ClipMoment, ClipPlayer};
-pub(crate) use entity::{CommandDef, EntityDef, EntityOptions};
+pub use entity::Spawning;
+pub(crate) use entity::{CommandDef, EntityDef, EntityOptions, Projectile};
 pub(crate) use entity_type::Appearance;
 pub use entity_type::EntityType;
 pub(crate) use look::{Anchor, Look, LookProgram, Paint, Pass, PassShape};

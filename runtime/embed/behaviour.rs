@@ -24,7 +24,7 @@ impl Runtime {
     pub const ROUNDS: usize = crate::behaviour::MAX_ROUNDS;
 
     pub(crate) fn scope<'a>(&'a mut self, host: &'a mut dyn Host) -> Scope<'a> {
-        Scope::new(host, &self.load, &mut self.behaviour)
+        Scope::new(host, &self.load, &mut self.behaviour, &mut self.dispatcher)
     }
 
     /// Runs some callbacks, and then the handlers of what those emit.
@@ -41,7 +41,8 @@ impl Runtime {
     }
 
     /// Runs one game tick of scripts: `event` for each animation event since the last, the handlers of `tick`, the ticks
-    /// of each of `ids` whose type [has one](crate::EntityType::has_tick), and the timers that run out. Types go in id
+    /// of each of `ids` whose type [has one](crate::EntityType::has_tick), and the timers that run out. It also moves on
+    /// played clips, projectiles and paths. Types go in id
     /// order, and each type's entities in the order given.
     pub fn tick(&mut self, host: &mut dyn Host, ids: &[u64]) {
         self.scope(host).tick(ids);
@@ -58,9 +59,10 @@ impl Runtime {
         self.scope(host).hurt(hit);
     }
 
-    /// Runs an event's handlers now, and leaves in it what they changed. With none, it never enters Lua.
-    pub fn emit(&mut self, host: &mut dyn Host, event: &mut Event) {
-        self.with_events(host, |scope| scope.emit(event));
+    /// Runs an event's handlers now, and leaves in it what they changed. True when there were any. With none, it
+    /// never enters Lua.
+    pub fn emit(&mut self, host: &mut dyn Host, event: &mut Event) -> bool {
+        self.with_events(host, |scope| scope.emit(event))
     }
 
     /// Says that the host has added an entity, which enters its first state and has its `spawn` event. Call it neither
@@ -94,7 +96,7 @@ impl Runtime {
     /// The events that packs have emitted since the last call, timers' included, as their handlers left them. Call it
     /// each tick: none is kept past the end of the tick after its own.
     pub fn take_emitted(&mut self) -> Vec<Event> {
-        self.behaviour.emitted.iter_mut().flat_map(|events| events.drain(..)).collect()
+        self.behaviour.emitted.take()
     }
 
     /// Runs a command that a pack registered, or `mobsmith:set`, and gives its reply. `None` when there is no command

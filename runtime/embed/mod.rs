@@ -1,5 +1,6 @@
 //! [`Runtime`], the one object that a host holds.
 
+mod acting;
 mod behaviour;
 mod builder;
 mod check;

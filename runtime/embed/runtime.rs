@@ -1,6 +1,7 @@
 //! The runtime: its content, reloading, and posing.
 
 use super::Reload;
+use super::acting::HostClipTimes;
 use super::reloader::{Built, Reloader};
 use crate::anim::AnimationEvent;
 use crate::behaviour::BehaviourState;
@@ -25,6 +26,7 @@ pub struct Runtime {
     reloader: Option<Reloader>,
     pub(super) dispatcher: Dispatcher,
     pub(super) behaviour: BehaviourState,
+    pub(super) host_clip_times: HostClipTimes,
 }
 
 /// What one pack's scripts cost.
@@ -42,7 +44,14 @@ pub struct PackUsage {
 impl Runtime {
     pub(super) fn new(load: Arc<Load>, options: LoadOptions, reloader: Option<Reloader>) -> Self {
         let dispatcher = Dispatcher::new(options.threads, &load.content);
-        Self { behaviour: BehaviourState::new(&load, options.settings.seed), load, options, reloader, dispatcher }
+        Self {
+            behaviour: BehaviourState::new(&load, options.settings.seed),
+            host_clip_times: HostClipTimes::default(),
+            load,
+            options,
+            reloader,
+            dispatcher,
+        }
     }
 
     /// The same content with fresh VMs and no animation state. It watches nothing, and prints to `printer`.
@@ -122,6 +131,7 @@ impl Runtime {
     pub fn advance(&mut self, seconds: f32, entities: &[EntityState]) {
         let seconds = if seconds.is_finite() { seconds.max(0.0) } else { 0.0 };
         self.dispatcher.advance(&self.load, seconds, entities);
+        self.sound_cues(entities);
         self.behaviour.queue_events(&self.load, &mut self.dispatcher.heard_events);
         self.collect_problems();
     }

@@ -17,8 +17,13 @@ pub struct Snapshot {
 impl Runtime {
     /// What packs have under way, to store with the world. Give it the entities that are stored too.
     pub fn save<'a>(&self, entities: impl IntoIterator<Item = &'a EntityState>) -> SavedState {
-        let state_of = |entity: &EntityState| Some((entity.id, entity.entered_state()?.clone(), entity.state_ticks()));
-        SavedState::new(self.behaviour.ledger.clone(), entities.into_iter().filter_map(state_of).collect())
+        let mut saved = SavedState::new(self.behaviour.ledger.clone());
+        for entity in entities {
+            saved.states.extend(entity.entered_state().map(|name| (entity.id, name.clone(), entity.state_ticks())));
+            saved.clips.extend((!entity.played().is_empty()).then(|| (entity.id, entity.played().to_vec())));
+            saved.paces.extend((entity.pace() != 1.0).then(|| (entity.id, entity.pace())));
+        }
+        saved
     }
 
     /// Replaces all that is under way. Call it once the host has its entities again. No callback runs, and what belongs
@@ -30,6 +35,13 @@ impl Runtime {
         let mut lost = 0;
         for (id, name, ticks) in saved.states {
             host.entity_mut(id).map_or_else(|| lost += 1, |entity| entity.set_state(Some(&name), ticks));
+        }
+        for (id, clips) in saved.clips {
+            host.entity_mut(id).into_iter().for_each(|entity| entity.played_mut().clone_from(&clips));
+            self.behaviour.ledger.playing.insert(id);
+        }
+        for (id, pace) in saved.paces {
+            host.entity_mut(id).into_iter().for_each(|entity| entity.set_pace(pace));
         }
         if lost > 0 {
             let message = format!("the host lacks {lost} of the entities that were saved, so their states are lost");

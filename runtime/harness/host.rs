@@ -1,7 +1,7 @@
 //! A test's runtime and world.
 
 use crate::world::{CHUNK, World};
-use crate::{DrawList, Host, Runtime, View};
+use crate::{DrawList, Effect, Host, Runtime, View};
 use glam::{Affine3A, IVec3};
 
 const TICK_SECONDS: f32 = 1.0 / 20.0;
@@ -9,12 +9,28 @@ const TICK_SECONDS: f32 = 1.0 / 20.0;
 pub(super) struct TestHost {
     pub runtime: Runtime,
     pub world: World,
+    /// The runtime keeps them for a tick, and a test may ask after many.
+    effects: Vec<Effect>,
 }
 
 impl TestHost {
+    pub fn new(runtime: Runtime) -> Self {
+        Self { world: World::flat(runtime.content().clone()), runtime, effects: Vec::new() }
+    }
+
     pub fn tick(&mut self) {
-        self.world.tick(&mut self.runtime);
+        self.tick_world();
         self.runtime.advance(TICK_SECONDS, self.world.settled());
+    }
+
+    pub fn tick_world(&mut self) {
+        self.effects.extend(self.runtime.take_effects());
+        self.world.tick(&mut self.runtime);
+    }
+
+    pub fn take_effects(&mut self) -> Vec<Effect> {
+        self.effects.extend(self.runtime.take_effects());
+        std::mem::take(&mut self.effects)
     }
 
     /// Saves the world in memory, and opens that in a new runtime, whose scripts have forgotten their variables.
@@ -23,7 +39,8 @@ impl TestHost {
         let mut world = World::from_json(&self.world.to_json(&self.runtime)?, &mut runtime)?;
         world.carry_on_from(&self.world);
         runtime.set_animation(&self.runtime.animation());
-        let old = std::mem::replace(self, Self { runtime, world });
+        let effects = self.take_effects();
+        let old = std::mem::replace(self, Self { runtime, world, effects });
         // An error from before the restart must still fail the test.
         old.runtime.callback_diagnostics().iter().for_each(|problem| self.runtime.report(problem.clone()));
         Ok(())
@@ -38,7 +55,7 @@ impl TestHost {
     /// Every entity, and every block that the test has placed.
     pub fn scene(&mut self) -> DrawList {
         self.caught_up();
-        let (Self { runtime, world }, mut list) = (self, DrawList::default());
+        let (Self { runtime, world, .. }, mut list) = (self, DrawList::default());
         runtime.draw(world.settled(), &View::all(), &mut list);
         let mut chunks: Vec<_> = world.chunks().collect();
         chunks.sort_by_key(IVec3::to_array);

@@ -9,6 +9,8 @@ mod edits;
 mod host;
 mod inputs;
 mod junit;
+mod outputs;
+mod players;
 mod poses;
 mod run;
 mod scope;

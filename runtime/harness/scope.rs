@@ -5,16 +5,16 @@ use super::camera::Framing;
 use super::edits::Edits;
 use super::host::TestHost;
 use super::snapshots::{Snapshots, check_name};
-use super::{check_inputs, poses, set_input};
+use super::{check_inputs, outputs, players, poses, set_input};
 use crate::defs::Assets;
 use crate::ledger::Ledger;
 use crate::memory::MemoryPool;
 use crate::pack::Pack;
 use crate::render::headless::{GpuError, Headless, bounds_of};
 use crate::script::{Answer, HostScope, TimeLimit};
-use crate::world::World;
-use crate::{Diagnostic, EntityState, Hit, Host, HostError, Runtime, Shot, Value};
+use crate::{Diagnostic, Effect, EntityState, Hit, Host, HostError, Runtime, Shot, Value};
 use foldhash::HashSet;
+use glam::Vec3;
 use parking_lot::Mutex;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -75,6 +75,19 @@ impl HostScope for TestScope<'_> {
         self.host.runtime.despawned(&mut self.host.world, id);
     }
 
+    fn locate(&mut self, id: u64, name: &str) -> Option<Vec3> {
+        self.host.caught_up();
+        self.host.runtime.scope(&mut self.host.world).locate(id, name)
+    }
+
+    fn start_effect(&mut self, effect: Effect) {
+        self.host.runtime.scope(&mut self.host.world).start_effect(effect);
+    }
+
+    fn report(&mut self, problem: Diagnostic) {
+        self.host.runtime.report(problem);
+    }
+
     // A test runs outside the packs' VMs, so what it sets off runs at once.
 
     fn command(&mut self, text: &str) -> Answer<String> {
@@ -82,7 +95,7 @@ impl HostScope for TestScope<'_> {
         let reply = self.host.world.command_without_steps(&mut self.host.runtime, text);
         for _ in 0..self.host.world.take_steps() {
             self.check_time().map_err(HostError::new)?;
-            self.host.world.tick(&mut self.host.runtime);
+            self.host.tick_world();
         }
         reply
     }
@@ -115,7 +128,13 @@ impl HostScope for TestScope<'_> {
             "remove" => self.edits.remove(path()?).map(|()| Value::Nil),
             "restart" => self.host.restart().map(|()| Value::Nil),
             "reload" => self.reload(),
-            _ => Err(format!("there is no request `{name}`")),
+            "settle" => {
+                self.settle();
+                Ok(Value::Nil)
+            }
+            "effects" => Ok(outputs::effects(self.host.take_effects())),
+            "hud" => Ok(outputs::hud(&self.host.runtime)),
+            _ => players::request(&mut self.host, &self.edits.pack.manifest.id, name, arguments),
         });
         reply.map_err(HostError::new)
     }
@@ -130,7 +149,7 @@ impl<'a> TestScope<'a> {
         churns: bool,
     ) -> Self {
         let first_load = runtime.content().clone();
-        let host = TestHost { world: World::flat(runtime.content().clone()), runtime };
+        let host = TestHost::new(runtime);
         let scope = Self {
             host,
             edits: Edits::new(pack),

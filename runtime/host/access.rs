@@ -3,6 +3,8 @@
 use super::{Call, EntityState, HostValue};
 use crate::block::Side;
 use crate::id::Id;
+use crate::navigation::Voxels;
+use crate::stature::BodyHit;
 use glam::{IVec3, Vec3};
 use std::sync::Arc;
 
@@ -50,6 +52,17 @@ impl Shot {
     pub fn new(from: Vec3, direction: Vec3, damage: f32) -> Self {
         Self { from, direction: direction.normalize_or_zero(), range: 128.0, damage, attacker: None }
     }
+
+    /// The blow that it deals an entity, once the region that it `landed` in has multiplied it.
+    pub fn hit(&self, entity: u64, landed: Option<BodyHit>) -> Hit {
+        let region = landed.and_then(|landed| landed.region);
+        Hit {
+            tag: region.map(|region| region.tag().clone()),
+            point: landed.map(|landed| landed.point),
+            attacker: self.attacker,
+            ..Hit::new(entity, self.damage * region.map_or(1.0, |region| region.multiplier()))
+        }
+    }
 }
 
 /// A blow that has landed.
@@ -91,6 +104,20 @@ pub struct Nearby<'a> {
     pub limit: usize,
     /// Whether an entity passes the script's filter.
     pub admits: &'a dyn Fn(&EntityState) -> bool,
+}
+
+/// What a player's keys ask for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Input {
+    /// -1 to 1.
+    pub forward: f32,
+    /// -1 to 1, positive to the right.
+    pub strafe: f32,
+    /// Whether the key to jump is down.
+    pub jump: bool,
+    /// Whether the key to sneak is down.
+    pub sneak: bool,
 }
 
 /// A world that scripts can act on. Only the two lookups are required; by default the rest raise a Lua error.
@@ -162,6 +189,43 @@ pub trait Host {
     /// `world.shoot`.
     fn shoot(&mut self, _shot: &Shot) -> Result<Option<Hit>, HostError> {
         unsupported("world.shoot")
+    }
+
+    /// The hit that a shot would make, with nothing hurt: for `world.raycast` and projectiles. A host without it has
+    /// every entity that [`search`](Self::search) finds along the ray tried.
+    fn trace(&mut self, _shot: &Shot) -> Result<Option<Hit>, HostError> {
+        unsupported("world.raycast")
+    }
+
+    /// What paths and rays meet. Without it, they ask [`block`](Self::block), which is slower.
+    fn voxels(&self) -> Option<&dyn Voxels> {
+        None
+    }
+
+    /// `world.daytime`: 0 is midnight, and 0.5 noon.
+    fn daytime(&self) -> Result<f32, HostError> {
+        unsupported("world.daytime")
+    }
+
+    /// `player.input`. `None` for an entity that is no player.
+    fn input(&self, _player: u64) -> Option<Input> {
+        None
+    }
+
+    /// `player.held`: the id of the item or block in its hand.
+    fn held(&self, _player: u64) -> Option<&Id> {
+        None
+    }
+
+    /// `player:count`.
+    fn count_items(&self, _player: u64, _item: &Id) -> Result<u32, HostError> {
+        unsupported("player:count")
+    }
+
+    /// `player:give` and, with a negative `count`, `player:take`. False, with nothing changed, when there is no room
+    /// or there are too few.
+    fn add_items(&mut self, _player: u64, _item: &Id, _count: i64) -> Result<bool, HostError> {
+        unsupported("player:give")
     }
 
     /// `world.getBlock`: a block's id and facing, or `None` for air.

@@ -2,8 +2,10 @@
 
 use super::EntityState;
 use crate::id::Id;
+use crate::model::Model;
 use crate::value::widen;
-use glam::Vec3Swizzles;
+use glam::{Vec3, Vec3Swizzles};
+use std::sync::Arc;
 
 const TICKS_A_SECOND: f32 = 20.0;
 
@@ -26,6 +28,29 @@ pub(crate) struct TypeFacts {
     pub health: f32,
     pub tags: Vec<String>,
     pub states: Vec<Id>,
+    pub seats: Vec<Id>,
+    /// Its box, in blocks.
+    pub size: Vec3,
+    pub gravity: f32,
+    pub model: Option<Arc<Model>>,
+    pub is_projectile: bool,
+    /// False for what shots pass through.
+    pub is_target: bool,
+}
+
+impl TypeFacts {
+    /// For a type that no pack defines, which is mostly a host's own player.
+    pub const UNKNOWN: &Self = &Self {
+        health: 20.0,
+        tags: Vec::new(),
+        states: Vec::new(),
+        seats: Vec::new(),
+        size: Vec3::new(0.6, 1.8, 0.6),
+        gravity: 1.0,
+        model: None,
+        is_projectile: false,
+        is_target: true,
+    };
 }
 
 type WriteText = fn(&mut EntityState, Option<&str>);
@@ -90,6 +115,7 @@ fields! {
     LastHit ["lastHit"] Access::Text(EntityState::last_hit, None);
     Name ["name"] Access::Text(EntityState::name, Some(EntityState::set_name));
     State ["state"] Access::Text(|entity| entity.state().map(|name| name.as_str()), None);
+    Pace ["pace"] Access::Number(EntityState::pace, Some(EntityState::set_pace));
     MaxHealth ["maxHealth"] Access::OfType(|facts| facts.health);
 
     LimbSwing ["query.modified_distance_moved"] Access::Number(|entity| entity.limb_swing, None);

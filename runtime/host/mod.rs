@@ -10,12 +10,12 @@ mod played;
 mod state;
 
 pub(crate) use access::split_command;
-pub use access::{Hit, Host, HostError, Nearby, Shot};
+pub use access::{Hit, Host, HostError, Input, Nearby, Shot};
 pub use call::Call;
 pub(crate) use crowd::{Crowd, TimeStep};
 pub(crate) use event::{BuiltInEvent, Subject};
 pub use event::{Event, HostValue};
 pub(crate) use fields::{Access, Field, TypeFacts};
 pub use module::HostModule;
-pub(crate) use played::PlayedClip;
+pub(crate) use played::{PlayedClip, TICK_SECONDS};
 pub use state::{EntityState, PlayingClip};

@@ -8,6 +8,7 @@ use crate::value::{EntityData, Value};
 use glam::Vec3;
 use std::sync::Arc;
 
+const MAX_PACE: f32 = 1000.0;
 const MAX_LIMB_SWING: f32 = (1 << 20) as f32;
 /// Below this, about an hour, `age` alone is good to a hundredth of a tick.
 const MIN_COARSE_AGE: f64 = (1 << 16) as f64;
@@ -83,6 +84,8 @@ struct Extras {
     variables: Vec<(Id, Value)>,
     clips: Vec<PlayingClip>,
     played: Vec<PlayedClip>,
+    /// `None` for 1.
+    pace: Option<f32>,
     charge: Charge,
 }
 
@@ -324,6 +327,34 @@ impl EntityState {
     /// The clips that scripts play on it, in order.
     pub(crate) fn played(&self) -> &[PlayedClip] {
         self.extras.0.as_ref().map_or(&[], |extras| &extras.played)
+    }
+
+    pub(crate) fn played_mut(&mut self) -> &mut Vec<PlayedClip> {
+        &mut self.extras_mut().played
+    }
+
+    /// What its type's speed is multiplied by when it wanders or goes somewhere: `entity.pace` in Lua.
+    #[inline]
+    pub fn pace(&self) -> f32 {
+        self.extras.0.as_ref().and_then(|extras| extras.pace).unwrap_or(1.0)
+    }
+
+    pub(crate) fn set_pace(&mut self, pace: f32) {
+        let pace = if pace > 0.0 { pace.min(MAX_PACE) } else { 0.0 };
+        if pace != self.pace() {
+            self.extras_mut().pace = Some(pace).filter(|pace| *pace != 1.0);
+        }
+    }
+
+    /// Its box as it is now, given its type's. A baby's is half the size.
+    #[inline]
+    pub fn size(&self, of_type: Vec3) -> Vec3 {
+        self.stature().map_or(of_type, |stature| stature.size(of_type)) * if self.young { 0.5 } else { 1.0 }
+    }
+
+    /// Blocks from its feet to its eyes, given its type's box.
+    pub fn eye_height(&self, of_type: Vec3) -> f32 {
+        self.stature().unwrap_or(&Stature::default()).eye_height(of_type) * if self.young { 0.5 } else { 1.0 }
     }
 
     /// The clips that the host plays on it, in order.

@@ -1,14 +1,20 @@
-//! What packs have under way in a world, as names and numbers: time, events, timers, data and settings.
+//! What packs have under way in a world, as names and numbers: time, events, timers, data, settings, paths and rides.
 //!
 //! It holds no function and knows no Lua, which is why all of it lives through a reload and a save.
 
+mod hud;
 mod pending;
+mod rides;
 mod rolls;
+mod routes;
 mod saved;
 mod timers;
 
+pub use hud::HudItem;
 pub(crate) use pending::{Pending, Queue};
+pub(crate) use rides::{Ride, Rides};
 pub(crate) use rolls::{Rolls, Stream};
+pub(crate) use routes::{LongSearch, Need, Route, Routes, Target, TrailKey};
 pub use saved::SavedState;
 pub(crate) use timers::Timers;
 
@@ -17,7 +23,7 @@ use crate::id::Id;
 use crate::memory::MemoryPool;
 use crate::value::{EntityData, Value};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -33,17 +39,40 @@ pub(crate) struct Ledger {
     /// Only those that someone has set.
     pub settings: BTreeMap<Id, Value>,
     pub rolls: Rolls,
+    pub routes: Routes,
+    /// The name of the goal that each entity is pursuing.
+    pub goals: BTreeMap<u64, Id>,
+    /// By the projectile's id.
+    pub flights: BTreeMap<u64, Flight>,
+    pub rides: Rides,
+    /// The latest tick after which riders were put in their seats.
+    pub seated_in: u64,
+    /// The entities that scripts play clips on. The clips are with each entity, since drawing needs them.
+    #[serde(skip)]
+    pub playing: BTreeSet<u64>,
+    pub hud: BTreeMap<Id, HudItem>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Flight {
+    /// The entity that launched it, which it passes through and which its hit is from.
+    pub owner: Option<u64>,
+    pub ticks: u32,
 }
 
 impl Ledger {
     pub fn begin_tick(&mut self) {
         self.time = self.time.saturating_add(1);
         self.rolls.forget();
+        self.hud.retain(|_, item| item.ends.is_none_or(|end| end > self.time));
     }
 
     /// Drops what ends with an entity.
     pub fn forget(&mut self, entity: u64) {
         self.timers.cancel(Some(entity), None);
+        self.routes.by_entity.remove(&entity);
+        self.goals.remove(&entity);
+        self.flights.remove(&entity);
     }
 
     /// Counts the memory of one that has been cloned or read.

@@ -11,6 +11,7 @@ mod lint;
 mod matrices;
 mod mesh;
 mod packet;
+mod places;
 mod pose;
 
 pub(crate) use baked::{Baby, Model, Part, fits_pattern};

@@ -5,7 +5,7 @@ use crate::limits::Limits;
 pub(super) const MANIFESTS: [&str; 3] = ["pack.json", "manifest.json", "pack.mcmeta"];
 
 /// Each content folder, and the extensions that are read from it.
-const CONTENT: [(&str, &[&str]); 13] = [
+const CONTENT: [(&str, &[&str]); 14] = [
     ("scripts", &["lua"]),
     ("lib", &["lua"]),
     ("tests", &["lua"]),
@@ -19,6 +19,7 @@ const CONTENT: [(&str, &[&str]); 13] = [
     ("attachables", &["json"]),
     ("materials", &["material"]),
     ("data", &["json"]),
+    ("sounds", &["ogg", "wav", "json"]),
 ];
 
 /// How many folders may lie between a source and a pack in it.
@@ -131,6 +132,7 @@ pub(super) fn size_limit(name: &str, limits: &Limits) -> u64 {
     const IMAGE_METADATA: u64 = 1 << 20;
     match &*extension(name) {
         "lua" => limits.script_bytes as u64,
+        "ogg" | "wav" => limits.sound_bytes as u64,
         "png" | "tga" => u64::from(limits.texture_side).pow(2).saturating_mul(4).saturating_add(IMAGE_METADATA),
         _ => limits.json_bytes as u64,
     }
@@ -151,7 +153,11 @@ pub(super) fn is_pack(list: ListFolder, prefix: &str) -> bool {
     let children = list(prefix);
     // A folder of packs may hold a pack that is called `lib` or `models`.
     let is_content = |child: &Child| {
-        child.is_folder && is_content_folder(&child.name) && !has_manifest(&list(&format!("{prefix}{}/", child.name)))
+        // Sounds alone make no pack: they need something to play them.
+        child.is_folder
+            && is_content_folder(&child.name)
+            && !child.name.eq_ignore_ascii_case("sounds")
+            && !has_manifest(&list(&format!("{prefix}{}/", child.name)))
     };
     has_manifest(&children) || children.iter().any(is_content)
 }

@@ -1,9 +1,10 @@
 //! The world as scripts reach it.
 
-use super::World;
 use super::clock::Deferred;
+use super::{PlayerInput, World};
 use crate::block::Side;
-use crate::{EntityState, Hit, Host, HostError, Id, Nearby, Shot};
+use crate::navigation::Voxels;
+use crate::{EntityState, Hit, Host, HostError, Id, Input, Nearby, Shot};
 use glam::{IVec3, Vec3};
 
 fn unknown(what: &str, id: &Id, help: Option<String>) -> HostError {
@@ -38,7 +39,7 @@ impl Host for World {
     }
 
     fn remove(&mut self, id: u64) -> Result<(), HostError> {
-        if self.player.as_ref().is_some_and(|player| player.id() == id) {
+        if self.player_with_id(id).is_ok() {
             return Err(HostError::new("the player cannot be removed"));
         }
         if let Some(index) = self.population.index_of(id) {
@@ -70,7 +71,7 @@ impl Host for World {
     }
 
     fn players(&self) -> Result<Vec<u64>, HostError> {
-        Ok(self.player.iter().map(|player| player.id()).collect())
+        Ok(self.players.iter().map(|player| player.id()).collect())
     }
 
     fn delivers_events(&self) -> bool {
@@ -78,7 +79,36 @@ impl Host for World {
     }
 
     fn shoot(&mut self, shot: &Shot) -> Result<Option<Hit>, HostError> {
-        self.trace(shot).map(|hit| self.defer(Deferred::Hit(hit.clone())).map(|()| hit)).transpose()
+        self.aim(shot, None).map(|hit| self.defer(Deferred::Hit(hit.clone())).map(|()| hit)).transpose()
+    }
+
+    fn trace(&mut self, shot: &Shot) -> Result<Option<Hit>, HostError> {
+        Ok(self.aim(shot, None))
+    }
+
+    fn voxels(&self) -> Option<&dyn Voxels> {
+        Some(&self.terrain)
+    }
+
+    fn daytime(&self) -> Result<f32, HostError> {
+        Ok(self.day.time())
+    }
+
+    fn input(&self, player: u64) -> Option<Input> {
+        let PlayerInput { forward, right, jump, descend, .. } = self.player_with_id(player).ok()?.keys();
+        Some(Input { forward, strafe: right, jump, sneak: descend })
+    }
+
+    fn held(&self, player: u64) -> Option<&Id> {
+        self.player_with_id(player).ok()?.held()
+    }
+
+    fn count_items(&self, player: u64, item: &Id) -> Result<u32, HostError> {
+        Ok(self.player_with_id(player)?.count(item))
+    }
+
+    fn add_items(&mut self, player: u64, item: &Id, count: i64) -> Result<bool, HostError> {
+        Ok(self.player_with_id_mut(player)?.add_items(item, count))
     }
 
     fn block(&self, at: IVec3) -> Result<Option<(Id, Side)>, HostError> {
@@ -94,7 +124,7 @@ impl Host for World {
     }
 
     fn has_command(&self, name: &str) -> bool {
-        Self::is_own_command(name)
+        self.is_own_command(name)
     }
 
     fn command(&mut self, text: &str) -> Result<String, HostError> {

@@ -2,10 +2,11 @@
 
 use super::terrain::{Fill, MAX_COORDINATE, Placed, Terrain};
 use crate::block::{Bounds, Side};
+use crate::navigation::{Voxel, Voxels, cells_along};
 use glam::{IVec3, Vec3};
 
-/// Blocks. No ray is followed through the terrain for longer.
-const MAX_RAY_LENGTH: f32 = 1024.0;
+/// Blocks. No ground is looked for further down.
+const MAX_DROP: f32 = 1024.0;
 
 /// Where a ray met a block.
 #[derive(Clone, Copy, Debug)]
@@ -74,7 +75,7 @@ impl Terrain {
 
     /// The top of the highest box under or around `point`, within `max_drop`.
     pub(super) fn ground_below(&self, point: Vec3, max_drop: f32) -> Option<f32> {
-        let (start, lowest) = (cell_of(point), point.y - max_drop.min(MAX_RAY_LENGTH));
+        let (start, lowest) = (cell_of(point), point.y - max_drop.min(MAX_DROP));
         let top_in = |y| {
             let at = start.with_y(y);
             let (placed, inside) = (self.get(at)?, point - at.as_vec3());
@@ -94,51 +95,60 @@ impl Terrain {
         while let Some(top) = self.top_around(point) {
             point.y = top;
         }
-        point.with_y(self.ground_below(point, MAX_RAY_LENGTH).unwrap_or(point.y))
+        point.with_y(self.ground_below(point, MAX_DROP).unwrap_or(point.y))
     }
 
     pub(super) fn clip(&self, from: Vec3, direction: Vec3, range: f32) -> f32 {
-        let above = from.y - self.floor as f32;
-        let range = if direction.y < 0.0 { range.min(above.max(0.0) / -direction.y) } else { range };
-        let hit = self.cast(from, direction, range, |placed| placed.shape().boxes().iter().copied());
-        hit.map_or(range, |hit| hit.distance)
+        self.cast(from, direction, range).map_or(range, |(distance, _)| distance)
     }
 
     /// The first block whose outline a ray meets. It passes through fluids.
     pub(super) fn aim(&self, from: Vec3, direction: Vec3, range: f32) -> Option<BlockHit> {
-        self.cast(from, direction, range, |placed| (placed.fill != Fill::Fluid).then(|| placed.shape().outline()))
+        self.first_box(from, direction, range, |placed| (placed.fill != Fill::Fluid).then(|| placed.shape().outline()))
     }
 
     /// Walks the cells along a ray, and tries the boxes that `boxes_of` gives for each block.
-    fn cast<'a, B: IntoIterator<Item = Bounds>>(
+    fn first_box<'a, B: IntoIterator<Item = Bounds>>(
         &'a self,
         from: Vec3,
         direction: Vec3,
         range: f32,
         boxes_of: impl Fn(&'a Placed) -> B,
     ) -> Option<BlockHit> {
-        let range = range.min(MAX_RAY_LENGTH);
-        let (mut at, step) = (cell_of(from), direction.signum().as_ivec3());
-        let stride = direction.abs().recip();
-        let to_wall = (at + step.max(IVec3::ZERO)).as_vec3() - from;
-        let mut crossing = Vec3::select(stride.is_finite_mask(), to_wall.abs() * stride, Vec3::INFINITY);
-        for _ in 0..3 * (range as usize + 2) {
-            let boxes = self.get(at).map(&boxes_of).into_iter().flatten().map(|bounds| bounds.moved(at.as_vec3()));
+        cells_along(from, direction, range).find_map(|at| {
+            let boxes = boxes_of(self.get(at)?).into_iter().map(|bounds| bounds.moved(at.as_vec3()));
             let met = boxes.filter_map(|bounds| Some((bounds.ray(from, direction)?, bounds)));
             // A ray that starts on a block's surface and leads away does not meet it.
             let met = met.filter(|&((enter, leave), _)| leave > 0.0 && enter <= range);
-            if let Some(((distance, _), bounds)) = met.min_by(|a, b| a.0.0.total_cmp(&b.0.0)) {
-                let half = ((bounds.max - bounds.min) / 2.0).max(Vec3::splat(1e-3));
-                let side = Side::toward((from + direction * distance - bounds.centre()) / half);
-                return Some(BlockHit { at, side, distance, bounds });
-            }
-            let axis = crossing.min_position();
-            if crossing[axis] > range {
-                break;
-            }
-            at[axis] += step[axis];
-            crossing[axis] += stride[axis];
+            let ((distance, _), bounds) = met.min_by(|a, b| a.0.0.total_cmp(&b.0.0))?;
+            let half = ((bounds.max - bounds.min) / 2.0).max(Vec3::splat(1e-3));
+            let side = Side::toward((from + direction * distance - bounds.centre()) / half);
+            Some(BlockHit { at, side, distance, bounds })
+        })
+    }
+}
+
+impl Voxels for Terrain {
+    #[inline]
+    fn voxel(&self, at: IVec3) -> Voxel {
+        let walls = -self.radius..self.radius;
+        if at.y < self.floor || !walls.contains(&at.x) || !walls.contains(&at.z) {
+            return Voxel::FULL;
         }
-        None
+        self.get(at).map_or(Voxel::Open, |placed| match placed.fill {
+            Fill::Open => Voxel::Open,
+            Fill::Fluid => Voxel::Fluid,
+            Fill::Full => Voxel::FULL,
+            Fill::Partial => Voxel::of_boxes(placed.shape().boxes()),
+        })
+    }
+
+    fn cast(&self, from: Vec3, direction: Vec3, range: f32) -> Option<(f32, IVec3)> {
+        let to_floor = (direction.y < 0.0).then(|| (from.y - self.floor as f32).max(0.0) / -direction.y);
+        let to_floor = to_floor.filter(|distance| *distance <= range);
+        let range = to_floor.unwrap_or(range);
+        let block = self.first_box(from, direction, range, |placed| placed.shape().boxes().iter().copied());
+        let floor = to_floor.map(|distance| (distance, cell_of(from + direction * distance).with_y(self.floor - 1)));
+        block.map(|hit| (hit.distance, hit.at)).or(floor)
     }
 }

@@ -1,7 +1,7 @@
 //! Shots and blows: whom they hit, in which region, and what that costs.
 
 use super::World;
-use crate::stature::BodyHit;
+use super::population::Population;
 use crate::{EntityState, Hit, Runtime, Shot};
 use glam::Vec3;
 
@@ -9,21 +9,15 @@ use glam::Vec3;
 const RECENT_TICKS: u64 = 40;
 const MAX_RECENT: usize = 64;
 
-/// The blow that a ray deals, once its region has multiplied it.
-pub(super) fn blow(entity: u64, damage: f32, attacker: Option<u64>, landed: Option<BodyHit>) -> Hit {
-    let region = landed.and_then(|landed| landed.region);
-    let mut hit = Hit::new(entity, damage * region.map_or(1.0, |region| region.multiplier()));
-    hit.tag = region.map(|region| region.tag().clone());
-    hit.point = landed.map(|landed| landed.point);
-    hit.attacker = attacker;
-    hit
-}
-
 impl World {
     /// Fires a shot, runs its victim's `hurt`, and gives the hit as it finally landed.
     pub fn shoot(&mut self, runtime: &mut Runtime, shot: &Shot) -> Option<Hit> {
+        self.shoot_past(runtime, shot, None)
+    }
+
+    pub(super) fn shoot_past(&mut self, runtime: &mut Runtime, shot: &Shot, spared: Option<u64>) -> Option<Hit> {
         self.settle(runtime);
-        let hit = self.trace(shot)?;
+        let hit = self.aim(shot, spared)?;
         let hit = self.land(runtime, hit);
         self.settle(runtime);
         hit
@@ -35,18 +29,20 @@ impl World {
         aged.filter(|&(_, age)| age < RECENT_TICKS)
     }
 
-    /// The hit that a shot would make. It changes nothing.
-    pub(super) fn trace(&mut self, shot: &Shot) -> Option<Hit> {
+    /// The hit that a shot would make if it passed through `spared`. It changes nothing.
+    pub(super) fn aim(&mut self, shot: &Shot, spared: Option<u64>) -> Option<Hit> {
         let range = self.terrain.clip(shot.from, shot.direction, shot.range);
-        let index = self.population.first_hit(shot, range)?;
+        let index = self.population.first_hit(shot, range, spared)?;
         let (state, mob) = (&self.population.states[index], &self.population.mobs[index]);
         let (entity, landed) = (state.id, mob.traits.body(state).cast(shot.from, shot.direction, range)?);
-        Some(blow(entity, shot.damage, shot.attacker, Some(landed)))
+        Some(shot.hit(entity, Some(landed)))
     }
 
     /// Records the tag, runs `hurt`, then lowers health. `None` when the victim is already dead or gone.
     pub(super) fn land(&mut self, runtime: &mut Runtime, mut hit: Hit) -> Option<Hit> {
-        let index = self.population.index_of(hit.entity).filter(|&index| self.population.states[index].is_alive())?;
+        let Population { states, mobs, .. } = &self.population;
+        let can_be_hurt = |&index: &usize| states[index].is_alive() && mobs[index].traits.is_target();
+        let index = self.population.index_of(hit.entity).filter(can_be_hurt)?;
         let earlier = self.population.states[index].last_hit().map(String::from);
         let (state, mob) = self.population.edit(index);
         state.set_last_hit(hit.tag.as_deref());

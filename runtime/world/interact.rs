@@ -1,6 +1,5 @@
 //! What the player does to the world: breaking, placing, hitting and shooting.
 
-use super::combat::blow;
 use super::traits::channel_of;
 use super::{BlockHit, World};
 use crate::block::{Bounds, Side};
@@ -18,10 +17,15 @@ const SHOT_DAMAGE: f32 = 3.0;
 /// Blocks a tick.
 const KNOCKBACK: f32 = 0.3;
 
+pub(super) fn block_event(name: &str, player: u64, block: &Id, at: IVec3) -> Event {
+    let event = Event::new(name).with("block", block.as_str()).with_entity("player", player);
+    event.with("x", at.x).with("y", at.y).with("z", at.z)
+}
+
 impl World {
     /// A shot along the player's view, that reaches `blocks` times a channel.
     pub(super) fn view_ray(&self, blocks: f32, channel: &str, damage: f32) -> Option<Shot> {
-        let (player, (state, _)) = self.player.as_ref().zip(self.player_entity())?;
+        let (player, (state, _)) = self.player().zip(self.player_entity())?;
         let mut shot = Shot::new(self.eye(1.0)?, player.direction(), damage);
         shot.range = blocks * channel_of(state, self.content.stature(), channel);
         shot.attacker = Some(player.id());
@@ -34,8 +38,19 @@ impl World {
         self.terrain.aim(ray.from, ray.direction, ray.range)
     }
 
-    fn swing_arm(&mut self) {
-        if let Some(player) = &mut self.player {
+    /// The player's vehicle is never in the way of what the player does.
+    fn vehicle(&self, runtime: &Runtime) -> Option<u64> {
+        let player = self.player()?.id;
+        runtime.riders().find_map(|(rider, vehicle)| (rider == player).then_some(vehicle))
+    }
+
+    pub(super) fn aimed_mob(&mut self, runtime: &Runtime) -> Option<u64> {
+        let ray = self.view_ray(ENTITY_REACH, channel::REACH_ENTITY, 0.0)?;
+        self.aim(&ray, self.vehicle(runtime)).map(|hit| hit.entity)
+    }
+
+    pub(super) fn swing_arm(&mut self) {
+        if let Some(player) = self.player_mut() {
             player.swinging = true;
         }
     }
@@ -44,22 +59,19 @@ impl World {
     pub fn attack(&mut self, runtime: &mut Runtime) -> Option<Hit> {
         self.settle(runtime);
         self.swing_arm();
-        let ray = self.view_ray(ENTITY_REACH, channel::REACH_ENTITY, 0.0)?;
-        if let Some(aimed) = self.trace(&ray) {
-            return self.swing_at(runtime, aimed.entity);
+        if let Some(victim) = self.aimed_mob(runtime) {
+            return self.swing_at(runtime, victim);
         }
         let aimed = self.aimed_block()?;
         // A layer that is set into the floor stays, because the floor itself is not drawn.
         if aimed.at.y >= self.terrain.floor {
-            self.break_block(runtime, ray.attacker?, aimed.at);
+            self.break_block(runtime, self.player()?.id, aimed.at);
         }
         None
     }
 
-    /// Raises an event about a block, and says whether it may go ahead.
-    fn block_event(&mut self, runtime: &mut Runtime, name: &str, player: u64, block: &Id, at: IVec3) -> bool {
-        let event = Event::new(name).with("block", block.as_str()).with_entity("player", player);
-        let mut event = event.with("x", at.x).with("y", at.y).with("z", at.z);
+    /// Raises an event, and says whether it may go ahead.
+    fn is_allowed(&mut self, runtime: &mut Runtime, mut event: Event) -> bool {
         runtime.emit(self, &mut event);
         !event.cancelled
     }
@@ -68,8 +80,8 @@ impl World {
     pub fn break_block(&mut self, runtime: &mut Runtime, player: u64, at: IVec3) -> bool {
         self.settle(runtime);
         let Some(block) = self.terrain.get(at).map(|placed| placed.id.clone()) else { return false };
-        let is_broken =
-            self.block_event(runtime, "blockBreak", player, &block, at) && self.set_block(at, None, None).is_ok();
+        let is_broken = self.is_allowed(runtime, block_event("blockBreak", player, &block, at))
+            && self.set_block(at, None, None).is_ok();
         self.settle(runtime);
         is_broken
     }
@@ -83,7 +95,7 @@ impl World {
         (block, facing): (&Id, Option<Side>),
     ) -> Result<bool, HostError> {
         self.settle(runtime);
-        let is_allowed = self.block_event(runtime, "blockPlace", player, block, at);
+        let is_allowed = self.is_allowed(runtime, block_event("blockPlace", player, block, at));
         let placed = if is_allowed { self.set_block(at, Some(block), facing) } else { Ok(()) };
         self.settle(runtime);
         placed.map(|()| is_allowed)
@@ -93,8 +105,24 @@ impl World {
     pub fn swing_at(&mut self, runtime: &mut Runtime, victim: u64) -> Option<Hit> {
         let ray = self.view_ray(ENTITY_REACH, channel::REACH_ENTITY, SWING_DAMAGE)?;
         let range = self.terrain.clip(ray.from, ray.direction, ray.range + SWING_ALLOWANCE);
+        self.swing(runtime, &Shot { range, ..ray }, victim)
+    }
+
+    /// Has a player swing at the middle of an entity, however far off.
+    pub fn strike(&mut self, runtime: &mut Runtime, player: u64, victim: u64) -> Option<Hit> {
+        self.settle(runtime);
+        self.player_with_id_mut(player).ok()?.swinging = true;
+        let (index, victim_state) = (self.population.index_of(player)?, self.entity(victim)?);
+        let (state, traits) = (&self.population.states[index], self.population.mobs[index].traits);
+        let from = state.position + Vec3::Y * traits.eye_height(state);
+        let to = victim_state.position + Vec3::Y * self.body(victim_state).bounds().max.y / 2.0;
+        let ray = Shot { range: from.distance(to), attacker: Some(player), ..Shot::new(from, to - from, SWING_DAMAGE) };
+        self.swing(runtime, &ray, victim)
+    }
+
+    fn swing(&mut self, runtime: &mut Runtime, ray: &Shot, victim: u64) -> Option<Hit> {
         let body = self.body(self.entity(victim)?);
-        let hit = blow(victim, ray.damage, ray.attacker, body.cast(ray.from, ray.direction, range));
+        let hit = ray.hit(victim, body.cast(ray.from, ray.direction, ray.range));
         // What is big barely moves.
         let push = KNOCKBACK / body.bounds().max.y.max(2.0) * 2.0;
         let hit = self.land(runtime, hit)?;
@@ -112,7 +140,7 @@ impl World {
         let view = self.view_ray(0.0, channel::REACH_ENTITY, SHOT_DAMAGE)?;
         let mut shot = Shot::new(view.from, view.direction, view.damage);
         shot.attacker = view.attacker;
-        self.shoot(runtime, &shot)
+        self.shoot_past(runtime, &shot, self.vehicle(runtime))
     }
 
     /// Places the held block against the one that the player looks at. False when there is no room for it.
@@ -121,8 +149,8 @@ impl World {
     }
 
     fn try_place(&mut self, runtime: &mut Runtime) -> Option<()> {
-        let (player, aimed) = (self.player.as_ref()?, self.aimed_block()?);
-        let block = self.content.blocks().get(player.hotbar[player.selected].as_ref()?)?.clone();
+        let (player, aimed) = (self.player()?, self.aimed_block()?);
+        let block = self.content.blocks().get(player.held_block()?)?.clone();
         let facing = player.held_facing().unwrap_or(block.facing());
         let gives_way = |at| self.terrain.get(at).is_none_or(|placed| placed.shape().boxes().is_empty());
         let at = [aimed.at, aimed.at + aimed.side.normal()].into_iter().find(|&at| gives_way(at))?;
@@ -138,7 +166,7 @@ impl World {
     /// Takes the block that the player looks at in hand.
     pub fn pick_block(&mut self) {
         let aimed = self.aimed_block().and_then(|aimed| self.terrain.get(aimed.at));
-        if let Some((placed, player)) = aimed.zip(self.player.as_mut()) {
+        if let Some((placed, player)) = aimed.zip(self.players.first_mut()) {
             player.hold(placed.id.clone());
         }
     }

@@ -15,6 +15,9 @@ fn copy(now: &EntityState, previous: &Previous, shown: &mut EntityState) {
     if shown.data != now.data {
         shown.data = now.data.clone();
     }
+    if shown.played() != now.played() {
+        now.played().clone_into(shown.played_mut());
+    }
     if shown != now {
         *shown = now.clone();
     }
@@ -27,7 +30,7 @@ impl World {
         &self.population.states
     }
 
-    /// Every entity, `partial` of the way through the last tick: 1 gives them as they are. The player is the first.
+    /// Every entity, `partial` of the way through the last tick: 1 gives them as they are.
     pub fn interpolated(&mut self, partial: f32) -> &[EntityState] {
         self.population.sweep();
         let (Interpolated { states: shown, revision, easing }, population) = (&mut self.interpolated, &self.population);
@@ -54,8 +57,8 @@ impl World {
                 shown[index].stature_mut().advance(-back);
             }
         }
-        if let Some((player, state)) = self.player.as_ref().zip(shown.first_mut()) {
-            player.turn_head(state);
+        for player in self.players.iter().filter(|player| !player.is_puppet) {
+            population.index_of(player.id).into_iter().for_each(|index| player.turn_head(&mut shown[index]));
         }
         shown
     }

@@ -8,21 +8,27 @@ mod collide;
 mod combat;
 mod console;
 mod control;
+mod day;
 mod generate;
+mod hotbar;
 mod interact;
 mod interpolate;
 mod noise;
 mod physics;
+mod pickup;
 mod player;
 mod population;
 mod previous;
+mod pushing;
 mod queries;
 mod save;
 mod search;
+mod spawning;
 mod steering;
 mod terrain;
 mod tick;
 mod traits;
+mod using;
 
 pub use collide::BlockHit;
 pub use player::{Player, PlayerInput};
@@ -40,7 +46,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use terrain::Terrain;
 
-/// Blocks, mobs and a player. The same seed and the same calls give the same world.
+/// Blocks, mobs and players. The same seed and the same calls give the same world.
 pub struct World {
     content: Arc<Content>,
     /// The count of the runtime that it last ran with.
@@ -48,7 +54,10 @@ pub struct World {
     seed: u64,
     terrain: Terrain,
     population: Population,
-    player: Option<Player>,
+    /// In the order of their ids. The first is the window's.
+    players: Vec<Player>,
+    day: day::Day,
+    spawning: spawning::Spawns,
     /// Whether types with no `tick` stroll about.
     wandering: bool,
     clock: clock::WorldClock,
@@ -62,7 +71,7 @@ pub struct World {
     recent_hits: VecDeque<(Hit, u64)>,
     interpolated: previous::Interpolated,
     /// Kept so that a tick allocates nothing.
-    ticking_ids: Vec<u64>,
+    roll: tick::Roll,
     obstacles: Vec<Bounds>,
 }
 
@@ -74,7 +83,9 @@ impl World {
             seed,
             terrain,
             population: Population::default(),
-            player: None,
+            players: Vec::new(),
+            day: day::Day::default(),
+            spawning: spawning::Spawns::Nothing,
             wandering: false,
             clock: clock::WorldClock::default(),
             queue: VecDeque::new(),
@@ -82,12 +93,12 @@ impl World {
             is_relinked: false,
             recent_hits: VecDeque::new(),
             interpolated: previous::Interpolated::default(),
-            ticking_ids: Vec::new(),
+            roll: tick::Roll::default(),
             obstacles: Vec::new(),
         }
     }
 
-    /// A bare floor at y = 0 with no player, where types that have no `tick` stand still.
+    /// A bare floor at y = 0 with no player, where types that have no `tick` stand still, and it stays noon.
     pub fn flat(content: Arc<Content>) -> Self {
         Self::new(content, 0, Terrain::new(0, terrain::MAX_COORDINATE))
     }
@@ -96,7 +107,7 @@ impl World {
     pub fn meadow(content: Arc<Content>, seed: u64) -> Self {
         let terrain = generate::meadow(seed, content.blocks());
         let mut world = Self::new(content, seed, terrain);
-        world.wandering = true;
+        (world.wandering, world.day.runs, world.spawning) = (true, true, spawning::Spawns::OwnPacks);
         world.add_player(Vec3::new(0.5, 0.0, 0.5));
         world
     }

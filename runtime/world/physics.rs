@@ -1,4 +1,4 @@
-//! Moves one entity through the terrain for one tick. Entities pass through each other.
+//! Moves one entity through the terrain for one tick.
 
 use super::terrain::{MAX_COORDINATE, Terrain};
 use crate::EntityState;

@@ -33,12 +33,16 @@ pub struct Player {
     pub(super) pitch: f32,
     pub(super) flying: bool,
     pub(super) hotbar: [Option<Id>; Self::SLOTS],
+    /// How many of the item in each slot it has. A block has 0, and never runs out.
+    pub(super) counts: [u32; Self::SLOTS],
     pub(super) selected: usize,
     pub(super) facing: Option<Side>,
     pub(super) input: PlayerInput,
     /// So that a tap that falls between two ticks still jumps.
     pub(super) jump_tapped: bool,
     pub(super) swinging: bool,
+    /// A test's, which looks where its entity is turned. The window's is turned to where it looks.
+    pub(super) is_puppet: bool,
 }
 
 impl Player {
@@ -53,11 +57,13 @@ impl Player {
             pitch: 4.0,
             flying: false,
             hotbar: FIRST_HOTBAR.map(|name| Some(format!("meadow:{name}").into())),
+            counts: [0; Self::SLOTS],
             selected: 0,
             facing: None,
             input: PlayerInput::default(),
             jump_tapped: false,
             swinging: false,
+            is_puppet: false,
         }
     }
 
@@ -87,19 +93,9 @@ impl Player {
         self.flying
     }
 
-    /// The block in each slot.
-    pub fn hotbar(&self) -> &[Option<Id>; Self::SLOTS] {
-        &self.hotbar
-    }
-
-    /// The slot in its hand.
-    pub fn selected(&self) -> usize {
-        self.selected
-    }
-
-    /// The facing that it places blocks in, when that is not the block's own.
-    pub fn held_facing(&self) -> Option<Side> {
-        self.facing
+    /// The keys that are down, and a jump that was tapped since the last tick.
+    pub fn keys(&self) -> PlayerInput {
+        PlayerInput { jump: self.input.jump || self.jump_tapped, ..self.input }
     }
 
     /// Sets the keys that the next ticks obey.
@@ -121,22 +117,6 @@ impl Player {
         self.flying = !self.flying;
     }
 
-    /// Takes a slot in hand. Past the last, it starts over.
-    pub fn select(&mut self, slot: usize) {
-        (self.selected, self.facing) = (slot % Self::SLOTS, None);
-    }
-
-    /// Takes a block in hand: from its slot when it has one, else into the selected slot.
-    pub fn hold(&mut self, block: Id) {
-        self.select(self.hotbar.iter().position(|held| held.as_ref() == Some(&block)).unwrap_or(self.selected));
-        self.hotbar[self.selected] = Some(block);
-    }
-
-    /// Steps through the six facings to place blocks in, then back to each block's own.
-    pub fn turn_held(&mut self) {
-        self.facing = Side::ALL.get(self.facing.map_or(0, |side| side as usize + 1)).copied();
-    }
-
     /// Points an entity's head where the player looks, dragging its body along where the neck runs out.
     pub(super) fn turn_head(&self, state: &mut EntityState) {
         state.head_yaw = wrapped(self.yaw - state.yaw).clamp(-NECK, NECK);
@@ -145,9 +125,8 @@ impl Player {
     }
 
     /// Sets the velocity that the keys ask for.
-    pub(super) fn drive(&mut self, state: &mut EntityState, speed: f32, jump_speed: f32, swimming: bool) {
-        let PlayerInput { forward, right, jump, descend, sprint } = self.input;
-        let jump = std::mem::take(&mut self.jump_tapped) || jump;
+    pub(super) fn drive(&self, state: &mut EntityState, speed: f32, jump_speed: f32, swimming: bool) {
+        let PlayerInput { forward, right, jump, descend, sprint } = self.keys();
         let way = (heading_of(self.yaw) * forward + heading_of(self.yaw + 90.0) * right).clamp_length_max(1.0);
         let rise = f32::from(jump) - f32::from(descend);
         let speed = speed * if sprint { 1.6 } else { 1.0 };

@@ -4,7 +4,7 @@ use super::physics::Footing;
 use super::previous::Previous;
 use super::search::Search;
 use super::steering::Steering;
-use super::traits::Traits;
+use super::traits::{Role, Traits};
 use crate::memory::MemoryPool;
 use crate::{Content, EntityState, HostError};
 use std::cell::Cell;
@@ -21,6 +21,8 @@ pub(super) struct Mob {
     pub previous: Previous,
     /// Whether the runtime has been told.
     pub has_died: bool,
+    /// Set anew for each tick in which it rides another.
+    pub is_carried: bool,
     /// It stays in the lists until the next sweep, so that indices hold while scripts run.
     pub removed: bool,
 }
@@ -118,7 +120,8 @@ impl Population {
     pub fn relink(&mut self, content: &Content, memory: &MemoryPool) {
         let mut refusal = None;
         for (state, mob) in self.edit_all() {
-            mob.traits = Traits::of(content, &state.kind);
+            let of = if mob.traits.role == Role::Player { Traits::of_player } else { Traits::of };
+            mob.traits = of(content, &state.kind);
             refusal = state.change_within(memory, |state| link(state, content)).err().or(refusal);
             mob.steering.take_back_head(state);
         }

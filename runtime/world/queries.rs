@@ -42,6 +42,8 @@ struct FirstHit<'a> {
     states: &'a [EntityState],
     mobs: &'a [Mob],
     shot: &'a Shot,
+    /// One that it passes through, beside its attacker.
+    spared: Option<u64>,
     /// The distance and index of the nearest so far. At first, the range and no one.
     best: (f32, usize),
 }
@@ -62,7 +64,8 @@ impl Query for FirstHit<'_> {
         // Most of a crowd is nowhere near the ray.
         let is_near =
             (state.position - *from).cross(*direction).length_squared() <= mob.traits.size_of(state).length_squared();
-        if is_near && state.is_alive() && !mob.removed && Some(state.id) != *attacker {
+        let is_spared = || [*attacker, self.spared].contains(&Some(state.id));
+        if is_near && state.is_alive() && !mob.removed && mob.traits.is_target() && !is_spared() {
             let met =
                 mob.traits.body(state).cast(*from, *direction, self.best.0).map(|landed| (landed.distance, index));
             self.best = met.filter(|met| *met < self.best).unwrap_or(self.best);
@@ -86,9 +89,9 @@ impl Population {
     }
 
     /// The index of the first living entity that a shot meets within `range`.
-    pub fn first_hit(&mut self, shot: &Shot, range: f32) -> Option<usize> {
+    pub fn first_hit(&mut self, shot: &Shot, range: f32, spared: Option<u64>) -> Option<usize> {
         let Self { states, mobs, search, .. } = self;
-        let mut first = FirstHit { states, mobs, shot, best: (range, usize::MAX) };
+        let mut first = FirstHit { states, mobs, shot, spared, best: (range, usize::MAX) };
         search.run(states.len(), |index| place_of(&states[index], &mobs[index]), &mut first);
         Some(first.best.1).filter(|index| *index != usize::MAX)
     }

@@ -20,6 +20,9 @@ const NOTICE: f32 = 8.0;
 const STROLL_DROP: f32 = 1.2;
 const ERRAND_DROP: f32 = 3.2;
 
+/// Degrees. Turning by it from each mob to the next spreads a crowd evenly over a disc.
+pub(super) const GOLDEN_ANGLE: f32 = 137.507_77;
+
 /// What every mob shares in one tick.
 pub(super) struct TickContext<'a> {
     pub terrain: &'a Terrain,
@@ -78,7 +81,7 @@ impl Steering {
     #[inline]
     pub fn live(&mut self, context: &mut TickContext, traits: &Traits, state: &mut EntityState, footing: &mut Footing) {
         let collider = traits.collider(state, context.catalog);
-        let speed = traits.speed * channel_of(state, context.catalog, channel::MOTION);
+        let speed = traits.speed * state.pace() * channel_of(state, context.catalog, channel::MOTION);
         let course = self.choose_course(context, &collider, state, speed);
         if let Some(course) = course {
             steer(state, course, if footing.swimming { speed * 0.6 } else { speed }, &collider);

@@ -5,7 +5,9 @@ use super::clock::Deferred;
 use super::physics;
 use super::population::Mob;
 use super::previous::Previous;
+use super::pushing::Crowding;
 use super::steering::TickContext;
+use super::traits::Role;
 use crate::{EntityState, HostError, Runtime};
 use std::collections::VecDeque;
 
@@ -13,6 +15,16 @@ const TICKS_A_SECOND: f32 = 20.0;
 /// A frame that is later than this slows the world down, rather than making the next frame later still.
 const MAX_TICKS_A_FRAME: f32 = 5.0;
 const MAX_QUEUED: usize = 4096;
+
+/// Who needs what in this tick.
+#[derive(Default)]
+pub(super) struct Roll {
+    ticking: Vec<u64>,
+    items: Vec<u64>,
+    /// By index.
+    pushers: Vec<usize>,
+    crowding: Crowding,
+}
 
 impl World {
     /// Ticks since the world was made.
@@ -25,6 +37,11 @@ impl World {
         if self.clock.paused { 1.0 } else { self.clock.partial }
     }
 
+    /// 0 is midnight, and 0.5 noon.
+    pub fn time_of_day(&self) -> f32 {
+        self.day.time()
+    }
+
     /// Whether `pause` has stopped time.
     pub fn is_paused(&self) -> bool {
         self.clock.paused
@@ -32,12 +49,17 @@ impl World {
 
     /// Runs the ticks that fall due in this many seconds. Call it once a frame.
     pub fn advance(&mut self, runtime: &mut Runtime, seconds: f32) {
+        self.pass_time(runtime, seconds);
+        self.run_steps(runtime);
+    }
+
+    /// The same, but leaves the ticks to [`World::take_steps`].
+    pub(crate) fn pass_time(&mut self, runtime: &mut Runtime, seconds: f32) {
         self.join(runtime);
         let passed = if self.clock.paused { 0.0 } else { (seconds * TICKS_A_SECOND).max(0.0) };
         let due = self.clock.partial + passed.min(MAX_TICKS_A_FRAME);
         self.clock.partial = due.fract();
         self.clock.steps += due as u32;
-        self.run_steps(runtime);
     }
 
     /// The ticks that are due, which the caller must now run.
@@ -53,48 +75,71 @@ impl World {
     pub fn tick(&mut self, runtime: &mut Runtime) {
         self.join(runtime);
         self.clock.ticks += 1;
-        let mut ids = std::mem::take(&mut self.ticking_ids);
-        ids.clear();
-        for (state, mob) in self.population.edit_all() {
-            mob.previous = Previous::of(state);
-            if mob.traits.has_tick && state.is_alive() {
-                ids.push(state.id);
-            }
+        self.day.pass_tick();
+        let mut roll = std::mem::take(&mut self.roll);
+        self.call_roll(&mut roll);
+        runtime.tick(self, &roll.ticking);
+        for (rider, _) in runtime.riders() {
+            self.population.index_of(rider).into_iter().for_each(|index| self.population.mobs[index].is_carried = true);
         }
-        runtime.tick(self, &ids);
-        self.ticking_ids = ids;
-        self.move_player();
+        let on_paths = runtime.on_paths().filter_map(|id| self.population.index_of(id));
+        roll.pushers.extend(on_paths.filter(|&index| self.population.mobs[index].traits.pushes.is_none()));
+        roll.crowding.push_apart(&mut self.population, &roll.pushers);
+        (0..self.players.len()).for_each(|place| self.move_player(runtime, place));
         self.move_mobs(runtime);
+        runtime.seat_riders(self);
+        roll.items.iter().for_each(|&item| self.offer_item(runtime, item));
+        self.roll = roll;
+        self.spawn_naturally();
         self.settle(runtime);
         self.population.sweep();
     }
 
+    /// It also notes where each entity starts the tick.
+    fn call_roll(&mut self, Roll { ticking, pushers, items, .. }: &mut Roll) {
+        ticking.clear();
+        pushers.clear();
+        items.clear();
+        self.population.sweep();
+        for (index, (state, mob)) in self.population.edit_all().enumerate() {
+            mob.previous = Previous::of(state);
+            if mob.traits.has_tick && state.is_alive() {
+                ticking.push(state.id);
+            }
+            match mob.traits.role {
+                Role::Mob if mob.traits.pushes == Some(true) => pushers.push(index),
+                Role::Item => items.push(state.id),
+                _ => {}
+            }
+        }
+    }
+
     fn move_mobs(&mut self, runtime: &mut Runtime) {
-        let (player_eye, player) = (self.eye(1.0), self.player.as_ref().map(|player| player.id()));
+        let player_eye = self.eye(1.0);
         let (terrain, catalog, obstacles) = (&self.terrain, self.content.stature(), &mut self.obstacles);
         let mut context =
             TickContext { terrain, catalog, seed: self.seed, tick: self.clock.ticks, player_eye, obstacles };
         let mut fallen = false;
-        for (state, mob) in self.population.edit_all().filter(|(state, _)| Some(state.id) != player) {
+        for (state, mob) in self.population.edit_all().filter(|(_, mob)| mob.traits.role != Role::Player) {
             let start = state.position;
             note_death(state, mob, &mut self.queue);
-            if !state.is_alive() {
+            let is_carried = std::mem::take(&mut mob.is_carried);
+            if !state.is_alive() || mob.traits.role == Role::Item {
                 let collider = mob.traits.collider(state, catalog);
                 physics::travel(terrain, &collider, state, &mut mob.footing, context.obstacles);
                 physics::coast(state, &collider);
-            } else if mob.traits.known {
+            } else if !mob.traits.known {
+                continue;
+            } else if mob.traits.role == Role::Mob && !is_carried {
                 mob.steering.wandering |= self.wandering && !mob.traits.has_tick;
                 mob.steering.live(&mut context, &mob.traits, state, &mut mob.footing);
-            } else {
-                continue;
             }
             grow_older(state, (state.position - start).with_y(0.0).length());
             fallen |= state.death_time >= EntityState::DEATH_TICKS;
         }
         for index in (0..self.population.states.len()).take_while(|_| fallen) {
-            let state = &self.population.states[index];
-            let is_gone = state.death_time >= EntityState::DEATH_TICKS && Some(state.id) != player;
-            if is_gone && !self.population.mobs[index].removed {
+            let (state, mob) = (&self.population.states[index], &self.population.mobs[index]);
+            if state.death_time >= EntityState::DEATH_TICKS && mob.traits.role != Role::Player && !mob.removed {
                 let id = state.id;
                 self.population.remove(index);
                 runtime.despawned(self, id);

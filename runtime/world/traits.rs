@@ -1,7 +1,7 @@
 //! What an entity's type and stature make of it.
 
 use super::physics::Collider;
-use crate::stature::{Body, Catalog, Stature, channel};
+use crate::stature::{Body, Catalog, channel};
 use crate::{Content, EntityState};
 use glam::Vec3;
 
@@ -17,11 +17,32 @@ pub(super) struct Traits {
     pub size: Vec3,
     pub speed: f32,
     pub gravity: f32,
+    pub role: Role,
+    /// `None` leaves it to whether the entity is on a path.
+    pub pushes: Option<bool>,
+}
+
+/// Who moves an entity, and whether it can be hit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Role {
+    Mob,
+    Player,
+    /// The runtime moves it.
+    Projectile,
+    Item,
 }
 
 impl Default for Traits {
     fn default() -> Self {
-        Self { known: false, has_tick: false, size: Vec3::ONE, speed: 0.0, gravity: 1.0 }
+        Self {
+            known: false,
+            has_tick: false,
+            size: Vec3::ONE,
+            speed: 0.0,
+            gravity: 1.0,
+            role: Role::Mob,
+            pushes: Some(false),
+        }
     }
 }
 
@@ -33,17 +54,33 @@ impl Traits {
             size: kind.size(),
             speed: kind.speed(),
             gravity: kind.gravity(),
+            role: match kind.item() {
+                Some(_) => Role::Item,
+                None if kind.is_projectile() => Role::Projectile,
+                None => Role::Mob,
+            },
+            pushes: kind.pushes(),
         })
+    }
+
+    /// A player must still get about while its pack is absent.
+    pub fn of_player(content: &Content, kind: &str) -> Self {
+        let stand_in = Self { size: Vec3::new(0.6, 1.8, 0.6), speed: 0.22, ..Self::default() };
+        Self { role: Role::Player, ..Some(Self::of(content, kind)).filter(|own| own.known).unwrap_or(stand_in) }
+    }
+
+    pub fn is_target(&self) -> bool {
+        matches!(self.role, Role::Mob | Role::Player)
     }
 
     /// The entity's box as it is now. A baby's is half the size.
     #[inline]
     pub fn size_of(&self, state: &EntityState) -> Vec3 {
-        state.stature().map_or(self.size, |stature| stature.size(self.size)) * if state.young { 0.5 } else { 1.0 }
+        state.size(self.size)
     }
 
     pub fn eye_height(&self, state: &EntityState) -> f32 {
-        state.stature().unwrap_or(&Stature::default()).eye_height(self.size) * if state.young { 0.5 } else { 1.0 }
+        state.eye_height(self.size)
     }
 
     pub fn body<'a>(&self, state: &'a EntityState) -> Body<'a> {

@@ -29,7 +29,9 @@ local ticked, rows, at = nil, nil, 0
 ---`cached` is `ticked` until its row may be out of date. The rows of later entities are true up to `firstStale`.
 local cached, firstStale = nil, 0
 
-local methods, hostWander = {}, nil
+---`getters` are for the fields that are no part of an entity's state. Only tests have `setters`.
+---@type table<string, function>, table<string, function>, table<string, function>, function
+local methods, getters, setters, hostWander = {}, {}, {}, nil
 local Handle = { __metatable = "Entity" }
 
 local function prune()
@@ -94,6 +96,8 @@ function Handle.__index(handle, key)
     return fetchData(handle)
   elseif key == "id" then
     return ids[handle]
+  elseif getters[key] then
+    return getters[key](handle)
   end
   local value = getField(ids[handle], FIELDS[key] or key)
   if value == nil and remains[handle] then
@@ -115,6 +119,9 @@ function Handle.__newindex(handle, key, value)
   if key == "data" then
     fetchData(handle)
     rawset(core.handleOf(ids[handle]), "data", value or false)
+  elseif getters[key] then
+    local set = setters[key] or error("`entity." .. key .. "` can only be read", 2)
+    set(handle, value)
   else
     beforeChanging(handle)
     setField(ids[handle], FIELDS[key] or key, value)
@@ -184,11 +191,11 @@ function core.bind(call, touches, method)
   end
 end
 
-core.api.world = {}
+core.api.world, core.api.Hud = {}, {}
 for _, binding in ipairs(native.bindings) do
-  local isMethod = binding.owner == "entity"
-  local owner = isMethod and methods or core.api[binding.owner]
-  owner[binding.name] = core.bind(binding.call, binding.touches, isMethod and binding.name or nil)
+  local ofEntity = binding.owner == "entity" and (binding.isMethod and methods or getters)
+  local owner = ofEntity or core.api[binding.owner]
+  owner[binding.name] = core.bind(binding.call, binding.touches, ofEntity and binding.name or nil)
   hostWander = binding.name == "wander" and binding.call or hostWander
 end
 
@@ -205,7 +212,8 @@ end
 ---@param tick function
 ---@param fields any A buffer with a row of numbers for each entity, which starts with its id.
 ---@param count integer
-function core.runTicks(tick, fields, count)
+---@param keepsAnswers boolean
+function core.runTicks(tick, fields, count, keepsAnswers)
   rows, firstStale = fields, count
   for index = 0, count - 1 do
     at = index * ROW_BYTES
@@ -219,7 +227,9 @@ function core.runTicks(tick, fields, count)
       if record.ticksWithData and not record.isOpen then
         fetch(record, readf64(fields, at + REVISION))
       end
-      tick(ticked)
+      if tick(ticked) and keepsAnswers then
+        writef64(fields, at + REVISION, -1)
+      end
     end
   end
   at = count * ROW_BYTES
@@ -265,5 +275,5 @@ function core.forgetEntities()
   core.forgetWorldData()
 end
 
-core.entityMethods, core.entityIds = methods, ids
+core.entityMethods, core.entityGetters, core.entitySetters, core.entityIds = methods, getters, setters, ids
 native.useHandles(core.handleOf, core.handlesOf, core.bind, core.tickedId)

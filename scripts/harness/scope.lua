@@ -64,6 +64,57 @@ end
 
 core.entityMethods.bounds = method("bounds")
 
+function core.api.world.effects()
+  return request("effects")
+end
+
+function core.api.world.hud()
+  return request("hud")
+end
+
+function core.api.world.addPlayer(fields)
+  fields = fields or {}
+  if type(fields) ~= "table" then
+    error("the fields of `world.addPlayer` must be a table", 0)
+  end
+  local player = core.handleOf(request("addPlayer", fields.x or 0, fields.y or 0, fields.z or 0))
+  for key, value in pairs(fields) do
+    player[key] = value
+  end
+  -- Its `spawn` event is waiting.
+  requestOfAll("settle")
+  return player
+end
+
+for _, name in ipairs({ "useBlock", "useItem", "breakBlock", "placeBlock" }) do
+  core.entityMethods[name] = method(name)
+end
+
+for _, name in ipairs({ "interact", "attack" }) do
+  local serve = method(name)
+  core.entityMethods[name] = function(player, entity)
+    return serve(player, core.entityIds[entity] or error("`player:" .. name .. "()` needs an entity", 0))
+  end
+end
+
+local getInput, setInput = core.entityGetters.input, method("input")
+core.entitySetters.held, core.entitySetters.input = method("held"), setInput
+
+-- So that `player.input.forward = 1` reaches the player.
+function core.entityGetters.input(player)
+  return getInput(player)
+    and setmetatable({}, {
+      __index = function(_, key)
+        return getInput(player)[key]
+      end,
+      __newindex = function(_, key, value)
+        local input = getInput(player)
+        input[key] = value
+        setInput(player, input)
+      end,
+    })
+end
+
 function core.api.snapshot(name, options)
   requestOfAll("snapshot", name, options)
 end

@@ -2,12 +2,13 @@
 
 use super::stage::*;
 use mobsmith::world::World;
-use mobsmith::{EventKind, Host, PlayingClip};
+use mobsmith::{EffectKind, EventKind, Host, PlayingClip};
 use serde_json::{Value, json};
 
 tests![
     keys_are_sorted_and_jump_from_pre_to_post,
     a_clip_loops_holds_or_stops,
+    a_sound_event_plays_its_file_whoever_plays_the_clip,
     a_looping_catmull_rom_curve_keeps_its_speed_at_the_seam,
     geckolib_easings_shape_the_arriving_segment,
     weights_add_turns_and_multiply_scales,
@@ -192,6 +193,29 @@ fn effects_reach_the_host_and_lua_with_their_ids() {
     stage.runtime.advance(1.0, &world.entities().cloned().collect::<Vec<_>>());
     world.tick(&mut stage.runtime);
     assert_eq!(world.entities().next().unwrap().data.get("sound"), Some(&"mob.owl".into()));
+}
+
+fn a_sound_event_plays_its_file_whoever_plays_the_clip() {
+    let clips = json!({ "a": { "sound_effects": { "0.1": { "effect": "hoot" }, "0.2": { "effect": "flap" } } } });
+    let sounds = json!({ "hoot": "mob.owl.hoot", "flap": "mob.owl.flap" });
+    let events = json!({ "sound_definitions": {
+        "mob.owl.hoot": { "sounds": [{ "name": "sounds/owl/Hoot", "volume": 0.5 }] },
+        "mob.owl.flap": { "sounds": ["sounds/of_the_game/flap"] },
+    } });
+    for is_the_hosts in [false, true] {
+        let animate = if is_the_hosts { json!([]) } else { json!(["a"]) };
+        let mut files =
+            client(clips.clone(), json!({}), json!({ "scripts": { "animate": animate }, "sound_effects": sounds }));
+        files.push(("sounds/sound_definitions.json", events.clone()));
+        files.push(("sounds/owl/hoot.ogg", "OggS".into()));
+        let mut stage = Stage::clean(&files);
+        let owl = if is_the_hosts { stage.playing("demo:mob", "animation.a", 0.5) } else { stage.spawn("demo:mob") };
+        stage.step(&owl, 0.5);
+        let effects = stage.runtime.take_effects();
+        assert!(matches!(&effects[..], [only] if &*only.id == "demo:owl/hoot"), "{effects:?}");
+        assert!(matches!(effects[0].kind, EffectKind::Sound { volume: 0.5, .. }));
+        assert_eq!((stage.event_names().len(), stage.report().as_str()), (2, ""));
+    }
 }
 
 fn a_cue_past_the_end_never_fires() {

@@ -29,14 +29,33 @@ const BRAWLER: &str = r#"health = 12, state = 'roam', data = { blows = 0 },
     hurt = function(e, hit) if hit.attacker and math.random(3) == 1 then hit.attacker:damage(0.1, e) end end,
     death = function(e) Events.emit('demo:fell', { x = e.x, z = e.z }) end,
   }"#;
+const HOUND: &str = r#"health = 6, width = 0.7, speed = 0.2, seats = { 'body' }, spawning = { limit = 3 },
+  goals = {
+    { name = 'chase', when = function(e) return e.age % 40 < 30 end, tick = function(e)
+      e.pace = 1 + e.id % 2
+      e:pathTo(world.players()[1])
+    end },
+    { name = 'spit', tick = function(e) if not e:isPlaying('spit') then e:play('spit', { fade = 0.1 }) end end },
+  },
+  on = {
+    arrive = function(e) if not e.vehicle then world.players()[1]:mount(e) end end,
+    cue = function(e) world.launch('spittle', { from = { e:locate('body') }, at = { 0, 1, 4 }, owner = e }) end,
+    death = function(e) world.drop('bone', e.x, e.y, e.z) end,
+  }"#;
 const RULES: &str = "Settings.define('might', { default = 1 })
   Events.on('demo:fell', function(event) world.after(math.random(10), 'demo:rise', event.data) end)
   Events.on('demo:rise', function(event) world.spawn('brawler', { x = event.data.x, y = 3, z = event.data.z }) end)
   Events.on('spawn', function(event) world.data.sum = (world.data.sum or 0) + event.entity.id * math.random() end)
   Events.on('host:echo', function() Events.emit('demo:echo', 30) end)
   Events.on('demo:echo', function(event) world.data.echo = math.random() if event.data > 0 then Events.emit('demo:echo', event.data - 1) end end)
+  Clips.define('spit', { length = 0.3, bones = { body = { position = { 0, -4, 0 } } }, cues = { [0.2] = 'spit' } })
+  Items.define('bone', { block = 'meadow:planks' })
   Events.on('tick', function() world.data.luck = math.random() end)";
-const COMMANDS: [&str; 8] = [
+const COMMANDS: [&str; 12] = [
+    "spawn hound 4 3 0 7",
+    "kill @n[type=hound]",
+    "spawning on",
+    "daytime run",
     "spawn brawler 3",
     "spawn brawler 2 1 4 3",
     "spawn swayer 2",
@@ -50,6 +69,8 @@ const COMMANDS: [&str; 8] = [
 fn runtime(threads: usize) -> Runtime {
     let files = MemoryFiles::new();
     files.write("scripts/a.lua", cube_mob("brawler", BRAWLER) + RULES);
+    files.write("scripts/c.lua", cube_mob("hound", HOUND));
+    files.write("scripts/d.lua", cube_mob("spittle", "projectile = { damage = 1 }"));
     let advance = "function self:advance(e, dt) e.anim.sway = (e.anim.sway or 0) + math.random() end";
     files.write("scripts/b.lua", mob("swayer", advance, "self.body.x = entity.anim.sway"));
     Runtime::builder().pack(meadow_pack()).pack(PackSource::memory("demo", files)).threads(threads).build().unwrap()
@@ -64,6 +85,7 @@ fn world(runtime: &mut Runtime) -> World {
         world.spawn(&"demo:swayer".into(), Vec3::ZERO).and_then(|id| world.remove(id)).unwrap();
     }
     world.command(runtime, "spawn brawler 4").unwrap();
+    world.command(runtime, "spawn hound 3 -2 0 5").unwrap();
     world
 }
 
@@ -74,7 +96,7 @@ fn play(steps: &[(usize, u64, u64)], restarts: bool, frames_a_second: f32, threa
     for &(action, ticks, restart_after) in steps {
         match (COMMANDS.get(action), action % 3) {
             (Some(command), _) => drop(world.command(&mut runtime, command)),
-            (None, 0) => runtime.emit(&mut world, &mut Event::new("host:echo")),
+            (None, 0) => drop(runtime.emit(&mut world, &mut Event::new("host:echo"))),
             (None, 1) => drop(world.attack(&mut runtime)),
             (None, _) => {
                 world.player_mut().unwrap().set_input(PlayerInput { forward: 0.3, jump: true, ..Default::default() })

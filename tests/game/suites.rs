@@ -2,7 +2,7 @@
 
 use crate::support::Scratch;
 
-tests![events_timers_and_states];
+tests![events_timers_and_states, paths_clips_players_and_items];
 
 fn passes(folder: &str) {
     let (scratch, pack) = (Scratch::new(), format!("{}/tests/game/{folder}", env!("CARGO_MANIFEST_DIR")));
@@ -14,4 +14,8 @@ fn passes(folder: &str) {
 
 fn events_timers_and_states() {
     passes("events");
+}
+
+fn paths_clips_players_and_items() {
+    passes("acting");
 }

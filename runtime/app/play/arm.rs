@@ -17,8 +17,8 @@ const HAND: Vec3 = Vec3::new(-0.5, 10.0, -1.5);
 const HELD_SIZE: f32 = 0.24;
 
 /// Hides all of the player but its right arm and what that holds, and moves those to the corner of the view.
-/// The player is the first of the entities that were drawn.
-pub(super) fn hold_up(list: &mut DrawList, player: &EntityState, lens: &Lens) {
+/// The player is the first of the entities that were drawn. Gives where its hand now is.
+pub(super) fn hold_up(list: &mut DrawList, player: &EntityState, lens: &Lens) -> Vec3 {
     let posed = list.batches().filter(|batch| batch.layer == 0 && has_player(batch)).find_map(|batch| {
         let arm = batch.matrices().get(batch.model.as_ref()?.find(ARM)?)?.to_affine();
         (arm.matrix3.determinant().abs() > 1e-12).then_some(arm)
@@ -50,6 +50,7 @@ pub(super) fn hold_up(list: &mut DrawList, player: &EntityState, lens: &Lens) {
             *matrix = placed.map_or_else(PartMatrix::default, PartMatrix::from);
         }
     }
+    arm.transform_point3(HAND)
 }
 
 fn has_player(batch: &Batch) -> bool {

@@ -11,10 +11,10 @@ const KEYS: &[(&str, &str)] = &[
     ("Click", "Take the mouse, to look around. Esc gives it back"),
     ("Arrows", "Look around without the mouse"),
     ("W A S D", "Walk. Hold Ctrl to run"),
-    ("Space, Shift", "Jump or rise, and sink"),
+    ("Space, Shift", "Jump or rise. Sneak, sink or get off a mount"),
     ("F", "Fly"),
     ("Left button", "Hit a mob, or break a block"),
-    ("Right button", "Place the block in your hand"),
+    ("Right button", "Use a mob, a block or your item, or else place your block"),
     ("Middle button", "Take the block that you look at"),
     ("G", "Turn the block in your hand"),
     ("R", "Shoot"),
@@ -35,7 +35,7 @@ const KEYS: &[(&str, &str)] = &[
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum KeyAction {
     Strike,
-    Place,
+    Use,
     Take,
     Shoot,
     Fly,
@@ -144,7 +144,7 @@ impl Controls {
                 (!over_panel).then_some(KeyAction::HoldPointer)
             }
             Event::PointerButton { button: PointerButton::Primary, pressed: true, .. } => Some(KeyAction::Strike),
-            Event::PointerButton { button: PointerButton::Secondary, pressed: true, .. } => Some(KeyAction::Place),
+            Event::PointerButton { button: PointerButton::Secondary, pressed: true, .. } => Some(KeyAction::Use),
             Event::PointerButton { button: PointerButton::Middle, pressed: true, .. } => Some(KeyAction::Take),
             Event::MouseMoved(counts) if holds_pointer => {
                 self.turn += counts * MOUSE_TURN;

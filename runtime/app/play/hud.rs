@@ -1,12 +1,14 @@
 //! The crosshair, the hotbar and the line of status above it.
 
+use super::health;
 use super::icons::Icons;
+use super::scenery::Scenery;
 use crate::app::Subject;
 use crate::app::theme::{self, ACCENT, TEXT};
 use crate::block::Side;
-use crate::world::World;
-use crate::{Content, Id};
-use egui::{Color32, Painter, Rect, Stroke, StrokeKind, Vec2, vec2};
+use crate::world::{Player, World};
+use crate::{Content, Host, Id};
+use egui::{Align2, Color32, FontId, Painter, Rect, Stroke, StrokeKind, Vec2, vec2};
 
 const SLOT: f32 = 52.0;
 /// Seconds that the name of a newly held block shows.
@@ -16,6 +18,29 @@ const NAME_TIME: f64 = 2.0;
 pub(super) struct Hud {
     /// What is in hand, and since when.
     held: Option<(Option<Id>, Option<Side>, f64)>,
+    /// The items that it had at the last frame.
+    counts: Option<[u32; Player::SLOTS]>,
+    /// What it last gained, and when.
+    gained: Option<(String, f64)>,
+}
+
+fn item_subject(content: &Content, item: &Id) -> Option<Subject> {
+    content.item_kind(item).cloned().map(Subject::Entity)
+}
+
+/// A block in hand is part of the player's model. An item is its picture, over the first-person hand.
+pub(super) fn show_held_item(
+    painter: &Painter,
+    scenery: &Scenery,
+    world: &World,
+    content: &Content,
+    icons: &mut Icons,
+) {
+    let subject = world.player().and_then(Player::held_item).and_then(|item| item_subject(content, item));
+    if let Some((subject, hand)) = subject.zip(scenery.hand.and_then(|hand| scenery.lens.project(hand))) {
+        let side = painter.clip_rect().height() * 0.26;
+        icons.paint(painter, Rect::from_center_size(hand - vec2(0.0, 0.25 * side), Vec2::splat(side)), &subject);
+    }
 }
 
 pub(super) fn show_crosshair(painter: &Painter) {
@@ -37,8 +62,10 @@ impl Hud {
             window.center_bottom() - vec2(0.0, 12.0 + side / 2.0),
             vec2(side * slots.len() as f32, side),
         );
+        world.entity(player.id()).into_iter().for_each(|state| health::show(painter, bar, state, content));
+        let (now, earlier) = (painter.ctx().input(|input| input.time), self.counts.replace(*player.counts()));
         painter.rect_filled(bar.expand(3.0), 8, Color32::from_black_alpha(135));
-        for (at, block) in slots.iter().enumerate() {
+        for (at, (id, &count)) in slots.iter().zip(player.counts()).enumerate() {
             let slot = Rect::from_min_size(bar.min + vec2(side * at as f32, 0.0), Vec2::splat(side));
             painter.rect_filled(
                 slot.shrink(2.0),
@@ -48,18 +75,30 @@ impl Hud {
             if at == player.selected() {
                 painter.rect_stroke(slot.shrink(1.0), 6, Stroke::new(2.0, ACCENT), StrokeKind::Inside);
             }
-            if let Some(subject) = block.as_ref().and_then(|id| Subject::block(content, id)) {
+            let Some(id) = id else { continue };
+            if let Some(subject) = if count > 0 { item_subject(content, id) } else { Subject::block(content, id) } {
                 icons.paint(painter, slot.shrink(0.12 * side), &subject);
+            }
+            for (offset, color) in [(4.0, Color32::BLACK), (5.0, TEXT)].into_iter().filter(|_| count > 0) {
+                let font = FontId::proportional(0.28 * side);
+                painter.text(slot.max - Vec2::splat(offset), Align2::RIGHT_BOTTOM, count, font, color);
+            }
+            if let Some(more) = earlier.map(|earlier| count.saturating_sub(earlier[at])).filter(|more| *more > 0) {
+                self.gained = Some((format!("+{more} {id}   ·   key {}", at + 1), now));
             }
         }
 
-        let (now, block, facing) =
-            (painter.ctx().input(|input| input.time), &slots[player.selected()], player.held_facing());
+        let (block, facing) = (&slots[player.selected()], player.held_facing());
         let held = self.held.get_or_insert_with(|| (block.clone(), facing, f64::MIN));
         if (&held.0, held.1) != (block, facing) {
             *held = (block.clone(), facing, now);
         }
-        let say = |text: &str| theme::tag(painter, bar.center_top() - vec2(0.0, 9.0), text, 14.0, TEXT);
+        let say = |text: &str| theme::tag(painter, bar.center_top() - vec2(0.0, 21.0), text, 14.0, TEXT);
+        if let Some((text, _)) =
+            self.gained.as_ref().filter(|(_, since)| *since >= held.2 && now - since < 2.0 * NAME_TIME)
+        {
+            return say(text);
+        }
         match (block.as_ref().filter(|_| now - held.2 < NAME_TIME), facing) {
             (Some(block), Some(facing)) => say(&format!("{block}, facing {}", facing.name())),
             (Some(block), None) => say(block),

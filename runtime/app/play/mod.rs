@@ -3,9 +3,11 @@
 mod arm;
 mod console;
 mod controls;
+mod health;
 mod hud;
 mod icons;
 mod markers;
+mod pack_hud;
 mod picker;
 mod scenery;
 mod settings;
@@ -18,12 +20,13 @@ use super::notices::{Notices, log};
 use super::picture::Picture;
 use super::screen::{GpuScreen, Screen};
 use super::theme::{BAD, DIM, TEXT};
-use super::{AppError, Subject};
-use crate::Runtime;
+use super::{AppError, Speakers, Subject};
 use crate::diagnostic::printable;
 use crate::world::{PlayerInput, SaveError, SaveFile, World};
+use crate::{Diagnostic, Host, Runtime};
 use controls::{Controls, KeyAction};
 use egui::{Key, Ui};
+use glam::Quat;
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -59,6 +62,7 @@ pub struct Play {
     icons: icons::Icons,
     hud: hud::Hud,
     stats: stats::Stats,
+    speakers: Speakers,
     notices: Notices,
     shows_boxes: bool,
     /// Whether the player has taken the pointer. A panel borrows it back.
@@ -91,6 +95,7 @@ impl Play {
         let mut notices = Notices::default();
         welcome.greet_newcomers(&mut world, content).into_iter().for_each(|notice| notices.say(notice, TEXT));
         if is_new {
+            welcome::announce_new_world(&mut world, &mut runtime);
             // Drawing blends from the tick before, which has to have the mobs as they were put.
             world.tick(&mut runtime);
         }
@@ -107,6 +112,7 @@ impl Play {
             icons: Default::default(),
             hud: Default::default(),
             stats: Default::default(),
+            speakers: Speakers::new(None),
             notices,
             shows_boxes: false,
             has_pointer: false,
@@ -126,6 +132,22 @@ impl Play {
     /// What the last frame posed.
     pub fn list(&self) -> &crate::DrawList {
         &self.scenery.list
+    }
+
+    pub(super) fn turn_sound_on(&mut self) {
+        self.speakers = Speakers::new(Some(Default::default()));
+    }
+
+    fn start_effects(&mut self) {
+        let content = self.runtime.content().clone();
+        for effect in self.runtime.take_effects() {
+            self.speakers.play(&content, &effect).unwrap_or_else(|warning| self.runtime.report(warning));
+            if !self.scenery.particles.add(&content, &effect) {
+                let limit = content.limits().particles;
+                self.runtime
+                    .report(Diagnostic::warning(format!("some particles were left out: the limit is {limit} at once")));
+            }
+        }
     }
 
     /// Saves the world and lets its file go.
@@ -160,7 +182,7 @@ impl Play {
         match (action, self.world.player_mut()) {
             (KeyAction::Strike, _) => drop(self.world.attack(&mut self.runtime)),
             (KeyAction::Shoot, _) => drop(self.world.fire(&mut self.runtime)),
-            (KeyAction::Place, _) => drop(self.world.place(&mut self.runtime)),
+            (KeyAction::Use, _) => self.world.use_aimed(&mut self.runtime),
             (KeyAction::Take, _) => self.world.pick_block(),
             (KeyAction::Fly, Some(player)) => player.toggle_flying(),
             (KeyAction::Turn, Some(player)) => player.turn_held(),
@@ -209,7 +231,14 @@ impl Play {
                 self.panel = Panel::None;
                 match (subject, self.world.player_mut()) {
                     (Subject::Entity(kind), _) => self.run_command(&format!("spawn {kind}")),
-                    (Subject::Block(block, _), Some(player)) => player.hold(block),
+                    (Subject::Block(block, _), Some(player)) => {
+                        if !player.hold(block) {
+                            self.notices.say(
+                                "Every slot of the hotbar holds an item. `give ITEM -1` takes one away".into(),
+                                BAD,
+                            );
+                        }
+                    }
                     (Subject::Block(..), None) => {}
                 }
             }
@@ -251,7 +280,13 @@ impl Screen for Play {
         let step = seconds.min(MAX_FRAME_SECONDS);
         self.obey_keys(ui, step);
         let (start, ticks) = (Instant::now(), self.world.ticks());
-        self.world.advance(&mut self.runtime, step);
+        self.world.pass_time(&mut self.runtime, step);
+        for _ in 0..self.world.take_steps() {
+            // The runtime would not keep them through all the ticks of a slow frame.
+            self.start_effects();
+            self.world.tick(&mut self.runtime);
+        }
+        self.start_effects();
         if self.world.ticks() != ticks || self.world.is_paused() {
             self.controls.end_tick();
         }
@@ -260,6 +295,9 @@ impl Screen for Play {
         self.stats.record(seconds, ticking, start.elapsed() - ticking, &self.runtime);
 
         let (painter, scenery) = (ui.painter(), &self.scenery);
+        let (place_of, turn) =
+            (|id| Some(self.world.entity(id)?.position), Quat::from_mat4(&scenery.lens.view).inverse());
+        self.speakers.listen(scenery.lens.eye, turn, place_of);
         markers::show_aim(painter, &scenery.lens, &self.world);
         markers::show_names(painter, &scenery.lens, &self.world, &scenery.list);
         if self.shows_boxes {
@@ -270,7 +308,9 @@ impl Screen for Play {
             hud::show_crosshair(painter);
         }
         let shows_hint = !self.has_pointer && matches!(self.panel, Panel::None);
+        hud::show_held_item(painter, scenery, &self.world, self.runtime.content(), &mut self.icons);
         self.hud.show(painter, &self.world, self.runtime.content(), &mut self.icons, shows_hint);
+        pack_hud::show(painter, self.runtime.hud());
         if self.stats.is_shown {
             let in_view = scenery.list.batches().map(|batch| batch.instances().len()).sum();
             let feet = self.world.entities().next().map(|player| player.position).unwrap_or_default();
@@ -296,7 +336,7 @@ impl GpuScreen for Play {
     }
 
     fn picture(&self) -> Picture<'_> {
-        let backdrop = BackdropStyle::Sky { seconds: self.scenery.seconds() };
+        let backdrop = BackdropStyle::Sky { seconds: self.scenery.seconds(), daylight: self.scenery.daylight() };
         Picture { list: &self.scenery.list, scene: self.scenery.scene(), backdrop }
     }
 

@@ -1,13 +1,13 @@
 //! The world as the renderer gets it: a camera, posed entities and chunks.
 
 use super::arm;
-use crate::app::backdrop::HORIZON;
 use crate::app::canvas::Canvas;
+use crate::app::daylight::Daylight;
 use crate::app::lens::{Lens, direction};
 use crate::block::ChunkMesh;
 use crate::render::Scene;
 use crate::world::{CHUNK, World};
-use crate::{DrawList, Runtime, View};
+use crate::{DrawList, ParticleSystem, Runtime, View};
 use glam::{IVec3, Vec3};
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -34,6 +34,10 @@ enum Perspective {
 pub(super) struct Scenery {
     pub list: DrawList,
     pub lens: Lens,
+    pub particles: ParticleSystem,
+    /// Where the first-person hand is in the world.
+    pub hand: Option<Vec3>,
+    time_of_day: f32,
     perspective: Perspective,
     is_under_water: bool,
     /// The world's clock when it was last posed, in ticks.
@@ -64,16 +68,23 @@ impl Scenery {
         (self.clock.unwrap_or(0.0) / 20.0 % 86_400.0) as f32
     }
 
+    pub fn daylight(&self) -> Daylight {
+        Daylight::at(self.time_of_day)
+    }
+
     pub fn scene(&self) -> Scene {
+        let Daylight { light, horizon, .. } = self.daylight();
+        let scene = self.lens.scene().with_light(light.into());
         match self.is_under_water {
-            true => self.lens.scene().with_fog(WATER, -6.0, 24.0),
-            false => self.lens.scene().with_fog(HORIZON, FOG.0, FOG.1),
+            true => scene.with_fog((light * Vec3::from(WATER)).into(), -6.0, 24.0),
+            false => scene.with_fog(horizon.into(), FOG.0, FOG.1),
         }
     }
 
     pub fn pose(&mut self, world: &mut World, runtime: &mut Runtime, window: egui::Rect) {
         let partial = world.partial();
         self.aim(world, partial, window);
+        self.time_of_day = world.time_of_day();
 
         // Animation follows the world's clock, so that it stops for `pause` and moves on for `step`.
         let now = world.ticks() as f64 + f64::from(partial);
@@ -81,11 +92,13 @@ impl Scenery {
         self.clock = Some(now.max(before));
         let has_player = world.player().is_some();
         let states = world.interpolated(partial);
-        runtime.advance(((now - before).max(0.0) / 20.0) as f32, states);
+        let seconds = ((now - before).max(0.0) / 20.0) as f32;
+        runtime.advance(seconds, states);
         runtime.draw(states, &View::frustum(self.lens.scene().view_projection()), &mut self.list);
-        if let Some(player) = states.first().filter(|_| has_player && self.is_first_person()) {
-            arm::hold_up(&mut self.list, player, &self.lens);
-        }
+        let player = states.first().filter(|_| has_player && self.is_first_person());
+        self.hand = player.map(|player| arm::hold_up(&mut self.list, player, &self.lens));
+        self.particles.advance(runtime.content(), seconds);
+        self.particles.draw(runtime.content(), &mut self.list);
 
         // Those on the ground are where their shadows belong. The rest are marked, then laid down.
         for shadow in self.list.shadows_mut().iter_mut().filter(|shadow| !states[shadow.entity as usize].on_ground) {

@@ -3,7 +3,7 @@
 use crate::app::lens::direction;
 use crate::app::subject::is_own;
 use crate::world::World;
-use crate::{Content, Host, Id};
+use crate::{Content, Event, Host, Id, Runtime, Value};
 use glam::Vec3;
 use std::collections::BTreeSet;
 
@@ -88,6 +88,16 @@ impl Welcome {
         }
         (left_out > 0).then(|| format!("{left_out} more of your mobs are in the picker: press E"))
     }
+}
+
+/// Emits `host:newWorld`, so that a pack can set its scene. `data.packs` are those that are played, and not just
+/// depended on.
+pub(super) fn announce_new_world(world: &mut World, runtime: &mut Runtime) {
+    let content = runtime.content().clone();
+    let played = content.packs().filter(|pack| !content.is_dependency(&pack.id)).map(|pack| Value::from(&*pack.id));
+    world.settle(runtime);
+    let data = Value::Map([("packs".into(), Value::List(played.collect()))].into());
+    runtime.emit(world, &mut Event::new("host:newWorld").with_data(data));
 }
 
 /// The user's mobs or, when they have none, their bare geometries.

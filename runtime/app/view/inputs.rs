@@ -26,6 +26,7 @@ pub(super) struct InputPanel {
     young: bool,
     riding: bool,
     frame: Option<Id>,
+    state: Option<Id>,
     /// By `data.NAME`, `query.NAME` or `variable.NAME`.
     values: BTreeMap<String, Value>,
     /// The text of the value that is being typed, which may not be JSON yet.
@@ -43,7 +44,7 @@ impl InputPanel {
     /// Drops what only made sense for the last subject.
     pub fn forget_values(&mut self) {
         self.values.clear();
-        self.frame = None;
+        (self.frame, self.state) = (None, None);
     }
 
     /// `None` while the type is gone.
@@ -53,6 +54,9 @@ impl InputPanel {
         (state.head_yaw, state.head_pitch, state.attack_time) = (self.y_rot, self.x_rot, self.attack_time);
         (state.young, state.riding) = (self.young, self.riding);
         state.velocity.z = self.r / 4.0;
+        if let Some(name) = content.entity_type(kind)?.states().find(|name| Some(*name) == self.state.as_ref()) {
+            state.set_state(Some(name), self.bob as u32);
+        }
         for (name, value) in &self.values {
             match name.strip_prefix("data.") {
                 Some(key) => state.data.set(key, value.clone()),
@@ -98,6 +102,12 @@ impl InputPanel {
                 for id in content.stature().frame_ids() {
                     ui.selectable_value(&mut self.frame, Some(id.clone()), id.as_str());
                 }
+            });
+        }
+        if let Some((kind, name)) = content.entity_type(&state.kind).zip(state.state()) {
+            egui::ComboBox::from_label("State").selected_text(name.as_str()).show_ui(ui, |ui| {
+                kind.states()
+                    .for_each(|name| drop(ui.selectable_value(&mut self.state, Some(name.clone()), name.as_str())));
             });
         }
         ui.separator();

@@ -146,7 +146,7 @@ impl Animator {
     }
 }
 
-fn with_effect(event: AnimationEvent, client: &ClientEntity) -> AnimationEvent {
+pub(crate) fn with_effect(event: AnimationEvent, client: &ClientEntity) -> AnimationEvent {
     let effect = match event.kind {
         EventKind::Sound => client.sounds.get(&*event.name),
         EventKind::Particle => client.particles.get(&*event.name),

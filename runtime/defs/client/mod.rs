@@ -9,6 +9,7 @@ mod render;
 mod states;
 
 pub(crate) use animator::Animator;
+pub(crate) use animator::with_effect;
 pub(crate) use bound_clip::BoundClip;
 pub(crate) use entity::{ClientEntity, Figure, TexturePath};
 pub(crate) use look::ClientLook;

@@ -16,7 +16,8 @@ pub enum Touches {
     Anything,
 }
 
-/// `world.NAME` or `entity:NAME`, what it touches, and its function. A method's takes its entity's id first.
+/// `world.NAME`, the method `entity:NAME` or the field `entity.NAME`; what it touches; and its function. One of an
+/// entity's takes its id first.
 pub type Binding = (&'static str, Touches, fn(&Lua) -> Result<Function>);
 
 macro_rules! bindings {
@@ -27,19 +28,26 @@ macro_rules! bindings {
 }
 pub(super) use bindings;
 
-/// Adds to `native.bindings`.
-pub fn export(lua: &Lua, native: &Table, bindings: &[Binding]) -> Result<()> {
-    let list = native.raw_get::<Option<Table>>("bindings")?.map_or_else(|| lua.create_table(), Ok)?;
+/// The names that entities have from bindings, each with whether it is a method.
+pub struct Members(pub Vec<(&'static str, bool)>);
+
+/// Makes `native.bindings`.
+pub fn export(lua: &Lua, native: &Table, bindings: impl Iterator<Item = &'static Binding>) -> Result<()> {
+    let (list, mut members) = (lua.create_table()?, Vec::new());
     for (name, touches, make) in bindings {
+        let is_method = name.contains(':');
         let (owner, name) = name.split_once(['.', ':']).expect("each name has its owner");
+        members.extend((owner == "entity").then_some((name, is_method)));
         let touches = match touches {
             Touches::Queue if context(lua).is_test => Touches::Anything,
             Touches::Queue => Touches::Nothing,
             other => *other,
         };
         let entry = lua.create_table_from([("owner", owner), ("name", name), ("touches", &format!("{touches:?}"))])?;
+        entry.raw_set("isMethod", is_method)?;
         entry.raw_set("call", make(lua)?)?;
         list.raw_push(entry)?;
     }
+    lua.set_app_data(Members(members));
     native.raw_set("bindings", list)
 }

@@ -1,6 +1,6 @@
 //! The list of calls that register something, and the small ones among them: blocks, tints, channels and commands.
 
-use super::{events, settings, types};
+use super::{clips, effects, events, settings, types};
 use crate::block::{BlockDef, RenderMode, Side};
 use crate::defs::{CommandDef, OwnHandlers};
 use crate::host::Subject;
@@ -19,6 +19,9 @@ pub fn install(lua: &Lua, api: &Table) -> Result<()> {
         ("Entities", "extend", lua.create_function(types::extend)?),
         ("Events", "on", lua.create_function(events::on)?),
         ("Settings", "define", lua.create_function(settings::define)?),
+        ("Clips", "define", lua.create_function(clips::define)?),
+        ("Sounds", "define", lua.create_function(effects::define_sound)?),
+        ("Particles", "define", lua.create_function(effects::define_particles)?),
         ("Blocks", "define", lua.create_function(block)?),
         ("Tints", "define", lua.create_function(tint)?),
         ("Channels", "define", lua.create_function(channel)?),

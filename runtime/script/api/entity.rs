@@ -15,7 +15,6 @@ use mlua::{Lua, Result, Value};
 
 bindings! {
     "entity:wander", ItsFields, wander;
-    "entity:moveTo", ItsFields, move_to;
     "entity:damage", Anything, damage;
     "entity:remove", Anything, remove;
     "entity:setState", Anything, set_state;
@@ -25,11 +24,6 @@ bindings! {
 
 fn wander(_: &Lua, id: u64) -> Result<()> {
     ask(|host| if_present(host, id, |host| host.wander(id)))
-}
-
-fn move_to(_: &Lua, (id, x, y, z): (u64, Value, Value, Value)) -> Result<()> {
-    let target = args::point([&x, &y, &z])?;
-    ask(|host| if_present(host, id, |host| host.move_to(id, target)))
 }
 
 fn damage(lua: &Lua, (id, amount, attacker): (u64, Value, Value)) -> Result<()> {

@@ -2,8 +2,8 @@
 //!
 //! Exports `getField`, `setField`, `fields`, `offsets` and `fieldCount` to `scripts/core`.
 
+use super::bindings::Members;
 use super::scope::{in_scope, with_entity};
-use super::{entity, events};
 use crate::defs::Assets;
 use crate::diagnostic::{Diagnostic, printable};
 use crate::host::{Access, EntityState, Field};
@@ -20,6 +20,7 @@ pub fn install(lua: &Lua, native: &Table) -> Result<()> {
     native.set("setField", lua.create_function(set_field)?)?;
     // In a tick's row of fields. A flag's is negative.
     let offset = |(name, field): (_, Field)| match field.access() {
+        _ if field as usize >= Field::IN_ROW => None,
         Access::Number(..) | Access::Wide(_) => Some((name, field as i32 * 8)),
         Access::Flag(..) => Some((name, field as i32 * -8)),
         Access::Text(..) | Access::OfType(_) | Access::Table => None,
@@ -30,7 +31,7 @@ pub fn install(lua: &Lua, native: &Table) -> Result<()> {
 }
 
 fn get_field(lua: &Lua, (id, key): (u64, Value)) -> Result<Value> {
-    match Field::find(&key)? {
+    match Field::find(lua, &key)? {
         Field::Anim => refuse("`entity.anim` belongs to `advance` and the drawing callbacks; use `entity.data` here"),
         field => in_scope(|scope| {
             let assets = scope.assets();
@@ -39,12 +40,8 @@ fn get_field(lua: &Lua, (id, key): (u64, Value)) -> Result<Value> {
     }
 }
 
-fn set_field(_: &Lua, (id, key, value): (u64, Value, Value)) -> Result<()> {
-    with_entity(id, |entity| Field::find(&key)?.set(entity, &value)).map(drop)
-}
-
-fn methods() -> impl Iterator<Item = &'static str> {
-    entity::BINDINGS.iter().chain(events::BINDINGS).filter_map(|(name, ..)| name.strip_prefix("entity:"))
+fn set_field(lua: &Lua, (id, key, value): (u64, Value, Value)) -> Result<()> {
+    with_entity(id, |entity| Field::find(lua, &key)?.set(entity, &value)).map(drop)
 }
 
 impl Field {
@@ -53,21 +50,26 @@ impl Field {
     }
 
     /// By its name, or by its place in [`Field::ALL`], which is quicker to pass.
-    pub fn find(key: &Value) -> Result<Self> {
+    pub fn find(lua: &Lua, key: &Value) -> Result<Self> {
         if let Some(field) = key.as_usize().and_then(|index| Self::ALL[..Self::IN_LUA].get(index)) {
             return Ok(*field);
         }
         let Some(name) = key.as_string().and_then(|name| name.to_str().ok()) else {
             return args::wrong("the name of an entity's field", "a string", key);
         };
-        match Self::in_lua().find(|(known, _)| **known == *name) {
-            Some((_, field)) => Ok(field),
-            None if methods().any(|method| *method == *name) => {
+        if let Some((_, field)) = Self::in_lua().find(|(known, _)| **known == *name) {
+            return Ok(field);
+        }
+        let members = &lua.app_data_ref::<Members>().expect("the bindings are made first").0;
+        match members.iter().find(|(member, _)| **member == *name) {
+            Some((_, true)) => {
                 refuse(format!("`entity:{name}` is a method, which cannot be replaced, nor called while drawing"))
             }
+            Some((_, false)) => refuse(format!("`entity.{name}` can only be read, and not while drawing")),
             None => {
-                let near = did_you_mean(&name, Self::in_lua().map(|(name, _)| name).chain(methods()));
-                let error = Diagnostic::error(format!("an entity has no field `{name}`")).or_help(near);
+                let known = Self::in_lua().map(|(name, _)| name).chain(members.iter().map(|(name, _)| *name));
+                let error =
+                    Diagnostic::error(format!("an entity has no field `{name}`")).or_help(did_you_mean(&name, known));
                 raise(error.with_help(format!("keep values of your own in `entity.data.{name}`")))
             }
         }
@@ -75,7 +77,7 @@ impl Field {
 
     pub fn get(self, lua: &Lua, entity: &EntityState, assets: &Assets) -> Result<Value> {
         match self.access() {
-            Access::OfType(read) => assets.types.get(&entity.kind).map(|facts| widen(read(facts))).into_lua(lua),
+            Access::OfType(read) => widen(read(assets.facts(&entity.kind))).into_lua(lua),
             Access::Text(read, _) => read(entity).into_lua(lua),
             Access::Flag(read, _) => Ok(Value::Boolean(read(entity))),
             access => Ok(Value::Number(access.as_f64(entity))),

@@ -8,6 +8,7 @@ use crate::ledger::Stream;
 use crate::script::sandbox::context::context;
 use crate::script::sandbox::raise::refuse;
 use crate::script::sandbox::{args, convert};
+use crate::senses;
 use glam::Vec3;
 use mlua::{Function, IntoLua, Lua, Result, Table, Value};
 
@@ -128,6 +129,15 @@ pub fn place(lua: &Lua, value: &Value, what: &str) -> Result<Option<(Vec3, Optio
         None if value.as_table().is_some_and(|list| list.raw_len() == 3) => Ok(Some((args::vec3(value, what)?, None))),
         None => args::wrong(what, "an entity or a point, {x, y, z}", value),
     }
+}
+
+/// The same, but for an entity it gives the middle of its body.
+pub fn middle(lua: &Lua, value: &Value, what: &str) -> Result<Option<(Vec3, Option<u64>)>> {
+    let Some((_, Some(id))) = place(lua, value, what)? else { return place(lua, value, what) };
+    in_scope(|scope| {
+        let assets = scope.assets();
+        Ok(scope.host().entity(id).map(|entity| (senses::middle(entity, &assets), Some(id))))
+    })
 }
 
 pub fn keep_remains(lua: &Lua, id: u64, fields: Table) -> Result<()> {

@@ -2,11 +2,13 @@
 
 use crate::defs::Assets;
 use crate::diagnostic::{Cause, Diagnostic};
+use crate::effects::Effect;
 use crate::host::{EntityState, Hit, Host, HostError, Shot};
 use crate::ledger::Ledger;
 use crate::memory::MemoryPool;
 use crate::script::sandbox::raise::{raise, refuse};
 use crate::script::sandbox::watchdog;
+use glam::Vec3;
 use mlua::{Lua, Result};
 use std::sync::Arc;
 
@@ -33,6 +35,19 @@ pub trait HostScope {
 
     /// Follows a script's `entity:remove`.
     fn removed(&mut self, id: u64);
+
+    /// Where a locator or a part's pivot is. `None` when the entity has none of that name.
+    fn locate(&mut self, id: u64, name: &str) -> Option<Vec3>;
+
+    fn start_effect(&mut self, effect: Effect);
+
+    /// For a problem that is no reason to stop the script.
+    fn report(&mut self, problem: Diagnostic);
+
+    /// Whether a goal's `tick` is running.
+    fn is_in_goal(&self) -> bool {
+        false
+    }
 
     /// `world.command`, which may be a pack's and so need another VM.
     fn command(&mut self, text: &str) -> Answer<String>;

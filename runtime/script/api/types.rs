@@ -1,7 +1,7 @@
 //! `Entities.define` and `Entities.extend`.
 
 use super::events::{callback, handlers};
-use crate::defs::{Behaviour, Callback, EntityOptions, Handlers, State};
+use crate::defs::{Behaviour, Callback, EntityOptions, GoalDef, Handlers, Projectile, Spawning, State};
 use crate::diagnostic::Diagnostic;
 use crate::host::Subject;
 use crate::id::Id;
@@ -29,6 +29,11 @@ const KEYS: &[&str] = &[
     "on",
     "state",
     "states",
+    "goals",
+    "pushes",
+    "seats",
+    "projectile",
+    "spawning",
 ];
 
 /// One call of either function.
@@ -58,6 +63,37 @@ fn state_name(value: &Value, what: &str) -> Result<Id> {
         .map_or_else(|| args::wrong(what, "a name", value), |name| Ok(name.into()))
 }
 
+fn projectile(options: &Value) -> Result<Projectile> {
+    let options = Options::new(options, "projectile", &["damage", "lifetime"])?;
+    let lifetime = options.get("lifetime", args::positive)?.unwrap_or(200.0).ceil() as u32;
+    Ok(Projectile { damage: options.get("damage", args::not_negative)?.unwrap_or(1.0), lifetime })
+}
+
+fn spawning(lua: &Lua, options: &Value) -> Result<Spawning> {
+    const MAX_GROUP: f32 = 64.0;
+    let options = Options::new(options, "spawning", &["daytime", "on", "group", "limit"])?;
+    let pair = |low, high| {
+        move |value: &Value, what: &str| {
+            let ends = if value.is_table() { args::numbers(value, what)? } else { [args::number(value, what)?; 2] };
+            let fits = ends.iter().all(|end| (low..=high).contains(end));
+            if fits { Ok(ends) } else { refuse(format!("{what} must be from {low} to {high}")) }
+        }
+    };
+    let blocks = |value: &Value, what: &str| match value.as_table() {
+        Some(list) => {
+            args::texts(value, what).and_then(|_| list.sequence_values().map(|id| args::id(lua, &id?, what)).collect())
+        }
+        None => args::id(lua, value, what).map(|id| vec![id]),
+    };
+    let [fewest, most] = options.get("group", pair(1.0, MAX_GROUP))?.unwrap_or([1.0; 2]).map(|count| count as u32);
+    Ok(Spawning {
+        daytime: options.get("daytime", pair(0.0, 1.0))?.unwrap_or([0.0, 1.0]),
+        on: options.get("on", blocks)?.unwrap_or_default(),
+        group: [fewest.min(most), fewest.max(most)],
+        limit: options.get("limit", args::count)?.unwrap_or(8),
+    })
+}
+
 impl Reader<'_> {
     fn read(&self, id: &Value, options: &Value, extends: bool) -> Result<()> {
         let Self { lua, call } = *self;
@@ -72,6 +108,10 @@ impl Reader<'_> {
             speed: options.get("speed", args::not_negative)?,
             gravity: options.get("gravity", args::number)?,
             hidden: options.get("hidden", args::flag)?,
+            pushes: options.get("pushes", args::flag)?,
+            seats: options.get("seats", args::texts)?.map(|seats| seats.into_iter().map(Id::from).collect()),
+            projectile: options.get("projectile", |options, _| projectile(options))?,
+            spawning: options.get("spawning", |options, _| spawning(lua, options))?,
             tags: options.get("tags", args::texts)?.unwrap_or_default(),
             data: plain_table(lua, &options, "data")?,
             properties: plain_table(lua, &options, "properties")?,
@@ -82,6 +122,7 @@ impl Reader<'_> {
                 on: self.handlers(&options)?,
                 states: options.get("states", |states, what| self.states(states, what))?.unwrap_or_default(),
                 first_state: options.get("state", state_name)?,
+                goals: options.get("goals", |goals, what| self.goals(goals, what))?.unwrap_or_default(),
             },
             span: here(lua),
         };
@@ -96,6 +137,35 @@ impl Reader<'_> {
 
     fn handlers(&self, options: &Options) -> Result<Handlers> {
         Ok(options.get("on", |on, _| handlers(self.lua, on, Subject::Entity, self.call))?.unwrap_or_default())
+    }
+
+    fn goals(&self, value: &Value, what: &str) -> Result<Vec<GoalDef>> {
+        const MAX_GOALS: usize = 256;
+        let (list, mut goals) = (args::table(value, what)?, Vec::<GoalDef>::new());
+        for options in list.sequence_values::<Value>() {
+            let options = options?;
+            if options.is_function() {
+                return refuse(
+                    "each of `goals` must be a table; one of `std:goals` is made by calling it, as in `goals.wander()`",
+                );
+            }
+            let options = Options::new(&options, "a goal", &["name", "when", "tick"])?;
+            let name = options.required("name", state_name)?;
+            if goals.iter().any(|goal| goal.name == name) {
+                return refuse(format!("two goals are named `{name}`; give one a `name` of its own"));
+            } else if goals.len() == MAX_GOALS {
+                return refuse(format!("{what} is past the limit of {MAX_GOALS} entries"));
+            }
+            goals.push(GoalDef {
+                name,
+                when: self.callback(&options, "when")?.pop(),
+                tick: self.callback(&options, "tick")?.pop(),
+            });
+        }
+        if list.pairs::<Value, Value>().count() != goals.len() {
+            return refuse(format!("{what} must be a list with no gaps, the most urgent first"));
+        }
+        Ok(goals)
     }
 
     fn states(&self, value: &Value, what: &str) -> Result<Vec<State>> {

@@ -2,9 +2,9 @@
 
 use super::bindings::bindings;
 use super::definitions::side;
-use super::events;
 use super::handles::{self, Handle, Handles};
 use super::scope::{ask, grow_entity, in_scope, set_off};
+use super::{events, moving};
 use crate::host::{EntityState, Field, Hit, Nearby, Shot};
 use crate::id::{Id, unknown};
 use crate::script::sandbox::args::{self, Options};
@@ -12,7 +12,7 @@ use crate::script::sandbox::context::context;
 use crate::script::sandbox::convert::data_from_lua;
 use crate::script::sandbox::raise::{raise, refuse};
 use crate::value::widen;
-use glam::{IVec3, Vec3};
+use glam::IVec3;
 use mlua::{IntoLuaMulti, Lua, MultiValue, Result, Table, Value};
 
 bindings! {
@@ -23,6 +23,7 @@ bindings! {
     "world.shoot", Anything, shoot;
     "world.getBlock", Nothing, get_block;
     "world.setBlock", Nothing, set_block;
+    "world.daytime", Nothing, |_, ()| ask(|host| host.daytime()).map(widen);
     "world.command", Anything, command;
 }
 
@@ -37,7 +38,7 @@ fn spawn(lua: &Lua, (kind, fields): (Value, Value)) -> Result<Handle> {
     };
     let assets = in_scope(|scope| Ok(scope.assets()))?;
     let set_fields = |entity: &mut EntityState| {
-        fields.for_each(|key: Value, value: Value| match Field::find(&key)? {
+        fields.for_each(|key: Value, value: Value| match Field::find(lua, &key)? {
             Field::Data => Ok(()),
             Field::State => {
                 let name = args::text(&value, "`state`")?;
@@ -87,7 +88,11 @@ fn near(lua: &Lua, (centre, radius, options): (Value, Value, Value)) -> Result<H
         return refuse(unknown("entity type", kind, assets.types.keys().map(Id::as_str)));
     }
     let Some((centre, around)) = place else { return Ok(Handles(Vec::new())) };
-    let admits = &|entity: &EntityState| assets.admits(&filter, Some(&entity.kind));
+    // A mob that bites whatever is near means no dropped item or projectile, unless it asks for them.
+    let hides_things = filter.kind.is_none() && filter.tag.is_none();
+    let admits = &|entity: &EntityState| {
+        assets.admits(&filter, Some(&entity.kind)) && (!hides_things || assets.facts(&entity.kind).is_target)
+    };
     ask(|host| host.search(&Nearby { centre, radius, around, limit, admits })).map(Handles)
 }
 
@@ -103,13 +108,8 @@ fn hit_table(lua: &Lua, hit: &Hit) -> Result<Table> {
 
 fn shoot(lua: &Lua, options: Value) -> Result<Option<Table>> {
     let options = Options::new(&options, "world.shoot", &["from", "direction", "damage", "range", "attacker"])?;
-    let attacker = options.get("attacker", |value, what| handles::entity(lua, value, what))?;
     let damage = options.get("damage", args::not_negative)?.unwrap_or(1.0);
-    let mut shot = Shot::new(options.required("from", args::vec3)?, options.required("direction", args::vec3)?, damage);
-    if shot.direction == Vec3::ZERO {
-        return refuse("the `direction` of `world.shoot` cannot be {0, 0, 0}");
-    }
-    (shot.range, shot.attacker) = (options.get("range", args::positive)?.unwrap_or(shot.range), attacker);
+    let shot = Shot { damage, ..moving::shot(lua, &options, "world.shoot", "attacker")? };
     set_off(lua, |scope| scope.shoot(&shot))?.map(|hit| hit_table(lua, &hit)).transpose()
 }
 

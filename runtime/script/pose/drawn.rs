@@ -107,7 +107,7 @@ impl DrawingState {
 }
 
 fn field(lua: &Lua, (program, lane, key): (u32, f64, Value)) -> Result<Value> {
-    let (field, mut drawn, program) = (Field::find(&key)?, drawn(lua), program as usize);
+    let (field, mut drawn, program) = (Field::find(lua, &key)?, drawn(lua), program as usize);
     if !matches!(field.access(), Access::Text(..) | Access::OfType(_)) {
         let count = drawn.wanted.len().max(program + 1);
         drawn.wanted.resize(count, 0);

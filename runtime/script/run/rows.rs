@@ -11,6 +11,9 @@ pub type Row = [f64; Field::IN_ROW];
 /// Lua sets this place to 1 when the entity is to wander. Nearly every tick asks for that, and a call would cost more.
 pub const WANDERS: usize = Field::Anim as usize;
 
+/// Once an entity's turn is over, Lua puts -1 in place of the revision when a goal's `when` held.
+pub const AGREES: usize = Field::Data as usize;
+
 /// Kept between ticks, so that a steady one allocates nothing.
 #[derive(Default)]
 pub(super) struct Rows {

@@ -3,7 +3,7 @@
 //!
 //! Exports `refreshRows` to `scripts/core`.
 
-use super::rows::{Row, Rows, WANDERS, row};
+use super::rows::{AGREES, Row, Rows, WANDERS, row};
 use super::runner::{Callbacks, Runner};
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::host::Field;
@@ -49,7 +49,14 @@ fn refresh_rows(lua: &Lua, (buffer, first): (Buffer, usize)) -> mlua::Result<usi
 }
 
 impl Runner {
-    pub fn tick(&self, index: usize, scope: &mut dyn HostScope, batch: Batch) -> Result<(), Interruption> {
+    /// The entities for which the callback gives a true value are added to `agreed`.
+    pub fn tick(
+        &self,
+        index: usize,
+        scope: &mut dyn HostScope,
+        batch: Batch,
+        agreed: Option<&mut Vec<u64>>,
+    ) -> Result<(), Interruption> {
         let mut callbacks = self.callbacks();
         let (Rows { rows, state, .. }, host) = (&mut callbacks.rows, scope.host());
         rows.clear();
@@ -64,11 +71,21 @@ impl Runner {
             let buffer = buffer.insert(kept.map_or_else(|| self.lua.create_buffer_with_capacity(size), Ok)?);
             buffer.write_bytes(0, bytemuck::cast_slice(&self.callbacks().rows.rows));
             has_begun = true;
-            self.call_core::<()>("runTicks", (tick, &*buffer, batch.ids.len()))
+            self.call_core::<()>("runTicks", (tick, &*buffer, batch.ids.len(), agreed.is_some()))
         });
         let wandered =
             buffer.clone().filter(|_| has_begun).map_or(Ok(()), |buffer| self.send_wanders(index, scope, buffer));
         self.callbacks().rows.buffer = buffer;
+        if let Some(agreed) = agreed {
+            agreed.extend(
+                batch
+                    .ids
+                    .iter()
+                    .zip(&self.callbacks().rows.rows)
+                    .filter(|(_, row)| row[AGREES] < 0.0)
+                    .map(|(id, _)| id),
+            );
+        }
         let reached =
             || self.call_core::<usize>("tickedIndex", ()).ok().filter(|at| has_begun && *at < batch.ids.len());
         ticked.map_err(|error| Interruption { at: reached(), error })?;

@@ -47,6 +47,21 @@ pub fn not_negative(value: &Value, what: &str) -> Result<f32> {
     Some(number(value, what)?).filter(|n| *n >= 0.0).map_or_else(|| wrong(what, "0 or more", value), Ok)
 }
 
+/// A reader of numbers from `low` to `high`.
+pub fn within(low: f32, high: f32) -> impl Fn(&Value, &str) -> Result<f32> {
+    move |value, what| match number(value, what)? {
+        number if (low..=high).contains(&number) => Ok(number),
+        _ => wrong(what, &format!("from {low} to {high}"), value),
+    }
+}
+
+/// A whole number that is not negative.
+pub fn count(value: &Value, what: &str) -> Result<u32> {
+    as_f64(value)
+        .filter(|number| f64::from(*number as u32) == *number)
+        .map_or_else(|| wrong(what, "a whole number, 0 or more", value), |number| Ok(number as u32))
+}
+
 pub fn flag(value: &Value, what: &str) -> Result<bool> {
     value.as_boolean().map_or_else(|| wrong(what, "true or false", value), Ok)
 }

@@ -1,8 +1,10 @@
 //! What scripts register. A script's part of it counts only once the whole file has run.
 
+use crate::anim::Clip;
 use crate::block::BlockDef;
 use crate::defs::{Callback, CommandDef, EntityOptions, Listener, OwnHandlers, RendererDef, Setting};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::effects::{ParticleDef, Sound};
 use crate::id::Id;
 use crate::texture::Texture;
 use mlua::{Function, Table};
@@ -18,6 +20,11 @@ pub struct Registrations {
     pub block_handlers: Vec<OwnHandlers>,
     pub listeners: Vec<Listener>,
     pub settings: Vec<Setting>,
+    /// Each with the entity type that it is when dropped.
+    pub items: Vec<(OwnHandlers, Id)>,
+    pub clips: Vec<Arc<Clip>>,
+    pub sounds: Vec<(Id, Sound)>,
+    pub particles: Vec<ParticleDef>,
     /// sRGB, 0 to 1.
     pub tints: Vec<(Id, [f32; 3])>,
     /// Each channel's exponent.
@@ -36,6 +43,10 @@ impl Registrations {
         self.block_handlers.append(&mut other.block_handlers);
         self.listeners.append(&mut other.listeners);
         self.settings.append(&mut other.settings);
+        self.items.append(&mut other.items);
+        self.clips.append(&mut other.clips);
+        self.sounds.append(&mut other.sounds);
+        self.particles.append(&mut other.particles);
         self.tints.append(&mut other.tints);
         self.channels.append(&mut other.channels);
         self.commands.append(&mut other.commands);

@@ -28,7 +28,10 @@ impl World {
 
     fn next_words(&self, name: &str, words: &[&str]) -> Vec<&str> {
         const SELECTORS: [&str; 3] = ["@e", "@n", "@s"];
-        match (name, words) {
+        match (self.newer_command(name).unwrap_or(name), words) {
+            ("daytime", []) if self.is_own_command(name) => vec!["run", "stop"],
+            ("give", []) if self.is_own_command(name) => self.content.item_ids().map(Id::as_str).collect(),
+            ("spawning", []) if self.is_own_command(name) => vec!["on", "off"],
             ("" | "help", []) => self.command_names().collect(),
             ("spawn", []) => {
                 let is_listed = |id: &&str| self.content.entity_type(id).is_some_and(|kind| kind.is_listed());
@@ -43,8 +46,8 @@ impl World {
                 let first = self.select(targets).unwrap_or_default().into_iter().take(super::MAX_LISTED);
                 first.flat_map(|index| self.population.states[index].data.iter()).map(|(key, _)| key).collect()
             }
-            ("set" | "mobsmith:set", []) => self.content.settings().map(|setting| setting.id.as_str()).collect(),
-            ("set" | "mobsmith:set", [name]) => {
+            ("set", []) => self.content.settings().map(|setting| setting.id.as_str()).collect(),
+            ("set", [name]) => {
                 let named = self.content.settings().filter(|setting| [&*setting.id, setting.id.path()].contains(name));
                 named
                     .flat_map(|setting| match setting.default {

@@ -2,13 +2,16 @@
 
 mod complete;
 mod data;
+mod give;
+mod nature;
 mod places;
 mod select;
 
 use super::World;
 use super::clock::Deferred;
+use super::traits::Role;
 use crate::host::split_command;
-use crate::id::did_you_mean;
+use crate::id::{Id, did_you_mean, resolve_id};
 use crate::stature::{self, Stature};
 use crate::{Diagnostic, HostError, Runtime};
 use glam::Vec3;
@@ -42,11 +45,15 @@ const COMMANDS: [(&str, &str, &str); 11] = [
 
 /// Those that came after the first release, when a pack could already have had the name. The pack's then holds, and
 /// `mobsmith:NAME` reaches ours.
-const NEWER_COMMANDS: [(&str, &str, &str); 1] =
-    [("set", "[setting [value]]", "Lists the packs' settings, or shows or changes one")];
+const NEWER_COMMANDS: [(&str, &str, &str); 4] = [
+    ("daytime", "[0 to 1 | run | stop]", "Shows or sets the time of day, where 0 is midnight and 0.5 noon"),
+    ("give", "<item> [count]", "Gives the player an item, or takes it with a count below 0"),
+    ("set", "[setting [value]]", "Lists the packs' settings, or shows or changes one"),
+    ("spawning", "on | off", "Lets the mobs of every pack appear by themselves, or of none"),
+];
 
 fn usage(name: &str) -> HostError {
-    let arguments = COMMANDS.iter().find(|command| command.0 == name).map_or("", |command| command.1);
+    let arguments = COMMANDS.iter().chain(&NEWER_COMMANDS).find(|command| command.0 == name).map_or("", |own| own.1);
     HostError::new(format!("usage: {name} {arguments}").trim_end())
 }
 
@@ -75,8 +82,14 @@ impl World {
         reply
     }
 
-    pub(super) fn is_own_command(name: &str) -> bool {
-        COMMANDS.iter().any(|command| command.0 == name)
+    pub(super) fn is_own_command(&self, name: &str) -> bool {
+        COMMANDS.iter().any(|command| command.0 == name) || self.newer_command(name).is_some_and(|name| name != "set")
+    }
+
+    /// Which of [`NEWER_COMMANDS`] a name means. The runtime runs `set`, and the world the rest.
+    fn newer_command(&self, name: &str) -> Option<&'static str> {
+        let own = NEWER_COMMANDS.iter().find(|own| own.0 == name.strip_prefix("mobsmith:").unwrap_or(name))?;
+        self.content.commands().all(|(known, _)| known != name).then_some(own.0)
     }
 
     /// A pack's command comes here only when it is already running, and then runs again afterwards.
@@ -112,9 +125,20 @@ impl World {
         reply.unwrap_or_else(|| Err(self.unknown_command(name)))
     }
 
+    /// The one id that a word means. The user's own packs are asked first, so that a name which a bundled pack gains
+    /// in a later release cannot spoil it.
+    fn resolve<'a>(&self, what: &str, name: &str, known: impl Iterator<Item = &'a Id>) -> Result<&'a Id, HostError> {
+        let known: Vec<_> = known.collect();
+        let own = known.iter().copied().filter(|id| id.path() == name && !self.content.is_dependency(id.namespace()));
+        match own.collect::<Vec<_>>()[..] {
+            [only] => Ok(only),
+            _ => resolve_id(what, name, known.into_iter()).map_err(HostError::new),
+        }
+    }
+
     /// Each one's name, arguments and purpose.
     fn all_commands(&self) -> impl Iterator<Item = (&str, &str, &str)> {
-        let newer = NEWER_COMMANDS.into_iter().filter(|own| self.content.commands().all(|(name, _)| name != own.0));
+        let newer = NEWER_COMMANDS.into_iter().filter(|own| self.newer_command(own.0).is_some());
         let mut own: Vec<_> = COMMANDS.into_iter().chain(newer).collect();
         own.sort_unstable();
         own.into_iter().chain(self.content.commands().map(|(name, help)| (name, "", help)))
@@ -129,10 +153,14 @@ impl World {
         HostError::new(format!("unknown command `{name}`; {help}"))
     }
 
-    /// `None` when `name` is not one of [`COMMANDS`].
+    /// `None` when `name` is not for the world to run.
     fn run_own_command(&mut self, name: &str, rest: &str) -> Option<Reply> {
         let words: Vec<_> = rest.split_whitespace().collect();
+        let name = Some(self.newer_command(name).unwrap_or(name)).filter(|_| self.is_own_command(name))?;
         Some(match (name, &words[..]) {
+            ("daytime", [] | [_]) => self.daytime_command(words.first().copied()),
+            ("give", [item] | [item, _]) => self.give(item, words.get(1).unwrap_or(&"1")),
+            ("spawning", [word @ ("on" | "off")]) => Ok(self.set_spawning(*word == "on")),
             ("data", [_, ..]) => self.data(rest),
             ("help", [] | [_]) => self.help(words.first().copied()),
             ("kill", [targets]) => self.kill(targets),
@@ -150,7 +178,7 @@ impl World {
             ("stature", _) => self.stature(&words),
             ("step", [] | [_]) => self.step(words.first().unwrap_or(&"1")),
             ("tp", _) => self.teleport(&words),
-            _ => Err(COMMANDS.iter().find(|command| command.0 == name).map(|_| usage(name))?),
+            _ => Err(usage(name)),
         })
     }
 
@@ -178,11 +206,10 @@ impl World {
     }
 
     fn kill(&mut self, targets: &str) -> Reply {
-        let spared = self.player.as_ref().map(|player| player.id()).filter(|_| targets == "@e");
         let mut count = 0;
         for index in self.select(targets)? {
             let (state, mob) = self.population.edit(index);
-            if state.is_alive() && Some(state.id) != spared {
+            if state.is_alive() && !(targets == "@e" && mob.traits.role == Role::Player) {
                 mob.has_died = false;
                 self.queue.push_back(Deferred::Death(state.id));
                 (state.health, state.hurt_time) = (0.0, crate::EntityState::HURT_TICKS);

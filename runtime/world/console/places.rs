@@ -3,18 +3,14 @@
 use super::data::{check_limits, parse_json};
 use super::{Reply, entities, usage};
 use crate::block::Side;
-use crate::id::resolve_id;
 use crate::random::Random;
 use crate::world::World;
 use crate::world::collide::cell_of;
 use crate::world::previous::Previous;
-use crate::world::steering::{heading_of, yaw_of};
+use crate::world::steering::{GOLDEN_ANGLE, heading_of, yaw_of};
 use crate::world::terrain::MAX_COORDINATE;
 use crate::{EntityData, Host, HostError, Value};
 use glam::Vec3;
-
-/// Degrees. Turning by it from each mob to the next spreads a crowd evenly over a disc.
-const GOLDEN_ANGLE: f32 = 137.507_77;
 
 impl World {
     /// Each word is a number, or `~` and an optional offset from the player.
@@ -41,8 +37,8 @@ impl World {
             Side::from_name(word)
                 .ok_or_else(|| HostError::new(format!("`{word}` is not a facing: write one of {sides}")))
         });
-        let block = (name != "air").then(|| resolve_id("block", name, self.content.blocks().ids()).cloned());
-        let block = block.transpose().map_err(HostError::new)?;
+        let block = (name != "air").then(|| self.resolve("block", name, self.content.blocks().ids()).cloned());
+        let block = block.transpose()?;
         self.set_block(at, block.as_ref(), facing.transpose()?)?;
         Ok(format!("set {} {} {} to {}", at.x, at.y, at.z, block.as_deref().unwrap_or("air")))
     }
@@ -76,7 +72,7 @@ impl World {
         let invalid = || HostError::new(format!("the count must be a whole number above 0, not `{count}`"));
         let count: usize = count.parse().ok().filter(|&count| count > 0).ok_or_else(invalid)?;
         self.population.check_room(count)?;
-        let kind = resolve_id("entity type", name, self.content.entity_ids()).map_err(HostError::new)?.clone();
+        let kind = self.resolve("entity type", name, self.content.entity_ids())?.clone();
         let (mut data, mut width) = (EntityData::default(), 1.0);
         if let Some(kind) = self.content.entity_type(&kind) {
             (data, width) = (kind.data().clone(), kind.size().x.max(kind.size().z));
@@ -101,7 +97,7 @@ impl World {
                 position = self.terrain.standing_place(Vec3::new(inside(position.x), position.y, inside(position.z)));
             }
             last = self.summon(&kind, position)?;
-            let yaw = match self.player {
+            let yaw = match self.player() {
                 _ if n > 0 => Random::keyed(self.seed, [last]).between(-180.0, 180.0),
                 Some(_) => yaw_of(self.origin() - position),
                 None => 0.0,
@@ -115,7 +111,7 @@ impl World {
 
     /// The ground in front of the player, with room for something this wide. With no player, the origin.
     fn spot_ahead(&self, room: f32) -> Vec3 {
-        let Some((player, eye)) = self.player.as_ref().zip(self.eye(1.0)) else { return Vec3::ZERO };
+        let Some((player, eye)) = self.player().zip(self.eye(1.0)) else { return Vec3::ZERO };
         let ahead = heading_of(player.yaw());
         let distance = (self.terrain.clip(eye, ahead, 3.0 + room.min(24.0)) - 0.5).max(0.0);
         self.terrain.standing_place(eye + ahead * distance)

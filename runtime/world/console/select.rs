@@ -1,7 +1,7 @@
 //! Which entities a selector means.
 
-use crate::id::resolve_id;
 use crate::world::World;
+use crate::world::traits::Role;
 use crate::{HostError, Id};
 
 impl World {
@@ -20,16 +20,18 @@ impl World {
             None => (selector, None),
         };
         let (states, mobs) = (&self.population.states, &self.population.mobs);
-        let is_player = |index: usize| index == 0 && self.player.is_some();
-        let all = (0..states.len()).filter(|&index| {
+        let is_player = |index: usize| mobs[index].traits.role == Role::Player;
+        let mut all = (0..states.len()).filter(|&index| {
             !mobs[index].removed && states[index].is_alive() && kind.is_none_or(|kind| states[index].kind == *kind)
         });
         let distance = |index: &usize| states[*index].position.distance_squared(self.origin());
         let found: Vec<_> = match base {
             "@e" => all.collect(),
             "@n" => Vec::from_iter(all.filter(|&i| !is_player(i)).min_by(|a, b| distance(a).total_cmp(&distance(b)))),
-            "@s" if self.player.is_none() => return Err(HostError::new("`@s` is the player, and this world has none")),
-            "@s" => all.take(1).filter(|&index| is_player(index)).collect(),
+            "@s" if self.players.is_empty() => {
+                return Err(HostError::new("`@s` is the player, and this world has none"));
+            }
+            "@s" => Vec::from_iter(all.find(|&index| states[index].id == self.players[0].id)),
             _ => return Err(unknown()),
         };
         if found.is_empty() { Err(HostError::new(format!("no entity matches `{selector}`"))) } else { Ok(found) }
@@ -37,8 +39,7 @@ impl World {
 
     /// Entities of an absent pack can be picked too, by their full id.
     fn selected_kind(&self, name: &str) -> Result<&Id, HostError> {
-        resolve_id("entity type", name, self.content.entity_ids()).or_else(|error| {
-            self.entities().map(|state| &state.kind).find(|kind| kind.as_str() == name).ok_or(HostError::new(error))
-        })
+        self.resolve("entity type", name, self.content.entity_ids())
+            .or_else(|error| self.entities().map(|state| &state.kind).find(|kind| kind.as_str() == name).ok_or(error))
     }
 }

@@ -3,11 +3,14 @@
 //! Version 2 only added keys, so one of version 1 is read with their defaults.
 
 use super::entity::{MAX_COUNTER, SavedEntity, finite};
+use super::player::SavedPlayer;
 use crate::block::Side;
+use crate::world::World;
 use crate::world::clock::Deferred;
+use crate::world::day::Day;
 use crate::world::population::MAX_ENTITIES;
+use crate::world::spawning::Spawns;
 use crate::world::terrain::{CHUNK, CHUNK_CELLS, Cell, Chunk, MAX_CHUNKS, MAX_COORDINATE, Terrain};
-use crate::world::{Player, PlayerInput, World};
 use crate::{Hit, Id, Runtime, SavedState};
 use glam::{IVec3, Vec3};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -28,8 +31,13 @@ pub(super) struct SavedWorld {
     chunks: Vec<SavedChunk>,
     last_id: u64,
     entities: Vec<SavedEntity>,
-    /// It belongs to the first entity.
     player: Option<SavedPlayer>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    other_players: Vec<SavedPlayer>,
+    #[serde(default)]
+    day: Option<Day>,
+    #[serde(default)]
+    spawning: Option<Spawns>,
     #[serde(default)]
     queue: Vec<SavedTask>,
     #[serde(default)]
@@ -52,24 +60,6 @@ struct SavedChunk {
     /// Pairs of a cell and a count, along x, then z, then y.
     #[serde(serialize_with = "write_runs", deserialize_with = "read_runs")]
     runs: Arc<Chunk>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct SavedPlayer {
-    home: [f32; 3],
-    yaw: f32,
-    pitch: f32,
-    flying: bool,
-    hotbar: [Option<Id>; Player::SLOTS],
-    selected: usize,
-    #[serde(default)]
-    facing: Option<Side>,
-    #[serde(default)]
-    input: PlayerInput,
-    #[serde(default)]
-    jump_tapped: bool,
-    #[serde(default)]
-    swinging: bool,
 }
 
 fn write_runs<S: Serializer>(cells: &Arc<Chunk>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -104,18 +94,10 @@ impl SavedWorld {
             chunks,
             last_id: world.population.last_id,
             entities: world.population.iter().map(|(state, mob)| SavedEntity::of(world, state, mob)).collect(),
-            player: world.player.as_ref().map(|player| SavedPlayer {
-                home: player.home.into(),
-                yaw: player.yaw,
-                pitch: player.pitch,
-                flying: player.flying,
-                hotbar: player.hotbar.clone(),
-                selected: player.selected,
-                facing: player.facing,
-                input: player.input,
-                jump_tapped: player.jump_tapped,
-                swinging: player.swinging,
-            }),
+            player: world.player().map(SavedPlayer::of),
+            other_players: world.players.iter().skip(1).map(SavedPlayer::of).collect(),
+            day: Some(world.day),
+            spawning: Some(world.spawning),
             queue: world.queue.iter().filter_map(SavedTask::of).collect(),
             arrivals: world.arrivals.clone(),
             scripts: Some(runtime.save(world.entities())),
@@ -155,16 +137,11 @@ impl SavedWorld {
             entity.add_to(&mut world);
         }
         world.population.last_id = self.last_id;
-        if let Some(saved) = self.player {
-            let state = world.population.states.first().ok_or("its player has no entity")?;
-            let mut player = Player::new(state.id, saved.home.into());
-            player.select(saved.selected);
-            (player.pitch, player.flying, player.hotbar) = (0.0, saved.flying, saved.hotbar);
-            player.look(saved.yaw, saved.pitch);
-            (player.facing, player.input) = (saved.facing, saved.input);
-            (player.jump_tapped, player.swinging) = (saved.jump_tapped, saved.swinging);
-            world.player = Some(player);
-        }
+        self.player.into_iter().chain(self.other_players).try_for_each(|player| player.add_to(&mut world))?;
+        // Version 1 had neither, and gets what a new world of its sort has.
+        world.day.runs = self.wandering;
+        world.day = self.day.unwrap_or(world.day);
+        world.spawning = self.spawning.unwrap_or(if self.wandering { Spawns::OwnPacks } else { Spawns::Nothing });
         (world.queue, world.arrivals) = (self.queue.into_iter().map(SavedTask::restore).collect(), self.arrivals);
         runtime.load(&mut world, self.scripts.unwrap_or_else(|| SavedState::at_time(self.ticks)));
         // The packs may have changed while it lay on disk.

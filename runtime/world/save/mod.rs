@@ -4,6 +4,7 @@ mod disk;
 mod entity;
 mod error;
 mod format;
+mod player;
 
 pub use error::SaveError;
 

@@ -62,7 +62,7 @@ EntityRenderDispatcher.register("ticking", MobRenderer.new(Bird.new(), 0.4))
 -- The same again, with two states that a timer moves it between.
 ---@param entity Entity
 local function wind(entity)
-  entity:after(math.random(20, 60), "birds:change")
+  entity:after(math.random(20, 60) * (entity.data.patience or 1), "birds:change")
 end
 
 ---@param following string
@@ -88,5 +88,23 @@ Commands.register("wait", {
     for _ = 1, tonumber(count) do
       world.after(20 * 86400 * 365, "birds:change")
     end
+  end,
+})
+
+Entities.define("chaser", {
+  width = 0.6,
+  height = 1,
+  speed = 0.18,
+  tick = function(bird)
+    bird:pathTo(world.players()[1])
+  end,
+})
+EntityRenderDispatcher.register("chaser", MobRenderer.new(Bird.new(), 0.4))
+
+Particles.define("down", {})
+Commands.register("moult", {
+  help = "Starts a burst of particles",
+  run = function(count)
+    world.particles("down", { 0, 1, 0 }, { count = tonumber(count) })
   end,
 })
