@@ -77,36 +77,34 @@ Entities.define("birchstrider", {
   width = 0.6,
   height = 3.2,
   health = 30,
+  pushes = true,
   data = { carried = HIVE },
   state = "roaming",
   states = {
     roaming = {
+      enter = function(entity)
+        local left = entity.data.left
+        if left and world.getBlock(left.x, left.y, left.z) == HIVE then
+          world.setBlock(left.x, left.y, left.z, nil)
+          entity.data.carried = HIVE
+        end
+        entity.data.left = nil
+      end,
       tick = function(entity)
         entity:wander()
       end,
     },
-    guarding = {},
+    guarding = { ticks = 100, next = "roaming" },
   },
-  on = {
-    hurt = function(entity)
-      -- It sets the hive down out of harm's way, and stands guard for five seconds.
-      local x, y, z = entity.x + 1.5, entity.y + 0.5, entity.z
-      if entity.data.carried == HIVE and not world.getBlock(x, y, z) then
-        world.setBlock(x, y, z, HIVE)
-        entity.data.carried = false
-        entity:setState("guarding")
-        entity:after(100, "bestiary:fetch", { x = x, y = y, z = z })
-      end
-    end,
-    ["bestiary:fetch"] = function(entity, event)
-      local home = event.data
-      if world.getBlock(home.x, home.y, home.z) == HIVE then
-        world.setBlock(home.x, home.y, home.z, nil)
-        entity.data.carried = HIVE
-      end
-      entity:setState("roaming")
-    end,
-  },
+  hurt = function(entity)
+    -- It sets the hive down out of harm's way, and stands guard.
+    local x, y, z = entity.x + 1.5, entity.y + 0.5, entity.z
+    if entity.data.carried == HIVE and not world.getBlock(x, y, z) then
+      world.setBlock(x, y, z, HIVE)
+      entity.data.carried, entity.data.left = false, { x = x, y = y, z = z }
+      entity:setState("guarding")
+    end
+  end,
 })
 
 local renderer = MobRenderer.new(model, 0.45):attach("trunk", {

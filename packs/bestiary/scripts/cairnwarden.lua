@@ -79,6 +79,7 @@ end)
 Entities.define("cairnwarden", {
   health = 80,
   speed = 0.06,
+  pushes = true,
   state = "roaming",
   states = {
     roaming = {
@@ -86,22 +87,16 @@ Entities.define("cairnwarden", {
         entity:wander()
       end,
     },
-    guarding = {},
+    guarding = { ticks = 60, next = "roaming" },
   },
-  on = {
-    hurt = function(entity, hit)
-      -- After a blow to the heart, it covers up for three seconds.
-      if entity.state == "guarding" then
-        hit.damage = 0
-      elseif hit.tag == "heart" then
-        entity:setState("guarding")
-        entity:after(60, "bestiary:calm")
-      end
-    end,
-    ["bestiary:calm"] = function(entity)
-      entity:setState("roaming")
-    end,
-  },
+  hurt = function(entity, hit)
+    -- After a blow to the heart, it covers up.
+    if entity.state == "guarding" then
+      hit.damage = 0
+    elseif hit.tag == "heart" then
+      entity:setState("guarding")
+    end
+  end,
 })
 
 local renderer = MobRenderer.new(model, 1.4):addLayer({ texture = glow, emissive = true })

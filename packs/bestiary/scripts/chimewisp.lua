@@ -72,6 +72,7 @@ Entities.define("chimewisp", {
   width = 0.9,
   height = 1.8,
   health = 12,
+  pushes = true,
   hurt = function(entity)
     -- A struck bell calls the neighbours.
     for _, other in ipairs(world.near(entity, 10)) do

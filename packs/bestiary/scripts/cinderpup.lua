@@ -78,6 +78,7 @@ Entities.define("cinderpup", {
   height = 0.9,
   health = 8,
   speed = 0.12,
+  pushes = true,
   tick = function(entity)
     -- It sits down to keep company with whoever comes close, for a while.
     if entity.age % 40 == 39 then

@@ -73,6 +73,7 @@ Entities.define("coralquid", {
   height = 1.7,
   health = 8,
   gravity = 0,
+  pushes = true,
   tick = function(entity)
     entity:wander()
   end,

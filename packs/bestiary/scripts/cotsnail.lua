@@ -80,6 +80,7 @@ Entities.define("cotsnail", {
   height = 1.1,
   health = 12,
   speed = 0.025,
+  pushes = true,
   state = "roaming",
   states = {
     roaming = {

@@ -63,6 +63,7 @@ Entities.define("drizzler", {
   height = 1.7,
   health = 12,
   speed = 0.05,
+  pushes = true,
   tick = function(entity)
     entity:wander()
   end,

@@ -1,5 +1,6 @@
 -- A shy, furry spider. Eight legs row with `gait.crawl`, and an emissive layer makes its eyes glow.
 local gait = require("std:gait")
+local goals = require("std:goals")
 local look = require("std:look")
 
 ---@class Duskskitter : Model
@@ -55,14 +56,15 @@ Entities.define("duskskitter", {
   height = 0.8,
   health = 8,
   speed = 0.13,
-  tick = function(entity)
-    local other = entity.age % 10 == 0 and world.near(entity, 3)[1]
-    if other then
-      entity:moveTo(3 * entity.x - 2 * other.x, entity.y, 3 * entity.z - 2 * other.z)
-    else
-      entity:wander()
-    end
-  end,
+  goals = {
+    goals.flee({
+      range = 3,
+      target = function(entity)
+        return (entity.goal == "flee" or entity.age % 10 == 0) and world.near(entity, 5, { limit = 1 })[1] or nil
+      end,
+    }),
+    goals.wander(),
+  },
 })
 
 local renderer = MobRenderer.new(model, 0.7):addLayer({ texture = eyes, emissive = true })

@@ -82,6 +82,7 @@ Entities.define("fluttertome", {
   width = 0.8,
   height = 1.3,
   health = 6,
+  pushes = true,
   state = "flying",
   states = {
     flying = {

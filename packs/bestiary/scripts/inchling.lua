@@ -60,6 +60,7 @@ Entities.define("inchling", {
   height = 0.55,
   health = 6,
   speed = 0.05,
+  pushes = true,
   data = { meals = 0 },
   tick = function(entity)
     entity:wander()

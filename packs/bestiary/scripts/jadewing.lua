@@ -131,6 +131,7 @@ Entities.define("jadewing", {
   height = 2.4,
   health = 100,
   gravity = 0.25,
+  pushes = true,
   hurt = function(entity)
     -- It would sooner flap away than fight.
     entity.vy = 0.45

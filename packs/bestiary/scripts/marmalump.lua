@@ -53,6 +53,7 @@ Entities.define("marmalump", {
   width = 0.75,
   height = 0.7,
   health = 6,
+  pushes = true,
   tick = function(entity)
     entity:wander()
     if entity.onGround and entity.age % 30 == 29 then

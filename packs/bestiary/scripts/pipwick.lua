@@ -1,6 +1,7 @@
 -- A plump ground bird, and the simplest creature here: a few parts, one PNG file, and a walk.
 local ease = require("std:ease")
 local gait = require("std:gait")
+local goals = require("std:goals")
 local look = require("std:look")
 
 ---@class Pipwick : Model
@@ -41,8 +42,8 @@ Entities.define("pipwick", {
   width = 0.5,
   height = 1,
   health = 4,
+  goals = { goals.flee({ type = "tatterjack", range = 1.5 }), goals.wander() },
   tick = function(entity)
-    entity:wander()
     -- It cannot fly, but it falls gently.
     entity.vy = math.max(entity.vy, -0.06)
   end,

@@ -1,8 +1,7 @@
 -- A long-necked grazer, built from scratch. Its fleece is a second model, worn as a tinted layer until it is sheared.
 local gait = require("std:gait")
+local goals = require("std:goals")
 local look = require("std:look")
-
-local REGROW_TICKS = 600
 
 ---Gives a model the joints that the body and the fleece share. A layer follows its base path by path.
 ---@param model Model
@@ -78,24 +77,16 @@ Entities.define("pomplama", {
   height = 1.8,
   health = 10,
   data = { dye = { 0.85, 0.74, 1 } },
-  tick = function(entity)
-    entity:wander()
-  end,
+  goals = { goals.tempt({ item = "meadow:tall_grass" }), goals.wander() },
   state = "woolly",
-  states = { woolly = {}, shorn = {} },
-  on = {
-    hurt = function(entity, hit)
-      -- The first blow only shears it.
-      if entity.state == "woolly" then
-        hit.damage = 0
-        entity:setState("shorn")
-        entity:after(REGROW_TICKS, "bestiary:regrow")
-      end
-    end,
-    ["bestiary:regrow"] = function(entity)
-      entity:setState("woolly")
-    end,
-  },
+  states = { woolly = {}, shorn = { ticks = 600, next = "woolly" } },
+  hurt = function(entity, hit)
+    -- The first blow only shears it.
+    if entity.state == "woolly" then
+      hit.damage = 0
+      entity:setState("shorn")
+    end
+  end,
 })
 
 local renderer = MobRenderer.new(model, 0.55):addLayer({

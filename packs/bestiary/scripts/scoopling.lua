@@ -58,6 +58,7 @@ Entities.define("scoopling", {
   width = 0.65,
   height = 1.7,
   health = HEALTH,
+  pushes = true,
   tick = function(entity)
     entity:wander()
     -- Left alone, it sets firm again.

@@ -1,6 +1,7 @@
 -- A sea chest that bites. Its lid hangs on a spring, and its teeth are the cut-out walls of a box with no top or bottom.
 local Spring = require("std:spring")
 local gait = require("std:gait")
+local goals = require("std:goals")
 
 local gape = Spring.new("gape", 3, 0.35)
 local WALLS = 1 + 2 + 16
@@ -43,24 +44,18 @@ Entities.define("snapcoffer", {
   speed = 0.1,
   -- It dozes until it is hit, then bites once.
   state = "dozing",
-  states = {
-    dozing = {},
-    hunting = {
-      tick = function(entity)
-        if entity.stateTicks % 10 ~= 0 then
-          return
-        end
-        local prey = world.near(entity, 5)[1]
-        if not prey then
-          entity:setState("dozing")
-        elseif world.near(entity, 1.5)[1] then
-          prey:damage(1)
-          entity:setState("dozing")
-        else
-          entity:moveTo(prey.x, prey.y, prey.z)
-        end
+  states = { dozing = {}, hunting = { ticks = 100, next = "dozing" } },
+  goals = {
+    goals.attack({
+      state = "hunting",
+      target = function(entity)
+        return world.near(entity, 5, { limit = 1 })[1]
       end,
-    },
+      strike = function(entity, prey)
+        prey:damage(1)
+        entity:setState("dozing")
+      end,
+    }),
   },
   hurt = function(entity)
     entity:setState("hunting")

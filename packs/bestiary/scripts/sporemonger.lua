@@ -71,6 +71,7 @@ Entities.define("sporemonger", {
   width = 0.7,
   height = 1.7,
   speed = 0.06,
+  pushes = true,
   data = { rare = false },
   tick = function(entity)
     -- It moves on every ten seconds, in case its customer is a signpost.

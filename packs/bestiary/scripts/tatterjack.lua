@@ -1,6 +1,7 @@
 -- A scarecrow that has left its pole. It extends the humanoid, so it wears armour and holds a block.
 local Humanoid = require("std:humanoid")
 local gait = require("std:gait")
+local goals = require("std:goals")
 
 ---@class Tatterjack : HumanoidModel
 local Tatterjack = Humanoid:extend("Tatterjack")
@@ -68,16 +69,22 @@ end)
 Entities.define("tatterjack", {
   width = 0.6,
   height = 2,
+  goals = {
+    goals.attack({
+      name = "shoo",
+      type = "pipwick",
+      range = 4,
+      reach = 3,
+      cooldown = 100,
+      yields = true,
+      strike = function(entity, bird)
+        entity.attackTime, bird.vy = 0.125, 0.5
+      end,
+    }),
+    goals.wander(),
+  },
   tick = function(entity)
-    entity:wander()
     entity.attackTime = entity.attackTime > 0 and entity.attackTime < 0.85 and entity.attackTime + 0.125 or 0
-    if entity.age % 20 == 0 then
-      for _, other in ipairs(world.near(entity, 3)) do
-        if other.type == "bestiary:pipwick" then
-          entity.attackTime, other.vy = 0.125, 0.5
-        end
-      end
-    end
   end,
 })
 

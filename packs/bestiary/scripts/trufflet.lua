@@ -2,6 +2,7 @@
 local Quadruped = require("std:quadruped")
 local ease = require("std:ease")
 local gait = require("std:gait")
+local goals = require("std:goals")
 
 ---@class Trufflet : QuadrupedModel
 local Trufflet = Quadruped:extend("Trufflet")
@@ -20,6 +21,7 @@ function Trufflet:init(g)
     self.head:addChild(self.ears[i]):texOffs(24, 0):addBox(side * 3 - 0.5, 1, -9, 1, 2, 1)
   end
   self.tail = ModelPart.new(self, 54, 0):addBox(-0.5, 0, -0.5, 1, 5, 1):setPos(0, 12.5, 7.8):setRot(0.6, 0, 0)
+  self.body:addLocator("saddle", 0, 0, 1)
   -- Tucked in a little, the legs swing clear of the flanks.
   for _, leg in ipairs({ self.leg0, self.leg1, self.leg2, self.leg3 }) do
     leg:setPos(leg.x * 0.9, leg.y, leg.z > 0 and 5.5 or leg.z)
@@ -51,15 +53,31 @@ Entities.define("trufflet", {
   height = 0.95,
   health = 10,
   data = { saddled = false },
-  tick = function(entity)
-    -- A saddled one waits for its rider.
-    if not entity.data.saddled then
-      entity:wander()
-    end
-  end,
-  hurt = function(entity)
-    entity.data.saddled = false
-  end,
+  seats = { "saddle" },
+  goals = {
+    goals.steer({ speed = 0.2 }),
+    {
+      name = "await a rider",
+      when = function(entity)
+        return entity.data.saddled
+      end,
+    },
+    goals.tempt({ item = "meadow:toadstool" }),
+    goals.wander(),
+  },
+  on = {
+    interact = function(entity, event)
+      if entity.data.saddled then
+        event.player:mount(entity)
+      end
+    end,
+    hurt = function(entity)
+      entity.data.saddled = false
+      for _, rider in ipairs(entity:riders()) do
+        rider:dismount()
+      end
+    end,
+  },
 })
 
 EntityRenderDispatcher.register("trufflet", TruffletRenderer.new(Trufflet.new(), Trufflet.new(0.5), 0.6))

@@ -38,6 +38,8 @@ end
 Entities.define("waypost", {
   width = 0.5,
   height = 1.7,
+  speed = 0,
+  pushes = true,
   data = { homeX = 0, homeZ = 0 },
   tick = function(entity)
     -- Posts pass the word along: each takes the home of a neighbour that is older.

@@ -17,3 +17,11 @@ test("a hive that is stolen meanwhile stays gone", function()
   world.tick(101)
   expect(birch.data.carried):toBe(false)
 end)
+
+test("one that was saved on guard, with no state, still fetches its hive", function()
+  world.setBlock(1, 0, 0, "hive")
+  local birch =
+    world.spawn("birchstrider", { data = { carried = false, left = { x = 1, y = 0, z = 0, untilAge = 9 } } })
+  expect(birch.data):toEqual({ carried = "bestiary:hive" })
+  expect((world.getBlock(1, 0, 0))):toBeNil()
+end)

@@ -50,3 +50,41 @@ test("they all get along, young and old, through a scuffle", function()
     expect(creature.health):toBeGreaterThan(0)
   end
 end)
+
+for name in (WALKERS .. " " .. FLOATERS .. " waypost"):gmatch("%a+") do
+  test(name .. " cries out when it is hurt", function()
+    world.spawn(name):damage(1)
+    expect(world.effects()[1].id):toBe("bestiary:" .. name)
+  end)
+end
+
+test("none stands inside another", function()
+  local rivals = {}
+  for name in (WALKERS .. " " .. FLOATERS):gmatch("%a+") do
+    -- With no pace, only a push can part them.
+    local fields = { x = #rivals * 20, pace = 0 }
+    table.insert(rivals, { world.spawn(name, fields), world.spawn(name, fields) })
+  end
+  world.tick(20)
+  for _, pair in ipairs(rivals) do
+    assert(pair[1]:distanceTo(pair[2]) > 0.45, pair[1].type)
+  end
+end)
+
+test("they make way for a signpost, which stays put", function()
+  local post, chest = world.spawn("waypost"), world.spawn("snapcoffer")
+  world.tick(20)
+  expect({ post.x, post.z }):toEqual({ 0, 0 })
+  expect(chest:distanceTo(post)):toBeGreaterThan(0.6)
+end)
+
+test("a crowd speaks up one at a time, and only near a player", function()
+  for x = 1, 8 do
+    world.spawn("snapcoffer", { x = x })
+  end
+  world.tick(80)
+  expect(#world.effects()):toBe(0)
+  world.addPlayer()
+  world.tick(80)
+  expect(#world.effects()):toBe(1)
+end)

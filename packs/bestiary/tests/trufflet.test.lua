@@ -16,3 +16,17 @@ test("a piglet is shorter than its mother", function()
   local hog = world.spawn("trufflet")
   expect(hog:bounds({ young = true }).size.z):toBeLessThan(hog:bounds().size.z * 0.8)
 end)
+
+test("only a saddled one is ridden, and a blow throws its rider", function()
+  local hog, player = world.spawn("trufflet"), world.addPlayer({ x = 2 })
+  player:interact(hog)
+  expect(player.vehicle):toBeNil()
+  hog.data.saddled = true
+  player:interact(hog)
+  player.input.forward = 1
+  world.tick(20)
+  expect(hog.z):toBeCloseTo(4, 0.3)
+  expect(player.y):toBeCloseTo(13 / 16, 0.05)
+  hog:damage(1)
+  expect(player.vehicle):toBeNil()
+end)
