@@ -20,7 +20,7 @@ const LUAU_GLOBALS: &str = "_G _VERSION assert bit32 buffer collectgarbage corou
     string table tonumber tostring type typeof unpack utf8 vector xpcall";
 
 /// Each class of options, and a statement that gives `o` to the call that reads it.
-const OPTIONS: [(&str, &str); 25] = [
+const OPTIONS: &[(&str, &str)] = &[
     ("ExtendOptions", "Model:extend('M', o)"),
     ("BoxOptions", "build(o)"),
     ("FaceRectangles", "build({ uv = o })"),
@@ -31,7 +31,6 @@ const OPTIONS: [(&str, &str); 25] = [
     ("StateOptions", "Entities.define('a', { state = 'a', states = { a = o } })"),
     ("EventFilter", "Events.on('hurt', o, print)"),
     ("SettingOptions", "Settings.define('a', o)"),
-    ("NearOptions", "world.near({ 0, 0, 0 }, 1, o)"),
     ("BlockOptions", "Blocks.define('a', o)"),
     ("CommandOptions", "Commands.register('a', o)"),
     ("ShotOptions", "world.shoot(o)"),
@@ -45,6 +44,32 @@ const OPTIONS: [(&str, &str); 25] = [
     ("BrickOptions", "paint('bricks', ink, o)"),
     ("StampOptions", "paint('stamp', 'k', { k = ink }, o)"),
     ("EyeOptions", "paint('eyes', o)"),
+    ("Goal", "Entities.define('a', { goals = { o } })"),
+    ("ProjectileOptions", "Entities.define('a', { projectile = o })"),
+    ("SpawningOptions", "Entities.define('a', { spawning = o })"),
+    ("ItemOptions", "Items.define('a', o)"),
+    ("ClipOptions", "Clips.define('a', o)"),
+    ("BoneOptions", "Clips.define('a', { bones = { body = o } })"),
+    ("SoundOptions", "Sounds.define('a', o)"),
+    ("ParticleOptions", "Particles.define('a', o)"),
+    ("GoalOptions", "require('std:goals').wander(o)"),
+    ("TargetOptions", "require('std:goals').flee(o)"),
+    ("FollowOptions", "require('std:goals').follow(o)"),
+    ("AttackOptions", "require('std:goals').attack(o)"),
+    ("TemptOptions", "require('std:goals').tempt(o)"),
+    ("SteerOptions", "require('std:goals').steer(o)"),
+];
+
+/// The same, for calls that need a world. The pack has a type and a clip, both named `a`.
+const OPTIONS_IN_TESTS: &[(&str, &str)] = &[
+    ("NearOptions", "world.near({ 0, 0, 0 }, 1, o)"),
+    ("RayOptions", "world.raycast(o)"),
+    ("LaunchOptions", "world.launch('a', o)"),
+    ("PlayOptions", "world.spawn('a'):play('a', o)"),
+    ("SoundingOptions", "world.sound('a', { 0, 0, 0 }, o)"),
+    ("BurstOptions", "world.particles('a', { 0, 0, 0 }, o)"),
+    ("HudBarOptions", "Hud.bar('a', o)"),
+    ("HudTextOptions", "Hud.text('a', 'a', o)"),
     ("SnapshotOptions", "snapshot('a', o)"),
 ];
 
@@ -108,11 +133,11 @@ impl Definitions {
         let inherited = self.parents.get(class).map(|parent| self.of(parent)).unwrap_or_default();
         &self.members.get(class).cloned().unwrap_or_default() | &inherited
     }
+}
 
-    /// Whether a class is one that the tests of events cover.
-    fn is_about_events(&self, class: &str) -> bool {
-        class == "CustomEvent" || class.ends_with("Handlers") || self.events.values().any(|event| event == class)
-    }
+/// Whether a class is one that the tests of events cover.
+fn is_about_events(class: &str) -> bool {
+    class.ends_with("Handlers") || class.ends_with("Event") && class != "AnimationEvent"
 }
 
 /// Much of the API hides behind metatables, so this asks each object for every word in the API's source.
@@ -149,18 +174,24 @@ fn definitions_have_the_real_members() {
         report('Model', Bare.new()) report('HumanoidModel', model) report('QuadrupedModel', require('std:quadruped').new())
         report('ModelPart', model.head, true) report('ModelPart', ModelPart)
         report('MobRenderer', MobRenderer.new(model)) report('HumanoidMobRenderer', HumanoidMobRenderer.new(model))
-        for _, name in ipairs({ 'gait', 'look', 'ease', 'ik' }) do report('std.' .. name, require('std:' .. name)) end
+        for _, name in ipairs({ 'gait', 'look', 'ease', 'ik', 'goals' }) do report('std.' .. name, require('std:' .. name)) end
         report('Spring', require('std:spring')) report('Fade', require('std:fade'))
         Textures.paint('a', function(brush) report('Brush', brush) end)
         EntityRenderDispatcher.register('a', MobRenderer.new(model))
+        Sounds.define('a', {}) Particles.define('a', {}) Blocks.define('a', {})
         print(table.concat(lines, '\\n'))";
     let in_test = "
         test('probe', function()
           report('_G', _G) report('Entity', world.spawn('a'), true) report('Expectation', expect(1))
-          for name in ('EntityRenderDispatcher Entities Events Settings Blocks Tints Channels Commands Textures world test describe pack'):gmatch('%a+') do
+          for name in ('EntityRenderDispatcher Entities Events Settings Blocks Tints Channels Commands Textures Items Clips Sounds Particles Hud world test describe pack'):gmatch('%a+') do
             report(name, _G[name])
           end
           report('Hit', world.shoot({ from = { 0, 1, 5 }, direction = { 0, 0, -1 }, attacker = world.spawn('a', { x = 5 }) }))
+          world.setBlock(9, 1, 0, 'a')
+          for x = 0, 9, 9 do report('RayHit', world.raycast({ from = { x, 1.5, 5 }, direction = { 0, 0, -1 } })) end
+          world.sound('a', { 0, 0, 0 }) world.particles('a', { 0, 0, 0 }) Hud.bar('a', {})
+          for _, effect in ipairs(world.effects()) do report('Effect', effect) end
+          report('HudItem', world.hud()[1]) report('Input', world.addPlayer().input)
           error(table.concat(lines, '\\n'), 0)
         end)";
     let scratch = Scratch::new();
@@ -179,11 +210,14 @@ fn definitions_have_the_real_members() {
     let defined = Definitions::read();
     real.get_mut("_G").unwrap().retain(|name| !LUAU_GLOBALS.split_whitespace().any(|known| known == name));
     // These are nil until something sets them.
-    for (class, unset) in [("Hit", "tag"), ("HumanoidModel", "headParts"), ("QuadrupedModel", "headParts")] {
+    for (class, unset) in
+        [("Hit", "tag"), ("RayHit", "tag"), ("HumanoidModel", "headParts"), ("QuadrupedModel", "headParts")]
+    {
         real.get_mut(class).unwrap().insert(unset.into());
     }
-    let unprobed = |class: &&String| !real.contains_key(&***class) && !OPTIONS.iter().any(|(name, _)| name == class);
-    let others = defined.members.keys().filter(|class| !defined.is_about_events(class));
+    let is_options = |class: &str| OPTIONS.iter().chain(OPTIONS_IN_TESTS).any(|(name, _)| *name == class);
+    let unprobed = |class: &&String| !real.contains_key(&***class) && !is_options(class);
+    let others = defined.members.keys().filter(|class| !is_about_events(class));
     assert_eq!(Vec::from_iter(others.filter(unprobed)), ["AnimationEvent", "FaceRectangle"]);
     assert_agree(real.iter().map(|(class, names)| (*class, names.clone())), &defined);
 }
@@ -206,14 +240,15 @@ fn definitions_have_the_real_options() {
         local function renderer() return EntityRenderDispatcher.register('a', MobRenderer.new(M.new())) end
         local function paint(method, ...) local given = { ... } Textures.paint('a', function(p) p[method](p, unpack(given)) end) end";
     let scratch = Scratch::new();
-    let real = OPTIONS.into_iter().map(|(class, call)| {
-        let (file, text) = match class {
-            "SnapshotOptions" | "NearOptions" => {
-                ("tests/a.test.lua", format!("test('a', function() local o = {{ zzzzzzzzzz = 1 }} {call} end)"))
-            }
-            _ => ("scripts/a.lua", format!("{helpers}\n{call}")),
-        };
-        scratch.write(&format!("{class}/{file}"), text);
+    for (class, call) in OPTIONS {
+        scratch.write(&format!("{class}/scripts/a.lua"), format!("{helpers}\n{call}"));
+    }
+    for (class, call) in OPTIONS_IN_TESTS {
+        let test = format!("test('a', function() local o = {{ zzzzzzzzzz = 1 }} {call} end)");
+        scratch.write(&format!("{class}/scripts/a.lua"), "Entities.define('a', {}) Clips.define('a', {})");
+        scratch.write(&format!("{class}/tests/a.test.lua"), test);
+    }
+    let real = OPTIONS.iter().chain(OPTIONS_IN_TESTS).map(|&(class, _)| {
         let ran = scratch.run(&format!("test {class}"), 1);
         let output = ran.stdout + &ran.stderr;
         let list = output
@@ -237,6 +272,7 @@ fn definitions_have_the_real_events() {
             print('HAS', 'names', word)
             if pcall(Entities.extend, 'a', { on = { [word] = nothing } }) then print('HAS', 'EntityHandlers', word) end
             if pcall(Blocks.define, word:lower(), { on = { [word] = nothing } }) then print('HAS', 'BlockHandlers', word) end
+            if pcall(Items.define, word:lower(), { texture = 'a', on = { [word] = nothing } }) then print('HAS', 'ItemHandlers', word) end
           end
         end
         for name, class in pairs({ spawn = 'EntityEvent', hurt = 'HurtEvent', death = 'DeathEvent', ['demo:a'] = 'CustomEvent' }) do
@@ -259,7 +295,7 @@ fn definitions_have_the_real_events() {
             real.entry(class).or_default().insert(name.into());
         }
     }
-    assert_eq!(real.len(), 7, "{ran:?}");
+    assert_eq!(real.len(), 8, "{ran:?}");
     // These are nil until something sets them.
     for (class, unset) in [("HurtEvent", "tag"), ("HurtEvent", "cancelled"), ("CustomEvent", "cancelled")] {
         real.get_mut(class).unwrap().insert(unset.into());
@@ -285,7 +321,7 @@ fn the_page_has_what_is_defined() {
     let prose: String = page.split("```").step_by(2).collect();
     let spans = |text: &str| text.split('`').skip(1).step_by(2).map(String::from).collect::<Vec<_>>();
     let mentioned: Names = spans(&prose).iter().flat_map(|span| words(span)).map(String::from).collect();
-    let classes = defined.members.iter().filter(|(class, _)| !defined.is_about_events(class));
+    let classes = defined.members.iter().filter(|(class, _)| !is_about_events(class));
     let all: Names = classes.flat_map(|(_, members)| members).cloned().collect();
     assert_eq!(&all - &mentioned, Names::new(), "docs/lua.md never names these");
 
