@@ -7,7 +7,7 @@ use mobsmith::glam::Vec3;
 use mobsmith::glam::camera::rh::{proj::directx::perspective, view::look_at_mat4};
 use mobsmith::render::{Renderer, Scene, Target};
 use mobsmith::world::World;
-use mobsmith::{DrawList, Runtime, View, wgpu};
+use mobsmith::{DrawList, ParticleSystem, Runtime, View, wgpu};
 
 const WORK: &str = "A world's whole CPU frame with 100,000 wandering birds, two threads";
 const BESIDE: &str = "100,000 Rust birds, posed only";
@@ -22,6 +22,7 @@ struct Game<'a> {
     world: World,
     renderer: Renderer,
     list: DrawList,
+    particles: ParticleSystem,
     attachments: [wgpu::TextureView; 2],
 }
 
@@ -45,7 +46,8 @@ impl<'a> Game<'a> {
             gpu.0.create_texture(&descriptor).create_view(&Default::default())
         };
         let renderer = Renderer::new(&gpu.0, Target::new(COLOR, DEPTH));
-        Self { gpu, runtime, world, renderer, list: DrawList::default(), attachments: [COLOR, DEPTH].map(attachment) }
+        let (list, particles) = Default::default();
+        Self { gpu, runtime, world, renderer, list, particles, attachments: [COLOR, DEPTH].map(attachment) }
     }
 
     fn frame(&mut self) -> f64 {
@@ -57,6 +59,7 @@ impl<'a> Game<'a> {
             let states = self.world.interpolated(self.world.partial());
             self.runtime.advance(seconds, states);
             self.runtime.draw(states, &View::frustum(scene.view_projection()), &mut self.list);
+            self.particles.draw(self.runtime.content(), &mut self.list);
             self.renderer.prepare(device, queue, &self.list, &scene);
             let mut encoder = device.create_command_encoder(&Default::default());
             let [color, depth] = &self.attachments;
@@ -82,7 +85,9 @@ impl<'a> Game<'a> {
         queue.submit([]);
         device.poll(wgpu::PollType::wait_indefinitely()).expect("the device lives");
         assert_no_errors(&self.runtime);
-        assert_eq!(self.list.batches().map(|batch| batch.instances().len()).sum::<usize>(), self.world.entity_count());
+        let mobs =
+            self.list.batches().flat_map(|batch| batch.instances()).filter(|instance| instance.entity != u32::MAX);
+        assert_eq!(mobs.count(), self.world.entity_count());
         took
     }
 }
@@ -103,4 +108,10 @@ pub fn run(table: &mut Table) {
     let [calls, few] = [&game, &small].map(|game| game.renderer.draw_calls());
     let measured = format!("{}; {calls} draw calls, and {few} for 100 birds", times(whole, posing));
     table.row(WORK, BESIDE, measured, "At most 1; no more draw calls");
+
+    small.world.command(&mut small.runtime, "moult 10000").expect("the pack has it");
+    assert!(small.runtime.take_effects().iter().all(|effect| small.particles.add(small.runtime.content(), effect)));
+    let took = (0..5).map(|_| small.frame()).fold(f64::MAX, f64::min);
+    let measured = format!("**{}** more draw call, in a frame of {took:.2} ms", small.renderer.draw_calls() - few);
+    table.row("10,000 particles among 100 birds", "The birds alone", measured, "1");
 }

@@ -10,6 +10,7 @@ mod render;
 mod states;
 
 pub(crate) use animator::Animator;
+pub(crate) use animator::with_effect;
 pub(crate) use bound_clip::BoundClip;
 pub(crate) use compiled::CompiledPose;
 pub(crate) use entity::{ClientEntity, Figure, TexturePath};
