@@ -51,7 +51,7 @@ impl Twins {
     pub fn new(files: &[(&str, &str)]) -> Self {
         let (pack, mut limits) = (MemoryFiles::new(), Limits::default());
         pack.write("pack.json", r#"{"id": "demo"}"#);
-        files.iter().for_each(|(path, text)| pack.write(path, text));
+        files.iter().for_each(|(path, text)| _ = pack.write(path, text));
         // A busy machine must not stop only one of the two.
         limits.callback_time = Duration::from_secs(60);
         let builder = || Runtime::builder().pack(PackSource::memory("demo", pack.clone())).limits(limits.clone());

@@ -4,8 +4,8 @@ use super::instruction::{Capture, Instruction};
 use std::ops::Range;
 use std::sync::Arc;
 
-/// What the pinned Luau writes. Any other version is not read, and its scripts stay in Lua.
-const VERSION: [u8; 2] = [9, 3];
+/// What the pinned Luau writes, with the flags that mlua sets. Any other version is not read, and its scripts stay in Lua.
+const VERSION: [u8; 2] = [11, 3];
 
 pub struct Chunk {
     /// What tracebacks call it.
@@ -123,17 +123,9 @@ impl Reader<'_> {
         let (constants, children) = (self.list(|reader| reader.constant(texts))?, self.list(Self::number)?);
         let (_first_line, _name) = (self.number()?, self.number()?);
         let lines = self.lines(code.len())?;
-        let has_names_of_locals = self.byte()? != 0;
-        let changing = vec![false; upvalues];
-        (!has_names_of_locals).then_some(Prototype {
-            registers,
-            parameters,
-            changing,
-            code,
-            constants,
-            children,
-            lines,
-        })
+        let _no_names_of_locals = self.byte().filter(|has_names| *has_names == 0)?;
+        let _counted_calls = self.list(|reader| reader.byte().and_then(|_| reader.number()))?;
+        Some(Prototype { registers, parameters, changing: vec![false; upvalues], code, constants, children, lines })
     }
 }
 

@@ -150,7 +150,7 @@ impl Instruction {
             18 => Self::Set { table: b, key: Number(c as f64 + 1.0), value: a },
             19 => Self::NewClosure(a, d as usize),
             20 => Self::Method(a, b, extra),
-            21 => Self::Call { function: a, arguments: count(b), results: count(c) },
+            21 | 87 => Self::Call { function: a, arguments: count(b), results: count(c) },
             22 => Self::Return(a, count(b)),
             23 | 24 => Self::Jump(to),
             25 | 26 => Self::JumpIf { value: a, is: op == 25, to },
@@ -186,7 +186,7 @@ impl Instruction {
             82 => Self::Arithmetic(a, FloorDivide, Register(b), Constant(c)),
             _ => Self::Unknown,
         };
-        let has_extra = matches!(op, 7 | 8 | 12 | 15 | 16 | 20 | 27..=32 | 53 | 55 | 58 | 60 | 66 | 74 | 75 | 77..=80);
+        let has_extra = matches!(op, 7 | 8 | 12 | 15 | 16 | 20 | 27..=32 | 53 | 55 | 58 | 60 | 66 | 74 | 75 | 77..=80 | 87);
         (instruction, pc + 1 + usize::from(has_extra))
     }
 }
