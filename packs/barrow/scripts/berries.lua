@@ -1,5 +1,5 @@
 -- An item, and the bush that it is picked from. A timer grows the berries back.
-local REGROW_TICKS = 300
+local REGROW_TICKS = 200
 local INKS = { r = "#d6336c", d = "#96204f", w = "#ffb3cf", g = "#5da040", l = "#8fc452", s = "#6b4a3a" }
 
 Textures.paint("item/berries", function(p)

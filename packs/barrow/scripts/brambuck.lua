@@ -45,6 +45,13 @@ Entities.define("brambuck", {
       },
     },
     tame = {
+      tick = function(buck)
+        if #buck:riders() > 0 then
+          buck:play("carry", { fade = 0.4 })
+        else
+          buck:stop("carry", 0.4)
+        end
+      end,
       on = {
         interact = function(buck, event)
           local ate = buck.health < buck.maxHealth and feed(buck, event)

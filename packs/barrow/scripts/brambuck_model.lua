@@ -96,6 +96,18 @@ Clips.define("munch", {
   },
 })
 
+-- Its antlers would fill a rider's view.
+Clips.define("carry", {
+  length = 1,
+  loop = true,
+  bones = {
+    neck = { rotation = { 0.6, 0, 0 } },
+    head = { rotation = { -0.45, 0, 0 } },
+    antlers_1 = { rotation = { 0, 0, 0.45 } },
+    antlers_2 = { rotation = { 0, 0, -0.45 } },
+  },
+})
+
 Sounds.define("munch", { wave = "noise", notes = { 0, 0, 0 }, length = 0.5, lowpass = 2200, decay = 4, volume = 0.4 })
 Sounds.define("bleat", {
   wave = "saw",

@@ -19,7 +19,11 @@ Particles.define("glitter", { count = 30, colour = "#fff2b0", fade = "#ffb238", 
 local function celebrate(_, event)
   world.sound("fanfare", event.player)
   world.particles("glitter", event.player)
-  Hud.text("hint", "The barrow's crown is yours", { ticks = 100, colour = "#ffd75e" })
+  Hud.text(
+    "hint",
+    "The crown is yours. To see who comes out at night, press T and type: daytime 0",
+    { ticks = 200, colour = "#ffd75e" }
+  )
 end
 
 Items.define("crown", { model = model, texture = "entity/crown", on = { pickup = celebrate, itemUse = celebrate } })

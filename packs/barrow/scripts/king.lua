@@ -57,7 +57,7 @@ local CUES = {
   end,
   throw = function(king)
     world.sound("swing", king)
-    world.launch("boulder", { from = { king:locate("palm") }, at = foe(king) or king, speed = 0.6, owner = king })
+    world.launch("boulder", { from = { king:locate("palm") }, at = foe(king) or king, speed = 0.8, owner = king })
   end,
   roar = function(king)
     king.data.phase, king.pace = 3, 1.4
@@ -89,6 +89,7 @@ Entities.define("king", {
       enter = function(king)
         king.health, king.pace, king.data.phase = king.maxHealth, 1, 1
         king.data.bed = { king.x, king.y, king.z }
+        king:face(foe(king) or king)
         king:play("sleep", { fade = 1 })
       end,
       leave = function(king)

@@ -1,29 +1,28 @@
 -- Lays out the adventure behind the player's start. Only the window raises `host:newWorld`, and only for a world that
 -- it has just made, so saves and tests are left alone.
 
--- Each stone's x and z, and its blocks from the ground up. The gaps are wide enough for the king.
+-- Each column's x and z, and its blocks from the ground up. The gaps are wide enough for the king.
 local TALL, SHORT = { "stone", "runestone", "stone", "capstone" }, { "stone", "runestone", "capstone" }
-local STONES = {
+local COLUMNS = {
   { -2, -15, TALL },
   { 2, -15, TALL },
   { -5, -12, SHORT },
   { 5, -12, SHORT },
   { -5, -8, SHORT },
   { 5, -8, SHORT },
-  { -2, -5, { "runestone", "capstone" } },
   { 2, -5, { "stone", "gong" } },
-  { -5, -2, { "bush" } },
-  { -6, -3, { "bush" } },
+  { -3, -4, { "bush" } },
+  { -5, -5, { "bush" } },
 }
 
 local function layOut()
-  for _, stone in ipairs(STONES) do
-    for height, block in ipairs(stone[3]) do
-      world.setBlock(stone[1], height - 1, stone[2], block)
+  for _, column in ipairs(COLUMNS) do
+    for height, block in ipairs(column[3]) do
+      world.setBlock(column[1], height - 1, column[2], block)
     end
   end
   world.spawn("king", { x = 0.5, z = -11.5 })
-  world.spawn("brambuck", { x = -2.5, z = -2.5, yaw = -45 })
+  world.spawn("brambuck", { x = -2, z = -5.5, yaw = -20 })
   world.after(100, "barrow:invite")
 end
 

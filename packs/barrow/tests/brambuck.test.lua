@@ -46,6 +46,16 @@ test("it carries its rider where they look, and leaps", function()
   expect(buck.y):toBeGreaterThan(1)
 end)
 
+test("it lowers its head only while it is ridden", function()
+  tame()
+  player:interact(buck)
+  world.tick(25)
+  expect(buck:pose({ r = 0 }).neck.xRot):toBeCloseTo(0.95)
+  player.input.sneak = true
+  world.tick(2)
+  expect({ player.vehicle, buck:isPlaying("carry") }):toEqual({ nil, false })
+end)
+
 test("when it is hurt, a berry heals it", function()
   tame()
   buck:damage(10)

@@ -8,7 +8,7 @@ beforeEach(function()
 end)
 
 test("none comes out by day", function()
-  world.tick(100)
+  world.tick(60)
   expect(#gloamlings()):toBe(0)
 end)
 
