@@ -1,6 +1,6 @@
 //! Eight affine matrices in vector registers, and the sines that turn them.
 
-use fearless_simd::{Bytes, Simd, SimdBase, SimdFloat, SimdMask, f32x8, u32x8};
+use fearless_simd::{Bytes, Simd, SimdBase, SimdFloat, SimdMask, SimdSplit, f32x4, f32x8, u32x8};
 use std::f64::consts::TAU;
 
 pub(super) const WIDTH: usize = 8;
@@ -20,12 +20,49 @@ pub(super) struct Stored([[[f32; WIDTH]; 3]; 4]);
 #[derive(Clone, Copy)]
 pub(super) struct Wide<S: Simd>(pub [[f32x8<S>; 3]; 4]);
 
-/// Some lanes of `a`, and those from 8 up of `b`. The compiler makes one instruction of it.
-macro_rules! shuffle {
-    ($simd:expr, $a:expr, $b:expr, [$($lane:literal),*]) => {{
-        let both = [$a.to_array(), $b.to_array()];
-        f32x8::load_array($simd, [$(both[$lane / WIDTH][$lane % WIDTH]),*])
-    }};
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    /// The portable form would cross between the halves of its registers, which is slower and is not needed.
+    #[inline(always)]
+    fn transpose_avx2(avx2: Avx2, columns: [f32x8<fearless_simd::Avx2>; 4]) -> [f32x8<fearless_simd::Avx2>; 4] {
+        use fearless_simd::SimdInto;
+        use std::arch::x86_64::{_mm256_shuffle_ps, _mm256_unpackhi_ps, _mm256_unpacklo_ps};
+        let [x, y, z, w] = [columns[0].into(), columns[1].into(), columns[2].into(), columns[3].into()];
+        let (low, high) = ([_mm256_unpacklo_ps(x, y), _mm256_unpacklo_ps(z, w)], [_mm256_unpackhi_ps(x, y), _mm256_unpackhi_ps(z, w)]);
+        [
+            _mm256_shuffle_ps::<0x44>(low[0], low[1]).simd_into(avx2),
+            _mm256_shuffle_ps::<0xEE>(low[0], low[1]).simd_into(avx2),
+            _mm256_shuffle_ps::<0x44>(high[0], high[1]).simd_into(avx2),
+            _mm256_shuffle_ps::<0xEE>(high[0], high[1]).simd_into(avx2),
+        ]
+    }
+);
+
+#[inline(always)]
+fn transpose_four<S: Simd>(simd: S, [x, y, z, w]: [f32x4<S>; 4]) -> [f32x4<S>; 4] {
+    let ((xz_low, xz_high), (yw_low, yw_high)) = (simd.interleave_f32x4(x, z), simd.interleave_f32x4(y, w));
+    let (low, high) = (simd.interleave_f32x4(xz_low, yw_low), simd.interleave_f32x4(xz_high, yw_high));
+    [low.0, low.1, high.0, high.1]
+}
+
+/// Turns four vectors on their side: for each of the first four lanes, its numbers and those of the lane four on.
+#[inline(always)]
+fn transpose<S: Simd>(simd: S, [x, y, z, w]: [f32x8<S>; 4]) -> [(f32x4<S>, f32x4<S>); 4] {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2() {
+        let [a, b, c, d] = transpose_avx2(avx2, [recast(avx2, x), recast(avx2, y), recast(avx2, z), recast(avx2, w)]);
+        return [recast(simd, a).split(), recast(simd, b).split(), recast(simd, c).split(), recast(simd, d).split()];
+    }
+    let [x, y, z, w] = [x.split(), y.split(), z.split(), w.split()];
+    let (low, high) = (transpose_four(simd, [x.0, y.0, z.0, w.0]), transpose_four(simd, [x.1, y.1, z.1, w.1]));
+    [(low[0], high[0]), (low[1], high[1]), (low[2], high[2]), (low[3], high[3])]
+}
+
+/// The same register under another name for its instructions.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn recast<From: Simd, To: Simd>(simd: To, vector: f32x8<From>) -> f32x8<To> {
+    f32x8::load_array(simd, vector.to_array())
 }
 
 impl<S: Simd> Wide<S> {
@@ -78,19 +115,7 @@ impl<S: Simd> Wide<S> {
     pub fn write(&self, simd: S, out: &mut [MatrixRows], stride: usize) {
         let (Self([x, y, z, translation]), out) = (self, &mut out[..=(WIDTH - 1) * stride]);
         for row in 0..3 {
-            // Each half of the vectors is a matrix of four by four, which is turned on its side.
-            let xy_low = shuffle!(simd, x[row], y[row], [0, 8, 1, 9, 4, 12, 5, 13]);
-            let xy_high = shuffle!(simd, x[row], y[row], [2, 10, 3, 11, 6, 14, 7, 15]);
-            let zt_low = shuffle!(simd, z[row], translation[row], [0, 8, 1, 9, 4, 12, 5, 13]);
-            let zt_high = shuffle!(simd, z[row], translation[row], [2, 10, 3, 11, 6, 14, 7, 15]);
-            let rows = [
-                shuffle!(simd, xy_low, zt_low, [0, 1, 8, 9, 4, 5, 12, 13]),
-                shuffle!(simd, xy_low, zt_low, [2, 3, 10, 11, 6, 7, 14, 15]),
-                shuffle!(simd, xy_high, zt_high, [0, 1, 8, 9, 4, 5, 12, 13]),
-                shuffle!(simd, xy_high, zt_high, [2, 3, 10, 11, 6, 7, 14, 15]),
-            ];
-            for (lane, both) in rows.into_iter().enumerate() {
-                let (low, high) = simd.split_f32x8(both);
+            for (lane, (low, high)) in transpose(simd, [x[row], y[row], z[row], translation[row]]).into_iter().enumerate() {
                 low.store_array(&mut out[lane * stride][row]);
                 high.store_array(&mut out[(lane + 4) * stride][row]);
             }
