@@ -1,6 +1,7 @@
 //! Chooses vector instructions at run time: AVX2 where there is one, and otherwise SSE2 or NEON.
 //!
-//! No code under [`vectorized`] fuses a multiply with an add, so every choice gives the same bits.
+//! Only the matrices, and sines that need not be exact, fuse a multiply with an add where the processor can. So two
+//! choices differ by no more than rounding, and never in a branch that a script takes.
 
 use std::cell::Cell;
 
@@ -19,6 +20,18 @@ pub fn with_baseline<R>(work: impl FnOnce() -> R) -> R {
 #[inline]
 pub(crate) fn level() -> fearless_simd::Level {
     if IS_HELD_BACK.get() { fearless_simd::Level::baseline() } else { fearless_simd::Level::new() }
+}
+
+/// Whether `mul_add` is one instruction. Where it is not, it is a slow call.
+#[inline(always)]
+pub(crate) fn can_fuse(simd: impl fearless_simd::Simd) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return simd.level().as_avx2().is_some();
+    #[cfg(not(target_arch = "x86_64"))]
+    return {
+        _ = simd;
+        cfg!(target_arch = "aarch64")
+    };
 }
 
 /// Builds `$work` once for each set of instructions, and runs the best. Only what is inlined into it gains.

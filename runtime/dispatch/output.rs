@@ -15,6 +15,8 @@ pub(super) struct Output {
     pub batches: Vec<Batch>,
     pub shadows: Vec<Shadow>,
     pub name_tags: Vec<NameTag>,
+    /// Working memory for the instances of blocks, which each go to a batch of their own.
+    pub spare_instances: Vec<Instance>,
 }
 
 impl Output {

@@ -13,6 +13,15 @@ use glam::{Affine3A, Vec3, Vec4};
 /// The colour of a hurt entity's flash, and how far the entity is mixed toward it.
 const HURT: [u8; 4] = [255, 0, 0, 77];
 
+const EVERY_LANE: [u16; PACKET] = {
+    let (mut lanes, mut lane) = ([0; PACKET], 0);
+    while lane < PACKET {
+        lanes[lane] = lane as u16;
+        lane += 1;
+    }
+    lanes
+};
+
 #[inline]
 pub(super) fn to_bytes(colour: [f32; 4]) -> [u8; 4] {
     (Vec4::from_array(colour).clamp(Vec4::ZERO, Vec4::ONE) * 255.0 + 0.5).to_array().map(|channel| channel as u8)
@@ -24,6 +33,11 @@ pub(super) fn flashed(overlay: [u8; 4], entity: &EntityState) -> [u8; 4] {
     if entity.hurt_time <= 0.0 && entity.death_time <= 0.0 {
         return overlay;
     }
+    with_flash(overlay)
+}
+
+#[cold]
+fn with_flash(overlay: [u8; 4]) -> [u8; 4] {
     let [under, over] = [overlay, HURT].map(|colour| Vec4::from_array(colour.map(f32::from)) / 255.0);
     let alpha = over.w + under.w * (1.0 - over.w);
     to_bytes((under.truncate().lerp(over.truncate(), over.w / alpha)).extend(alpha).to_array())
@@ -32,6 +46,10 @@ pub(super) fn flashed(overlay: [u8; 4], entity: &EntityState) -> [u8; 4] {
 #[inline]
 fn read<const N: usize>(columns: &[Column], first: usize, lane: usize) -> [f32; N] {
     std::array::from_fn(|offset| columns[first + offset][lane])
+}
+
+fn is_always_worn(pass: &Pass) -> bool {
+    pass.when.is_none() && pass.paint.texture.is_some()
 }
 
 /// A posed packet, and what its material functions gave.
@@ -59,7 +77,7 @@ impl Passes<'_> {
         let memory = poser.solve_in(model, memory, first, with_roots, |poser| self.draw_from(1, poser, out));
         let batch = out.batch(draw, model, 0);
         *batch.matrices_mut() = memory;
-        batch.instances.extend(self.instances(base, 0..self.crowd.len()));
+        self.add_instances(base, &EVERY_LANE[..self.crowd.len()], &mut batch.instances);
     }
 
     /// Additions to a client entity have no base pass: its render controllers draw that.
@@ -74,19 +92,16 @@ impl Passes<'_> {
 
     fn draw_from(&self, first: usize, poser: &Poser, out: &mut Output) {
         for (index, pass) in self.look.passes.iter().enumerate().skip(first) {
-            let (mut picked, mut count) = ([0; PACKET], 0);
-            for lane in 0..self.crowd.len() {
-                picked[count] = lane as u16;
-                count += usize::from(self.shows(pass, lane));
+            let (mut picked, mut count) = (EVERY_LANE, self.crowd.len());
+            if !is_always_worn(pass) {
+                count = 0;
+                for lane in 0..self.crowd.len() {
+                    picked[count] = lane as u16;
+                    count += usize::from(self.shows(pass, lane));
+                }
             }
             if count > 0 {
-                self.draw_pass(
-                    pass,
-                    self.draw_of(index),
-                    picked[..count].iter().map(|&lane| usize::from(lane)),
-                    poser,
-                    out,
-                );
+                self.draw_pass(pass, self.draw_of(index), &picked[..count], poser, out);
             }
         }
     }
@@ -105,52 +120,50 @@ impl Passes<'_> {
         chosen.map(|handle| TextureId(handle as u32)).or(paint.texture)
     }
 
-    #[inline]
-    fn instances(&self, pass: &Pass, lanes: impl Iterator<Item = usize>) -> impl Iterator<Item = Instance> {
-        let paint = &pass.paint;
-        let fixed = |colour: &Dynamic<[f32; 4]>| match *colour {
-            Dynamic::Fixed(colour) => Dynamic::Fixed(to_bytes(colour)),
-            Dynamic::Column(column) => Dynamic::Column(column),
+    /// Appends an instance for each of these lanes. They start alike, and only what varies is then gone over again.
+    fn add_instances(&self, pass: &Pass, lanes: &[u16], out: &mut Vec<Instance>) {
+        let (paint, first) = (&pass.paint, out.len());
+        let fixed = |colour: &Dynamic<[f32; 4]>| if let Dynamic::Fixed(own) = colour { to_bytes(*own) } else { [0; 4] };
+        let usual = Instance {
+            tint: fixed(&paint.tint),
+            overlay: fixed(&paint.overlay),
+            uv_offset: if let Dynamic::Fixed(offset) = paint.uv_offset { offset } else { [0.0; 2] },
+            ..Instance::plain(0, paint.texture.unwrap_or_default())
         };
-        let (tint, overlay, flashes) =
-            (fixed(&paint.tint), fixed(&paint.overlay), pass.material.blend != Blend::Additive);
-        lanes.map(move |lane| {
-            let colour = |colour: &Dynamic<[u8; 4]>| match *colour {
-                Dynamic::Fixed(colour) => colour,
-                Dynamic::Column(column) => to_bytes(read(self.columns, column, lane)),
-            };
-            let entity = self.crowd.picks[lane];
-            Instance {
-                tint: colour(&tint),
-                overlay: if flashes {
-                    flashed(colour(&overlay), &self.crowd.entities[entity as usize])
-                } else {
-                    colour(&overlay)
-                },
-                uv_offset: match paint.uv_offset {
-                    Dynamic::Fixed(offset) => offset,
-                    Dynamic::Column(column) => read(self.columns, column, lane),
-                },
-                ..Instance::plain(entity, self.texture(paint, lane).unwrap_or_default())
-            }
-        })
+        out.extend(lanes.iter().map(|&lane| Instance { entity: self.crowd.picks[usize::from(lane)], ..usual }));
+        let (added, lanes) = (&mut out[first..], || lanes.iter().map(|&lane| usize::from(lane)));
+        if !paint.texture_columns.is_empty() {
+            added
+                .iter_mut()
+                .zip(lanes())
+                .for_each(|(own, lane)| own.texture = self.texture(paint, lane).unwrap_or_default());
+        }
+        if let Dynamic::Column(column) = paint.tint {
+            added.iter_mut().zip(lanes()).for_each(|(own, lane)| own.tint = to_bytes(read(self.columns, column, lane)));
+        }
+        if let Dynamic::Column(column) = paint.overlay {
+            added
+                .iter_mut()
+                .zip(lanes())
+                .for_each(|(own, lane)| own.overlay = to_bytes(read(self.columns, column, lane)));
+        }
+        if let Dynamic::Column(column) = paint.uv_offset {
+            added.iter_mut().zip(lanes()).for_each(|(own, lane)| own.uv_offset = read(self.columns, column, lane));
+        }
+        if pass.material.blend != Blend::Additive {
+            added
+                .iter_mut()
+                .for_each(|own| own.overlay = flashed(own.overlay, &self.crowd.entities[own.entity as usize]));
+        }
     }
 
-    fn draw_pass(
-        &self,
-        pass: &Pass,
-        draw: Draw,
-        lanes: impl ExactSizeIterator<Item = usize> + Clone,
-        poser: &Poser,
-        out: &mut Output,
-    ) {
-        let base = &self.look.model;
-        let is_always_worn = pass.when.is_none() && pass.paint.texture.is_some();
+    fn draw_pass(&self, pass: &Pass, draw: Draw, picked: &[u16], poser: &Poser, out: &mut Output) {
+        let (base, lanes) = (&self.look.model, picked.iter().map(|&lane| usize::from(lane)));
         match &pass.shape {
-            PassShape::Base { slot } if is_always_worn && self.base().is_some() => {
+            PassShape::Base { slot } if is_always_worn(pass) && self.base().is_some() => {
                 let batch = out.batch(draw, base, *slot);
                 batch.shares_matrices = true;
-                batch.instances.extend(self.instances(pass, lanes));
+                self.add_instances(pass, picked, &mut batch.instances);
             }
             PassShape::Base { slot } => {
                 let (batch, parts) = (out.batch(draw, base, *slot), base.parts.len());
@@ -163,7 +176,7 @@ impl Passes<'_> {
                     }
                 }
                 poser.hide(base, matrices, lanes.clone());
-                batch.instances.extend(self.instances(pass, lanes));
+                self.add_instances(pass, picked, &mut batch.instances);
             }
             PassShape::Model { model, slot, anchors } => {
                 let batch = out.batch(draw, model, *slot);
@@ -172,7 +185,7 @@ impl Passes<'_> {
                         *matrix = follow(anchor, poser, lane).unwrap_or_default();
                     }
                 }
-                batch.instances.extend(self.instances(pass, lanes));
+                self.add_instances(pass, picked, &mut batch.instances);
             }
             PassShape::Block { block, anchor, held } => {
                 let index = |lane: usize| match block {
@@ -181,7 +194,9 @@ impl Passes<'_> {
                         Some(self.columns[*column][lane]).filter(|i| *i != NO_NAME).map(|i| i as usize)
                     }
                 };
-                for (lane, instance) in lanes.clone().zip(self.instances(pass, lanes)) {
+                let mut instances = std::mem::take(&mut out.spare_instances);
+                self.add_instances(pass, picked, &mut instances);
+                for (lane, instance) in lanes.zip(instances.drain(..)) {
                     let (Some(index), Some(matrix)) = (index(lane), follow(anchor, poser, lane)) else { continue };
                     let stature = self.crowd.get(lane).and_then(EntityState::stature).filter(|_| *held);
                     let matrix = stature.map_or(matrix, |stature| scaled_about_base(matrix, stature.held_item_scale()));
@@ -191,6 +206,7 @@ impl Passes<'_> {
                     let material = Material { blend, emissive: pass.material.emissive, ..look.material() };
                     out.add_block(Draw { material, ..draw }, look, look.block.facing(), matrix, instance);
                 }
+                out.spare_instances = instances;
             }
         }
     }

@@ -47,7 +47,7 @@ impl Poser {
     /// Stands the crowd where its states say, in the model's rest pose.
     pub fn begin(&mut self, model: &Model, crowd: Crowd) {
         self.packet.begin(model, crowd.len());
-        for (lane, entity) in crowd.iter().enumerate() {
+        for (lane, entity) in (0..PACKET).zip(crowd.iter()) {
             self.packet.place(lane, &placement(entity));
         }
     }

@@ -159,7 +159,7 @@ impl Worker {
         let Packet { frame, crowd, at_rest, .. } = packet;
         self.clients.pose(packet.client_states(), group, at_rest, &mut self.poser);
         self.clients.animator.take_warnings(&mut self.problems);
-        if crowd.iter().any(EntityState::has_extras) {
+        if crowd.may_have_extras {
             let model = &group.look.entity.figures[group.figure].model;
             if !at_rest {
                 self.play_clips(frame, model, crowd);
@@ -194,7 +194,7 @@ impl Worker {
         }
         self.poser.begin(model, crowd);
         self.run_programs(packet, look);
-        if crowd.iter().any(EntityState::has_extras) {
+        if crowd.may_have_extras {
             // A model with a script gets its clips in Lua, where its callbacks can read the result.
             if look.programs.is_empty() && !at_rest {
                 self.play_clips(frame, model, crowd);
@@ -250,6 +250,9 @@ fn add_shadows_and_names(kind: &EntityType, crowd: Crowd, out: &mut Output) {
             let radius = kind.shadow * scale * if entity.young { 0.5 } else { 1.0 };
             Shadow { entity: index, position: entity.position, radius, opacity: 1.0 }
         }));
+    }
+    if !crowd.may_have_extras {
+        return;
     }
     for (entity, text) in crowd.iter().filter_map(|entity| Some((entity, entity.shared_name()?))) {
         let height = entity.stature().map_or(kind.size, |stature| stature.size(kind.size)).y;

@@ -3,7 +3,8 @@
 
 use super::op::Values;
 use super::tape::{Slot, Step, Tape};
-use crate::simd::vectorized;
+use crate::simd::{can_fuse, vectorized};
+use fearless_simd::Simd;
 
 /// The numbers in one line of the processor's cache. Columns start on one, so that no vector straddles two.
 const LINE: usize = 8;
@@ -72,7 +73,7 @@ impl Evaluator {
         self.columns.resize(self.columns.len().max(size), 0.0);
         let start = self.columns.as_ptr().align_offset(LINE * size_of::<f64>()).min(LINE);
         let (columns, scalars, passed) = (&mut self.columns[start..], &self.scalars[..], &mut self.passed);
-        vectorized!(_ => run_columns(tape, columns, scalars, passed, lanes, ports));
+        vectorized!(simd => run_columns(simd, tape, columns, scalars, passed, lanes, ports));
     }
 
     fn run_scalars(&mut self, tape: &Tape, ports: &mut dyn Ports) {
@@ -95,6 +96,7 @@ impl Evaluator {
 
 #[inline(always)]
 fn run_columns(
+    simd: impl Simd,
     tape: &Tape,
     columns: &mut [f64],
     scalars: &[f64],
@@ -115,7 +117,7 @@ fn run_columns(
                 Values::Each(a) => op.apply_to_all(out, a),
                 Values::All(a) => out.fill(op.apply(a)),
             },
-            Step::Wave(_, wave, angle) => wave.apply_to_all(out, operands.column(angle)),
+            Step::Wave(_, wave, angle) => wave.apply_to_all(out, operands.column(angle), can_fuse(simd)),
             Step::Binary(_, op, a, b) => op.apply_to_all(out, operands.get(a), operands.get(b)),
             Step::Select(_, condition, a, b) => select(out, operands.get(condition), operands.get(a), operands.get(b)),
             Step::Output(output, Slot::Column(column)) => ports.output(output, operands.column(column)),

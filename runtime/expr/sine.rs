@@ -1,43 +1,44 @@
 //! Sines and cosines with no branch and no call, which vector instructions can work out.
 
-use std::f64::consts::{FRAC_2_PI, FRAC_PI_2};
+use std::f64::consts::{FRAC_1_PI, PI};
 
-/// Beyond this the products of [`QUARTER_TURN`] are no longer exact.
+/// Beyond this the products of [`HALF_TURN`] are no longer exact.
 const RADIANS_BELOW: f64 = 5e8;
 const DEGREES_BELOW: f64 = 1e12;
 /// Adding this rounds to a whole number, and leaves that number in the low bits.
 const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
 
-/// Pi over 2 in three pieces, the first two of 24 bits. The last has what `FRAC_PI_2` itself leaves out.
-const QUARTER_TURN: [f64; 3] = {
-    let first = FRAC_PI_2 as f32 as f64;
-    let second = (FRAC_PI_2 - first) as f32 as f64;
-    [first, second, FRAC_PI_2 - first - second + 6.123_233_995_736_766e-17]
+/// Pi in three pieces, the first two of 24 bits. The last has what `PI` itself leaves out.
+const HALF_TURN: [f64; 3] = {
+    let first = PI as f32 as f64;
+    let second = (PI - first) as f32 as f64;
+    [first, second, PI - first - second + 1.224_646_799_147_353_2e-16]
 };
 
-/// The factor of each power in Taylor's series: a cosine has the even ones, and a sine the odd.
-const TAYLOR: [f64; 17] = {
-    let (mut terms, mut power) = ([1.0; 17], 2);
-    while power < terms.len() {
-        terms[power] = -terms[power - 2] / (power * (power - 1)) as f64;
-        power += 1;
-    }
-    terms
-};
+/// The factors of x^15 down to x^3, fitted at Chebyshev points of a quarter turn. Its end is one of them.
+const FACTORS: [f64; 7] = [
+    -7.391_236_383_642_43e-13,
+    1.604_972_711_649_916_6e-10,
+    -2.505_193_835_259_828_4e-8,
+    2.755_731_761_331_116_7e-6,
+    -1.984_126_983_391_002_8e-4,
+    8.333_333_333_320_519e-3,
+    -0.166_666_666_666_666_3,
+];
 
-/// The sine of `angle` plus some quarter turns. It is within 3e-16, and exactly 0 or 1 where the C library's is.
+/// Within 1e-15, and exact at 0.
 #[inline(always)]
-fn sine(angle: f64, quarter_turns: u64) -> f64 {
-    let shifted = angle * FRAC_2_PI + ROUNDER;
-    let (whole, quadrant) = (shifted - ROUNDER, shifted.to_bits().wrapping_add(quarter_turns));
-    let x = angle - whole * QUARTER_TURN[0] - whole * QUARTER_TURN[1] - whole * QUARTER_TURN[2];
-    let (x2, t) = (x * x, &TAYLOR);
-    let (x4, x8) = (x2 * x2, (x2 * x2) * (x2 * x2));
-    // Summed in pairs, so that the processor need not wait for one term before it starts on the next.
-    let odd = (t[3] + t[5] * x2) + (t[7] + t[9] * x2) * x4 + ((t[11] + t[13] * x2) + t[15] * x4) * x8;
-    let even = (t[2] + t[4] * x2) + (t[6] + t[8] * x2) * x4 + ((t[10] + t[12] * x2) + (t[14] + t[16] * x2) * x4) * x8;
-    let value = if quadrant & 1 == 0 { x + x * x2 * odd } else { 1.0 + x2 * even };
-    f64::from_bits(value.to_bits() ^ (quadrant & 2) << 62)
+fn sine(angle: f64, is_cosine: bool, can_fuse: bool) -> f64 {
+    let mul_add = |a: f64, b: f64, c: f64| if can_fuse { a.mul_add(b, c) } else { a * b + c };
+    let shifted = if is_cosine { mul_add(angle, FRAC_1_PI, 0.5) + ROUNDER } else { mul_add(angle, FRAC_1_PI, ROUNDER) };
+    let half_turns = if is_cosine { shifted - ROUNDER - 0.5 } else { shifted - ROUNDER };
+    let x = mul_add(half_turns, -HALF_TURN[1], mul_add(half_turns, -HALF_TURN[0], angle));
+    let x = mul_add(half_turns, -HALF_TURN[2], x);
+    let (x2, f) = (x * x, &FACTORS);
+    let high = mul_add(mul_add(mul_add(f[0], x2, f[1]), x2, f[2]), x2, f[3]);
+    let sum = mul_add(mul_add(mul_add(high, x2, f[4]), x2, f[5]), x2, f[6]);
+    // Each half turn flips the sign.
+    f64::from_bits(mul_add(x * x2, sum, x).to_bits() ^ shifted.to_bits() << 63)
 }
 
 /// For at most [`DEGREES_BELOW`].
@@ -68,10 +69,10 @@ pub(super) enum Wave {
 
 impl Wave {
     #[inline(always)]
-    pub fn apply_to_all(self, out: &mut [f64], angles: &[f64]) {
+    pub fn apply_to_all(self, out: &mut [f64], angles: &[f64], can_fuse: bool) {
         match self {
-            Self::Sine => each(out, angles, RADIANS_BELOW, |angle| sine(angle, 0), f64::sin),
-            Self::Cosine => each(out, angles, RADIANS_BELOW, |angle| sine(angle, 1), f64::cos),
+            Self::Sine => each(out, angles, RADIANS_BELOW, |angle| sine(angle, false, can_fuse), f64::sin),
+            Self::Cosine => each(out, angles, RADIANS_BELOW, |angle| sine(angle, true, can_fuse), f64::cos),
             Self::SineOfDegrees => each(
                 out,
                 angles,

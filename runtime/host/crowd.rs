@@ -9,11 +9,13 @@ pub(crate) struct Crowd<'a> {
     pub entities: &'a [EntityState],
     /// Indices into `entities`, one for each lane.
     pub picks: &'a [u32],
+    /// False when none of them [has extras](EntityState::has_extras), which saves several looks at each.
+    pub may_have_extras: bool,
 }
 
 impl<'a> Crowd<'a> {
     pub fn of_one(entity: &'a EntityState) -> Self {
-        Self { entities: std::slice::from_ref(entity), picks: &[0] }
+        Self { entities: std::slice::from_ref(entity), picks: &[0], may_have_extras: entity.has_extras() }
     }
 
     pub fn len(self) -> usize {
@@ -28,6 +30,15 @@ impl<'a> Crowd<'a> {
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = &'a EntityState> {
         self.picks.iter().map(move |&pick| &self.entities[pick as usize])
+    }
+
+    /// Gives each lane the result of a test that only an entity with extras can pass.
+    #[inline]
+    pub fn mark_by_extras(self, marks: &mut [bool], test: impl Fn(&EntityState) -> bool) {
+        marks.fill(false);
+        if self.may_have_extras {
+            marks.iter_mut().zip(self.iter()).for_each(|(mark, entity)| *mark = test(entity));
+        }
     }
 
     /// Gives each lane of a column what `read` makes of its entity.

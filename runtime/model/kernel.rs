@@ -1,6 +1,6 @@
 //! Poses to matrices, eight entities at a time. It must agree with [`Model::matrices`].
 
-use super::wide::{MatrixRows, Stored, WIDTH, Wide, sin_cos};
+use super::wide::{MatrixRows, Stored, WIDTH, Wide, lists, sin_cos};
 use super::{Baby, Column, GROUND, Model, PACKET, PartPose, PosePacket};
 use crate::simd::vectorized;
 use fearless_simd::{Simd, SimdBase, SimdMask, f32x8};
@@ -28,7 +28,9 @@ struct Lanes([f32; WIDTH]);
 /// What one part's matrix is made of.
 #[derive(Clone, Copy, Default)]
 struct Plan {
-    /// A bit for each field of its pose, unless that is the identity for the whole packet.
+    /// Its position on the axes where that is the same for the whole packet, and 0 on the others.
+    offset: [f32; 3],
+    /// A bit for each other field of its pose, unless that is the identity for the whole packet.
     applies: u16,
     /// By field: where its values start, and a mask for the number of a group, which is 0 when all share one value.
     sources: [(u32, u32); FACTORS],
@@ -61,7 +63,7 @@ impl Kernel {
                 }
                 if !roots.is_empty() {
                     for root in 0..2 {
-                        Wide::load(simd, &self.placed[parts + root]).write(simd, &mut spare[root..], 2);
+                        Wide::load(simd, &self.placed[parts + root]).write(simd, &mut lists(&mut spare, 2), root);
                     }
                     roots[first * 2..][..count * 2].copy_from_slice(&spare[..count * 2]);
                 }
@@ -85,6 +87,10 @@ impl Kernel {
                 let given = match column {
                     Some(column) => &column.as_chunks().0[..groups],
                     None if rest == identity => continue,
+                    None if field < PartPose::ROTATION => {
+                        plan.offset[field] = rest;
+                        continue;
+                    }
                     None => &fixed,
                 };
                 plan.applies |= 1 << field;
@@ -112,13 +118,14 @@ impl Kernel {
 
     #[inline(always)]
     fn place_parts<S: Simd>(&mut self, simd: S, parts: usize, group: usize, out: &mut [MatrixRows]) {
-        for (index, plan) in self.plans[..parts].iter().enumerate() {
-            let mut matrix = Wide::load(simd, &self.placed[plan.above]);
+        let (plans, placed, mut out) = (&self.plans[..parts], &mut self.placed[..], lists(out, parts));
+        for (index, plan) in plans.iter().enumerate() {
+            let mut matrix = Wide::load(simd, &placed[plan.above]);
             plan.apply(simd, &mut matrix, &self.values, group);
             if plan.is_parent {
-                matrix.keep(&mut self.placed[index]);
+                matrix.keep(&mut placed[index]);
             }
-            matrix.write(simd, &mut out[index..], parts);
+            matrix.write(simd, &mut out, index);
         }
     }
 
@@ -167,12 +174,17 @@ impl Plan {
     fn apply<S: Simd>(&self, simd: S, matrix: &mut Wide<S>, values: &[Lanes], group: usize) {
         // Written out, since a loop that the compiler chose not to unroll would move the matrix to memory.
         macro_rules! each_axis {
-            ($first:expr, [$($axis:literal),*], |$own:ident, $field:ident| $step:expr) => {$({
-                let ($own, $field) = ($axis, $first + $axis);
-                if self.applies >> $field & 1 != 0 {
-                    $step
-                }
-            })*};
+            ($first:expr, [$($axis:literal),*], |$own:ident, $field:ident| $step:expr) => {
+                if self.applies >> $first & 0b111 != 0 {$({
+                    let ($own, $field) = ($axis, $first + $axis);
+                    if self.applies >> $field & 1 != 0 {
+                        $step
+                    }
+                })*}
+            };
+        }
+        for axis in 0..3 {
+            matrix.move_along(axis, f32x8::splat(simd, self.offset[axis]));
         }
         each_axis!(PartPose::POSITION, [0, 1, 2], |axis, field| {
             matrix.move_along(axis, self.value(simd, values, field, 0, group));

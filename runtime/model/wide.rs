@@ -28,7 +28,10 @@ fearless_simd::kernel!(
         use fearless_simd::SimdInto;
         use std::arch::x86_64::{_mm256_shuffle_ps, _mm256_unpackhi_ps, _mm256_unpacklo_ps};
         let [x, y, z, w] = [columns[0].into(), columns[1].into(), columns[2].into(), columns[3].into()];
-        let (low, high) = ([_mm256_unpacklo_ps(x, y), _mm256_unpacklo_ps(z, w)], [_mm256_unpackhi_ps(x, y), _mm256_unpackhi_ps(z, w)]);
+        let (low, high) = (
+            [_mm256_unpacklo_ps(x, y), _mm256_unpacklo_ps(z, w)],
+            [_mm256_unpackhi_ps(x, y), _mm256_unpackhi_ps(z, w)],
+        );
         [
             _mm256_shuffle_ps::<0x44>(low[0], low[1]).simd_into(avx2),
             _mm256_shuffle_ps::<0xEE>(low[0], low[1]).simd_into(avx2),
@@ -89,7 +92,7 @@ impl<S: Simd> Wide<S> {
     #[inline(always)]
     pub fn move_along(&mut self, axis: usize, by: f32x8<S>) {
         for row in 0..3 {
-            self.0[3][row] += self.0[axis][row] * by;
+            self.0[3][row] = self.0[axis][row].mul_add(by, self.0[3][row]);
         }
     }
 
@@ -98,8 +101,8 @@ impl<S: Simd> Wide<S> {
         let (a, b) = ((axis + 1) % 3, (axis + 2) % 3);
         for row in 0..3 {
             let (u, v) = (self.0[a][row], self.0[b][row]);
-            self.0[a][row] = u * cos + v * sin;
-            self.0[b][row] = v * cos - u * sin;
+            self.0[a][row] = u.mul_add(cos, v * sin);
+            self.0[b][row] = v.mul_sub(cos, u * sin);
         }
     }
 
@@ -110,17 +113,26 @@ impl<S: Simd> Wide<S> {
         }
     }
 
-    /// Writes lane `i` to `out[i * stride]`.
+    /// Writes each lane to this place of its own list.
     #[inline(always)]
-    pub fn write(&self, simd: S, out: &mut [MatrixRows], stride: usize) {
-        let (Self([x, y, z, translation]), out) = (self, &mut out[..=(WIDTH - 1) * stride]);
+    pub fn write(&self, simd: S, out: &mut [&mut [MatrixRows]; WIDTH], place: usize) {
+        let Self([x, y, z, translation]) = self;
         for row in 0..3 {
-            for (lane, (low, high)) in transpose(simd, [x[row], y[row], z[row], translation[row]]).into_iter().enumerate() {
-                low.store_array(&mut out[lane * stride][row]);
-                high.store_array(&mut out[(lane + 4) * stride][row]);
+            for (lane, (low, high)) in
+                transpose(simd, [x[row], y[row], z[row], translation[row]]).into_iter().enumerate()
+            {
+                low.store_array(&mut out[lane][place][row]);
+                high.store_array(&mut out[lane + 4][place][row]);
             }
         }
     }
+}
+
+/// The first eight lists of `length` matrices. Knowing that they are equally long saves a check on every store.
+#[inline(always)]
+pub(super) fn lists(mut all: &mut [MatrixRows], length: usize) -> [&mut [MatrixRows]; WIDTH] {
+    let mut next = || all.split_off_mut(..length).expect("there is room for a whole group");
+    [next(), next(), next(), next(), next(), next(), next(), next()]
 }
 
 #[cold]
@@ -142,13 +154,13 @@ pub(super) fn sin_cos<S: Simd>(simd: S, mut angles: f32x8<S>) -> (f32x8<S>, f32x
     if !angles.abs().simd_lt(ACCURATE_BELOW).all_true() {
         angles = f32x8::load_array(simd, wrapped(angles.to_array()));
     }
-    let shifted = angles * std::f32::consts::FRAC_1_PI + ROUNDER;
+    let shifted = angles.mul_add(std::f32::consts::FRAC_1_PI, ROUNDER);
     let half_turns = shifted - ROUNDER;
-    let x = angles - half_turns * PI[0] - half_turns * PI[1];
+    let x = half_turns.mul_add(-PI[1], half_turns.mul_add(-PI[0], angles));
     let x2 = x * x;
-    let sine = (((x2 * SINE[0] + SINE[1]) * x2 + SINE[2]) * x2 + SINE[3]) * x2;
-    let cosine = ((((x2 * COSINE[0] + COSINE[1]) * x2 + COSINE[2]) * x2 + COSINE[3]) * x2 + COSINE[4]) * x2;
+    let sine = x2.mul_add(SINE[0], SINE[1]).mul_add(x2, SINE[2]).mul_add(x2, SINE[3]) * x2;
+    let cosine = x2.mul_add(COSINE[0], COSINE[1]).mul_add(x2, COSINE[2]).mul_add(x2, COSINE[3]).mul_add(x2, COSINE[4]);
     // Each half turn flips both signs.
     let sign: u32x8<S> = shifted.to_bits() << 31;
-    (((x + x * sine).to_bits() ^ sign).bitcast(), ((cosine + 1.0).to_bits() ^ sign).bitcast())
+    ((x.mul_add(sine, x).to_bits() ^ sign).bitcast(), (cosine.mul_add(x2, 1.0).to_bits() ^ sign).bitcast())
 }

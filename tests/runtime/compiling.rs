@@ -13,7 +13,7 @@ tests![
     random_scripts_give_the_same_compiled_and_interpreted,
     random_molang_gives_the_same_compiled_and_interpreted,
     every_bundled_mob_compiles_and_gives_the_same,
-    every_set_of_instructions_gives_the_same_bits,
+    every_set_of_instructions_gives_the_same,
     what_authors_write_compiles,
     what_stays_in_lua_says_why_and_where,
     errors_are_the_same_either_way,
@@ -90,16 +90,10 @@ fn every_bundled_mob_compiles_and_gives_the_same() {
     assert_no_errors(&twins.compiled);
 }
 
-/// With the tests that hold the best set to Lua and to the scalar matrices, this holds the other set to them too.
-fn every_set_of_instructions_gives_the_same_bits() {
-    let frame = || {
-        let mut runtime = bundled(true);
-        let crowd = walking(&runtime, &entities(&runtime), 700);
-        runtime.advance(0.1, &crowd);
-        runtime.advance(0.1, &crowd);
-        by_entity(&draw(&mut runtime, &crowd), crowd.len())
-    };
-    assert!(frame() == mobsmith::simd::with_baseline(frame));
+/// The other tests run on the best set that this processor has. This holds the plainest to Lua, and to scalar matrices.
+fn every_set_of_instructions_gives_the_same() {
+    mobsmith::simd::with_baseline(every_bundled_mob_compiles_and_gives_the_same);
+    mobsmith::simd::with_baseline(super::posing::vector_matrices_equal_scalar_ones);
     let with_baseline = |bytes: Vec<u8>| {
         mobsmith::simd::with_baseline(|| twins::lua::try_bytes(&bytes).and_then(|_| twins::molang::try_bytes(&bytes)))
             .map(drop)
@@ -281,7 +275,7 @@ const HUGE: &str = "for _ = 1, 200000 do self.body.x += 1 end";
 fn a_huge_script_stops_at_the_budget() {
     // Each doubles something at every turn: the paths, the conditions, the calls, a text.
     let doubling = [
-        "local t = {} for i = 1, 60 do t = bob % i < 1 and { t } or { t, t } end while t[1] do t = t[1] end",
+        "local t = { '' } for i = 1, 60 do t = bob % i < 1 and { t[1] .. 'a' } or { t[1] .. 'b' } end",
         "local on = false for i = 1, 2000 do on = on ~= (bob % i < 1) end self.body.visible = on",
         "local function f(n) return n == 0 and r or f(n - 1) + f(n - 1) end self.body.x = f(20)",
         "local text = 'ab' for _ = 1, 40 do text ..= text end",

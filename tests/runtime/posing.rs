@@ -97,7 +97,7 @@ fn a_pose_in_a_mixed_crowd_equals_the_pose_alone() {
     seeded(24).run(&(branching_script(), crowd(1..900).prop_shuffle()), check).unwrap();
 }
 
-fn vector_matrices_equal_scalar_ones() {
+pub fn vector_matrices_equal_scalar_ones() {
     let check = |(text, crowd): (String, Vec<EntityState>)| {
         let mut runtime = script(&text);
         for (entity, layers) in crowd.iter().zip(by_entity(&draw(&mut runtime, &crowd), crowd.len())) {

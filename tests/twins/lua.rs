@@ -4,145 +4,60 @@ use super::grammar::{Choices, Rule, expand, noise};
 use super::{Twins, stir};
 use mobsmith::{EntityState, Id, PlayingClip, Value};
 
+#[rustfmt::skip]
 const NUMBER: Rule = (
     'n',
     &[
-        "1",
-        "0",
-        "2",
-        "0.5",
-        "(-3)",
-        "7919",
-        "1e9",
-        "math.huge",
-        "a",
-        "b",
-        "a",
-        "b",
-        "time",
-        "r",
-        "bob",
-        "yRot",
-        "entity.id",
-        "entity.x",
-        "entity.age",
-        "entity.health",
-        "entity.stateTicks",
-        "entity.maxHealth",
-        "self.attackTime",
-        "$p.$f",
-        "entity.data.size",
-        "#entity.data.list",
-        "entity.data.list[1]",
-        "(entity.data.list[3] or 4)",
-        "entity.data.map.x",
-        "wind.x",
-        "level",
-        "#steps",
-        "spring:value(entity)",
-        "(tonumber(entity.anim.kept) or 0)",
-        "(SIZES[entity.data.kind] or 5)",
-        "(WIDE[entity.id % 3] or 6)",
-        "#('x' .. entity.data.kind)",
-        "#string.format('%d', entity.id % 12)",
-        "entity:channel('model_scale')",
+        "1", "0", "2", "0.5", "(-3)", "7919", "1e9", "math.huge", "a", "b", "a", "b", "time", "r", "bob", "yRot",
+        "entity.id", "entity.x", "entity.age", "entity.health", "entity.stateTicks", "entity.maxHealth",
+        "self.attackTime", "$p.$f", "entity.data.size", "#entity.data.list", "entity.data.list[1]",
+        "(entity.data.list[3] or 4)", "entity.data.map.x", "wind.x", "level", "#steps", "spring:value(entity)",
+        "(tonumber(entity.anim.kept) or 0)", "(SIZES[entity.data.kind] or 5)", "(WIDE[entity.id % 3] or 6)",
+        "#('x' .. entity.data.kind)", "#string.format('%d', entity.id % 12)", "entity:channel('model_scale')",
     ],
     &[
-        "($n + $n)",
-        "($n - $n)",
-        "($n * $n)",
-        "($n / $n)",
-        "($n % $n)",
-        "($n // $n)",
-        "($n ^ $n)",
-        "($n ^ 2)",
-        "($n ^ 0.5)",
-        "($n ^ 3)",
-        "(- $n)",
-        "math.$1($n)",
-        "math.$1($n)",
-        "math.$2($n, $n)",
-        "math.max($n, $n, $n)",
-        "math.clamp($n, -1, 2)",
-        "math.lerp($n, $n, $n)",
-        "math.map($n, 0, $n, $n, 2)",
-        "(math.modf($n))",
-        "select(2, math.modf(tame($n)))",
-        "($c and $n or $n)",
-        "(if $c then $n else $n)",
-        "(tonumber($a) or $n)",
-        "({ $n, $n })[$c and 1 or 2]",
-        "({ x = $n, y = $n })[$c and 'x' or 'y']",
-        "(steps[math.floor($n)] or $n)",
-        "select('#', some($c, $a))",
-        "sum($n, $n, some($c, $n))",
-        "sum(table.unpack({ $n, $n }))",
-        "(Pair($n, $n) + Pair($n, 1)):dot()",
-        "($c and sum or math.max)($n, $n)",
-        "rule($n)",
-        "self:twice($n)",
-        "(function(b) a = a + b return $n end)($n)",
-        "ease.pulse($n, 20, 5)",
-        "(ik.solve(6, 5, $n, $n))",
+        "($n + $n)", "($n - $n)", "($n * $n)", "($n / $n)", "($n % $n)", "($n // $n)", "($n ^ $n)", "($n ^ 2)",
+        "($n ^ 0.5)", "($n ^ 3)", "(- $n)", "math.$1($n)", "math.$1($n)", "math.$2($n, $n)", "math.max($n, $n, $n)",
+        "math.clamp($n, -1, 2)", "math.lerp($n, $n, $n)", "math.map($n, 0, $n, $n, 2)", "(math.modf($n))",
+        "select(2, math.modf(tame($n)))", "($c and $n or $n)", "(if $c then $n else $n)", "(tonumber($a) or $n)",
+        "({ $n, $n })[$c and 1 or 2]", "({ x = $n, y = $n })[$c and 'x' or 'y']", "(steps[math.floor($n)] or $n)",
+        "select('#', some($c, $a))", "sum($n, $n, some($c, $n))", "sum(table.unpack({ $n, $n }))",
+        "(Pair($n, $n) + Pair($n, 1)):dot()", "($c and sum or math.max)($n, $n)", "rule($n)", "self:twice($n)",
+        "(function(b) a = a + b return $n end)($n)", "ease.pulse($n, 20, 5)", "(ik.solve(6, 5, $n, $n))",
     ],
 );
 
+#[rustfmt::skip]
 const CONDITION: Rule = (
     'c',
     &["(r > 0.5)", "self.young", "entity.onGround", "(entity.id % 2 == 0)", "$p.visible", "wind.on", "true", "(a < b)"],
     &[
-        "($n < $n)",
-        "($n <= $n)",
-        "($n >= $n)",
-        "($n == $n)",
-        "($n ~= 0)",
-        "(not ($n > $n))",
-        "($a == $a)",
-        "($a ~= $a)",
-        "(not $a)",
-        "($c and $c)",
-        "($c or $c)",
-        "(type($a) == $t)",
-        "(entity.data.kind == 'big')",
+        "($n < $n)", "($n <= $n)", "($n >= $n)", "($n == $n)", "($n ~= 0)", "(not ($n > $n))", "($a == $a)",
+        "($a ~= $a)", "(not $a)", "($c and $c)", "($c or $c)", "(type($a) == $t)", "(entity.data.kind == 'big')",
         "($p == $p)",
     ],
 );
 
+#[rustfmt::skip]
 const ANYTHING: Rule = (
     'a',
     &[
-        "u",
-        "v",
-        "nil",
-        "false",
-        "'up'",
-        "0",
-        "entity.data.any",
-        "entity.state",
-        "entity.name",
-        "entity.anim.kept",
+        "u", "v", "nil", "false", "'up'", "0", "entity.data.any", "entity.state", "entity.name", "entity.anim.kept",
         "wind.any",
     ],
     &["$n", "(not $c)", "($a and $a)", "($a or $a)", "($c and $a)", "(if $c then $a else $a)", "(some($c, $a))"],
 );
 
+#[rustfmt::skip]
 const STATEMENT: Rule = (
     's',
-    &["$w", "$w", "$w", "a = $n", "b += $n", "u = $a", "a, b = b, a", "u, v = some($c, $a, $a)"],
+    &["do $w end", "do $w end", "do $w end", "a = $n", "b += $n", "u = $a", "a, b = b, a", "u, v = some($c, $a, $a)"],
     &[
-        "if $c then\n$s\n$s\nend",
-        "if $a then\n$s\nelse\n$s\nend",
-        "if $c then\n$s\nelseif $c then\n$s\nelse\n$s\nend",
-        "if $c then\n$s\nreturn\nend",
-        "do\nlocal a, u = $n, $a\n$s\n$s\nend",
-        "$s\n$s",
-        "$s\n$s",
-        "for a = 1, 3 do\nif $c then $l end\n$s\nend",
-        "for b = 2, 0.5, -1 do\n$s\nend",
-        "for b, leg in ipairs(self.legs) do\nif $c then $l end\n$s\nend",
-        "for v, a in pairs(SIZES) do\n$s\nend",
-        "for _, b in steps do\n$s\nend",
-        "for _, v in ipairs({ $a, $a }) do\n$s\nend",
+        "if $c then\n$s\n$s\nend", "if $a then\n$s\nelse\n$s\nend", "if $c then\n$s\nelseif $c then\n$s\nelse\n$s\nend",
+        "if $c then\n$s\nreturn\nend", "do\nlocal a, u = $n, $a\n$s\n$s\nend", "$s\n$s", "$s\n$s",
+        "for a = 1, 3 do\nif $c then $l end\n$s\nend", "for b = 2, 0.5, -1 do\n$s\nend",
+        "for b, leg in ipairs(self.legs) do\nif $c then $l end\n$s\nend", "for v, a in pairs(SIZES) do\n$s\nend",
+        "for _, b in steps do\n$s\nend", "for _, v in ipairs({ $a, $a }) do\n$s\nend",
         "do\nlocal i = 0\nwhile i < 3 and $c do\ni += 1\n$s\nend\nend",
         "do\nlocal i = 0\nrepeat\ni += 1\n$s\nuntil i > 1 or $c\nend",
         "do\nlocal function inner(b)\n$s\n$s\nend\ninner($n)\nif $c then inner($n) end\nend",
@@ -154,69 +69,48 @@ const STATEMENT: Rule = (
 );
 
 /// What ends in an error for some entities, or is more than the compiler follows.
+#[rustfmt::skip]
 const TROUBLE: Rule = (
     'e',
     &[
-        "a = $a + 1",
-        "u = ($a).x",
-        "error('boom')",
-        "assert($a, 'no')",
-        "u = $a < $a",
-        "u = $a .. 'x'",
-        "u = #$a",
-        "a = '2' * $n",
-        "a = math.clamp(1, $n, $n)",
-        "u = entity.helth",
-        "u = self.body.xrot",
-        "u = self:part('nose')",
-        "a = 0 while a < tame(bob) do a += 1 end",
-        "u = pcall(error)",
-        "wind.last = $n",
+        "a = $a + 1", "u = ($a).x", "error('boom')", "assert($a, 'no')", "u = $a < $a", "u = $a .. 'x'", "u = #$a",
+        "a = '2' * $n", "a = math.clamp(1, $n, $n)", "u = entity.helth", "u = self.body.xrot", "u = self:part('nose')",
+        "a = 0 while a < tame(bob) do a += 1 end", "u = pcall(error)", "wind.last = $n",
         "for i = 1, tame($n) do b += i end",
     ],
     &[],
 );
 
 /// Only `tame` keeps a pose finite. It also makes every digit count, so some writes go without it.
+#[rustfmt::skip]
 const POSING: Rule = (
     'w',
     &[
-        "$p.$f = tame($n)",
-        "$p.$f += tame($n)",
-        "$p.$f += math.sin(bob * 0.3) * r - math.cos(time) / 3",
-        "$p.$f = math.cos(time * 0.6662 + yRot)",
-        "$p.visible = $a",
-        "$p.skipDraw = $c",
-        "$p[$c and 'x' or 'zRot'] = tame($n)",
-        "$p:setPos(tame($n), 1, r)",
-        "gait.wave(self.legs, 'yRot', bob, r)",
+        "$p.$f = tame($n)", "$p.$f += tame($n)", "$p.$f += math.sin(bob * 0.3) * r - math.cos(time) / 3",
+        "$p.$f = math.cos(time * 0.6662 + yRot)", "$p.visible = $a", "$p.skipDraw = $c",
+        "$p[$c and 'x' or 'zRot'] = tame($n)", "$p:setPos(tame($n), 1, r)", "gait.wave(self.legs, 'yRot', bob, r)",
         "self:applyClip('animation.nod', tame($n), $c and 0.5 or 0)",
         "self:applyClip('animation.' .. entity.data.move, r)",
     ],
     &[],
 );
 
+#[rustfmt::skip]
 const ADVANCING: Rule = (
     'w',
     &[
-        "entity.anim.kept = $a",
-        "entity.anim.kept = (tonumber(entity.anim.kept) or 0) + dt",
-        "spring:advance(entity, tame($n), dt)",
-        "entity.anim[entity.data.kind] = $n",
-        "u = entity.anim.big",
+        "entity.anim.kept = $a", "entity.anim.kept = (tonumber(entity.anim.kept) or 0) + dt",
+        "spring:advance(entity, tame($n), dt)", "entity.anim[entity.data.kind] = $n", "u = entity.anim.big",
     ],
     &[],
 );
 
+#[rustfmt::skip]
 const WORDS: [Rule; 6] = [
     (
         'p',
         &[
-            "self.body",
-            "self.head",
-            "self.legs[2]",
-            "self:part('jaw')",
-            "self:part('')",
+            "self.body", "self.head", "self.legs[2]", "self:part('jaw')", "self:part('')",
             "self.legs[entity.id % 2 + 1]",
         ],
         &["($c and $p or $p)"],
@@ -261,13 +155,13 @@ local Mob = Base:extend('Mob')
 
 const ADVANCE: &str = "function Mob:advance(entity, dt)
 local time, r, bob, yRot, a, b, u, v = entity.x, dt, entity.age, entity.headYaw, 1, entity.y, nil, entity.data.any
-$s\n$s\n$w
+$s\n$s\ndo $w end
 end
 ";
 
 const REST: &str = "function Base:setupAnim(time, r, bob, yRot, xRot, entity)
 local a, b, u, v = xRot, 2, entity.data.any, true
-$s\n$w
+$s\ndo $w end
 end
 function Mob:prepareMobModel(entity, time, r, partial)
 local bob, yRot, a, b, u, v = partial, 3, 0, r, 'up', nil

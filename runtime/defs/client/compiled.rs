@@ -46,9 +46,7 @@ impl CompiledPose {
 
     /// Fills a column for each driven field, and marks the entities for which those are wrong.
     pub fn run(&self, evaluator: &mut Evaluator, crowd: Crowd, columns: &mut [Column], is_left: &mut [bool]) {
-        for (is_left, entity) in is_left.iter_mut().zip(crowd.iter()) {
-            *is_left = !entity.variables().is_empty();
-        }
+        crowd.mark_by_extras(is_left, |entity| !entity.variables().is_empty());
         if is_left.contains(&false) {
             evaluator.run(&self.tape, crowd.len(), &mut Lanes { crowd, functions: &self.functions, columns, is_left });
         }

@@ -165,9 +165,7 @@ impl Renderer {
             let (stage, texts) = (if seconds.is_some() { advance } else { pose }, &mut self.memory.texts);
             // A host's clips go on before the callbacks, and may drive any field.
             let has_clips = seconds.is_none() && work.program.animated().is_some();
-            for (failed, entity) in scratch.failed.iter_mut().zip(crowd.iter()) {
-                *failed = has_clips && !entity.clips().is_empty();
-            }
+            crowd.mark_by_extras(&mut scratch.failed, |entity| has_clips && !entity.clips().is_empty());
             for (failed, &row) in scratch.failed[..crowd.len()].iter_mut().zip(&scratch.rows).filter(|_| advances) {
                 let home = anims.headers[row].home;
                 *failed |= home == Home::Lua || home == Home::Nowhere && seconds.is_none();

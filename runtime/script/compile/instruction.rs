@@ -186,7 +186,8 @@ impl Instruction {
             82 => Self::Arithmetic(a, FloorDivide, Register(b), Constant(c)),
             _ => Self::Unknown,
         };
-        let has_extra = matches!(op, 7 | 8 | 12 | 15 | 16 | 20 | 27..=32 | 53 | 55 | 58 | 60 | 66 | 74 | 75 | 77..=80 | 87);
+        let has_extra =
+            matches!(op, 7 | 8 | 12 | 15 | 16 | 20 | 27..=32 | 53 | 55 | 58 | 60 | 66 | 74 | 75 | 77..=80 | 87);
         (instruction, pc + 1 + usize::from(has_extra))
     }
 }

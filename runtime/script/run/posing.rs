@@ -104,7 +104,7 @@ impl Vm {
 
     /// Why a renderer's callbacks run in Lua, and the line that says so. `None` when they compile, or there are none.
     pub fn why_interpreted(&mut self, index: usize, assets: &Assets) -> Option<(String, Span)> {
-        let drawing = Drawing { crowd: Crowd { entities: &[], picks: &[] }, assets };
+        let drawing = Drawing { crowd: Crowd { entities: &[], picks: &[], may_have_extras: false }, assets };
         let refusal =
             |renderer: &mut Renderer, work: &mut Work| renderer.update(work).map(|_| renderer.refusal.clone());
         let refusal = self.with_graph(index, drawing, refusal).ok()??;
