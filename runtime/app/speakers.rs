@@ -101,6 +101,9 @@ impl<B: Backend> Speakers<B> {
 
     fn open(&mut self) {
         let Some(backend_settings) = self.unopened.take() else { return };
+        // Where there is no device, ALSA would otherwise fill the terminal with its search for one.
+        #[cfg(target_os = "linux")]
+        drop(alsa::Output::local_error_handler());
         let (capacities, main_track_builder) = Default::default();
         let settings =
             AudioManagerSettings { capacities, main_track_builder, internal_buffer_size: 128, backend_settings };

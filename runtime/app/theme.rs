@@ -69,6 +69,12 @@ pub(super) fn focused(ui: &egui::Ui, name: &str) -> egui::Id {
     id
 }
 
+/// From sRGB in 0..1.
+pub(super) fn color_of(shares: [f32; 3]) -> Color32 {
+    let [r, g, b] = shares.map(|share| (share * 255.0) as u8);
+    Color32::from_rgb(r, g, b)
+}
+
 pub(super) fn color_image(image: &Image) -> egui::ColorImage {
     egui::ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], image.rgba())
 }

@@ -171,9 +171,10 @@ fn change_trail(route: &mut Route, routes: &mut Routes, key: (Mover, TrailKey)) 
 fn next_step(route: &mut Route, routes: &mut Routes, walker: &Walker, grid: &Grid, is_hopeless: bool) -> Move {
     let earlier_need = std::mem::replace(&mut route.need, Need::None);
     let here = grid.locate(walker.feet);
-    if here.is_some_and(|here| walker.goal.is_met_at(here.position(walker.mover))) {
+    if let Some(last) = here.map(|here| here.position(walker.mover)).filter(|last| walker.goal.is_met_at(*last)) {
         route.ticks *= u32::from(std::mem::replace(&mut route.waypoint, here) == here);
-        return Move::Toward(walker.goal.point);
+        // A wide body may still hang on the ledge above, and would never drop if it turned for the point now.
+        return Move::Toward(if walker.goal.is_level_with(walker.feet) { walker.goal.point } else { last });
     }
     let trail = route.trail.and_then(|key| routes.trails.get_mut(&key));
     let is_near = |place: Vec3| place.xz().distance(walker.feet.xz()) < 1.5 + walker.mover.span() as f32;

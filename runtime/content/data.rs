@@ -1,7 +1,7 @@
 //! A pack's data files, each read once for as long as its bytes stay the same.
 
 use super::LoadOptions;
-use super::sounds::{self, SoundEvents};
+use super::sound_events::{self, SoundEvents};
 use crate::block::BlockModel;
 use crate::diagnostic::Diagnostic;
 use crate::formats::import::{self, Imported};
@@ -33,7 +33,10 @@ impl DataFiles {
     pub fn read(pack: &Pack, previous: Option<&Self>, options: &LoadOptions) -> Self {
         let context = (pack.manifest.id.clone(), pack.manifest.engine_version);
         let is_data = |key: &str| {
-            BlockModel::is_path(key) || StatureFile::is_path(key) || import::reads(key) || key == sounds::EVENTS_FILE
+            BlockModel::is_path(key)
+                || StatureFile::is_path(key)
+                || import::reads(key)
+                || key == sound_events::EVENTS_FILE
         };
         let files = pack.files.iter().filter(|(key, _)| is_data(key)).map(|(key, file)| {
             let kept = previous
@@ -61,9 +64,9 @@ impl DataFiles {
 fn parse(pack: &Pack, key: &str, file: &PackFile, options: &LoadOptions, out: &mut Vec<Diagnostic>) -> Option<Parsed> {
     let (limits, namespace) = (&options.settings.limits, &*pack.manifest.id);
     let source = file.text(limits.json_bytes, "JSON file");
-    if key == sounds::EVENTS_FILE {
+    if key == sound_events::EVENTS_FILE {
         let source = source.map_err(|error| out.push(error.into_warning())).ok()?;
-        return sounds::read_events(&source, limits, out).map(Parsed::SoundEvents);
+        return sound_events::read_events(&source, limits, out).map(Parsed::SoundEvents);
     }
     let source = source.map_err(|error| out.push(error)).ok()?;
     if import::reads(key) {

@@ -11,6 +11,7 @@ mod load;
 mod loaded;
 mod looks;
 mod options;
+mod sound_events;
 mod sounds;
 mod spelling;
 mod textures;

@@ -169,9 +169,9 @@ pub trait Host {
         Ok(all.filter(|&other| self.entity(other).is_none_or(wanted.admits)).take(wanted.limit).collect())
     }
 
-    /// `world.players`.
+    /// `world.players`. By default there are none.
     fn players(&self) -> Result<Vec<u64>, HostError> {
-        unsupported("world.players")
+        Ok(Vec::new())
     }
 
     /// Runs a function that [`HostModule::action`](crate::HostModule::action) declared. A panic in it becomes the

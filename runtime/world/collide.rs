@@ -47,7 +47,7 @@ impl Terrain {
     /// Whether these columns all have a whole floor at height `y`, and `height` of open cells above it.
     pub(super) fn is_level(&self, [x0, z0, x1, z1]: [i32; 4], y: f32, height: f32) -> bool {
         let feet = y as i32;
-        if feet as f32 != y {
+        if feet as f32 != y || y.abs() > MAX_COORDINATE as f32 {
             return false;
         }
         let (mut floors, mut clear) = (0, true);

@@ -8,11 +8,11 @@ mod collide;
 mod combat;
 mod console;
 mod control;
-mod day;
 mod generate;
 mod hotbar;
 mod interact;
 mod interpolate;
+mod nature;
 mod noise;
 mod physics;
 mod pickup;
@@ -21,6 +21,7 @@ mod population;
 mod previous;
 mod pushing;
 mod queries;
+mod roll;
 mod save;
 mod search;
 mod spawning;
@@ -56,8 +57,8 @@ pub struct World {
     population: Population,
     /// In the order of their ids. The first is the window's.
     players: Vec<Player>,
-    day: day::Day,
-    spawning: spawning::Spawns,
+    day: nature::Day,
+    spawning: nature::Spawns,
     /// Whether types with no `tick` stroll about.
     wandering: bool,
     clock: clock::WorldClock,
@@ -71,7 +72,7 @@ pub struct World {
     recent_hits: VecDeque<(Hit, u64)>,
     interpolated: previous::Interpolated,
     /// Kept so that a tick allocates nothing.
-    roll: tick::Roll,
+    roll: roll::Roll,
     obstacles: Vec<Bounds>,
 }
 
@@ -84,8 +85,8 @@ impl World {
             terrain,
             population: Population::default(),
             players: Vec::new(),
-            day: day::Day::default(),
-            spawning: spawning::Spawns::Nothing,
+            day: nature::Day::default(),
+            spawning: nature::Spawns::Nothing,
             wandering: false,
             clock: clock::WorldClock::default(),
             queue: VecDeque::new(),
@@ -93,7 +94,7 @@ impl World {
             is_relinked: false,
             recent_hits: VecDeque::new(),
             interpolated: previous::Interpolated::default(),
-            roll: tick::Roll::default(),
+            roll: roll::Roll::default(),
             obstacles: Vec::new(),
         }
     }
@@ -107,7 +108,7 @@ impl World {
     pub fn meadow(content: Arc<Content>, seed: u64) -> Self {
         let terrain = generate::meadow(seed, content.blocks());
         let mut world = Self::new(content, seed, terrain);
-        (world.wandering, world.day.runs, world.spawning) = (true, true, spawning::Spawns::OwnPacks);
+        (world.wandering, world.day.runs, world.spawning) = (true, true, nature::Spawns::OwnPacks);
         world.add_player(Vec3::new(0.5, 0.0, 0.5));
         world
     }

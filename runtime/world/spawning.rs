@@ -2,13 +2,13 @@
 
 use super::World;
 use super::collide::cell_of;
+use super::nature::Spawns;
 use super::physics::{self, Collider};
 use super::steering::heading_of;
 use crate::random::Random;
 use crate::{EntityType, Host, Id, Spawning};
 use foldhash::HashMap;
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 /// Ticks between two tries for each type.
 const INTERVAL: u64 = 20;
@@ -18,16 +18,6 @@ const DISTANCE: (f32, f32) = (14.0, 28.0);
 const HEIGHT: f32 = 16.0;
 /// Blocks from the first of a group to the others, on each axis.
 const SCATTER: f32 = 3.0;
-
-/// Whose types may appear.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Spawns {
-    Nothing,
-    /// Not those of dependencies, which would get in the way of the user's own.
-    OwnPacks,
-    AllPacks,
-}
 
 impl World {
     pub(super) fn spawn_naturally(&mut self) {

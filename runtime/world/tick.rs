@@ -4,8 +4,6 @@ use super::World;
 use super::clock::Deferred;
 use super::physics;
 use super::population::Mob;
-use super::previous::Previous;
-use super::pushing::Crowding;
 use super::steering::TickContext;
 use super::traits::Role;
 use crate::{EntityState, HostError, Runtime};
@@ -15,16 +13,6 @@ const TICKS_A_SECOND: f32 = 20.0;
 /// A frame that is later than this slows the world down, rather than making the next frame later still.
 const MAX_TICKS_A_FRAME: f32 = 5.0;
 const MAX_QUEUED: usize = 4096;
-
-/// Who needs what in this tick.
-#[derive(Default)]
-pub(super) struct Roll {
-    ticking: Vec<u64>,
-    items: Vec<u64>,
-    /// By index.
-    pushers: Vec<usize>,
-    crowding: Crowding,
-}
 
 impl World {
     /// Ticks since the world was made.
@@ -77,7 +65,7 @@ impl World {
         self.clock.ticks += 1;
         self.day.pass_tick();
         let mut roll = std::mem::take(&mut self.roll);
-        self.call_roll(&mut roll);
+        roll.call(&mut self.population);
         runtime.tick(self, &roll.ticking);
         for (rider, _) in runtime.riders() {
             self.population.index_of(rider).into_iter().for_each(|index| self.population.mobs[index].is_carried = true);
@@ -93,25 +81,6 @@ impl World {
         self.spawn_naturally();
         self.settle(runtime);
         self.population.sweep();
-    }
-
-    /// It also notes where each entity starts the tick.
-    fn call_roll(&mut self, Roll { ticking, pushers, items, .. }: &mut Roll) {
-        ticking.clear();
-        pushers.clear();
-        items.clear();
-        self.population.sweep();
-        for (index, (state, mob)) in self.population.edit_all().enumerate() {
-            mob.previous = Previous::of(state);
-            if mob.traits.has_tick && state.is_alive() {
-                ticking.push(state.id);
-            }
-            match mob.traits.role {
-                Role::Mob if mob.traits.pushes == Some(true) => pushers.push(index),
-                Role::Item => items.push(state.id),
-                _ => {}
-            }
-        }
     }
 
     fn move_mobs(&mut self, runtime: &mut Runtime) {

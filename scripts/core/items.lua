@@ -47,5 +47,8 @@ function api.Items.define(id, options)
     renderer:setTexture(texture)
   end
   api.EntityRenderDispatcher.register(kind, renderer)
-  api.Entities.define(kind, { width = 0.4, height = 0.5, hidden = true, data = { count = 1 }, properties = options.properties })
+  api.Entities.define(
+    kind,
+    { width = 0.4, height = 0.5, hidden = true, data = { count = 1 }, properties = options.properties }
+  )
 end

@@ -108,6 +108,17 @@ impl Desktop {
         self.wait(text, |desktop| (desktop.log().matches(text).count() >= times).then_some(()));
     }
 
+    /// Types a command into the world's console, and waits for its reply.
+    #[track_caller]
+    pub fn run_command(&mut self, command: &str, reply: &str) {
+        let times = self.log().matches(reply).count();
+        self.xdotool("key t");
+        self.type_text(command);
+        self.xdotool("key Return");
+        self.wait_for_log(reply, times + 1);
+        self.xdotool("key Escape");
+    }
+
     /// Sends the program signals, such as the `INT` of Ctrl+C.
     pub fn signal(&self, names: &str) {
         let process = self.program.as_ref().unwrap().0.id();

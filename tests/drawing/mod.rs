@@ -1,5 +1,6 @@
 //! The renderer, the window, the inspector and the examples.
 
+mod adventure;
 mod desktop;
 mod examples;
 mod inspector;

@@ -44,15 +44,6 @@ fn open(scratch: &Scratch, arguments: &str) -> Desktop {
     desktop
 }
 
-fn run_command(desktop: &mut Desktop, command: &str, reply: &str) {
-    let times = desktop.log().matches(reply).count();
-    desktop.xdotool("key t");
-    desktop.type_text(command);
-    desktop.xdotool("key Return");
-    desktop.wait_for_log(reply, times + 1);
-    desktop.xdotool("key Escape");
-}
-
 fn a_saved_script_changes_the_picture_and_a_broken_one_does_not() {
     let scratch = pack_with_statue();
     let mut desktop = open(&scratch, "play demo");
@@ -123,9 +114,9 @@ fn a_world_keeps_everything_through_edits_and_an_absent_pack() {
     desktop.xdotool("keydown w");
     desktop.wait_for_log("someone is near", 1);
     desktop.xdotool("keyup w mousemove 240 200 click 1");
-    run_command(&mut desktop, "tp 0.5 0 1.5", "moved");
+    desktop.run_command("tp 0.5 0 1.5", "moved");
     desktop.xdotool("mousemove_relative 0 200");
-    run_command(&mut desktop, r#"spawn demo:a 1 2 0 4.5 {"luck": 7}"#, "spawned");
+    desktop.run_command(r#"spawn demo:a 1 2 0 4.5 {"luck": 7}"#, "spawned");
     desktop.xdotool("click 3 key 9");
     desktop.wait("the placed block", |desktop| in_world(desktop, YELLOW));
     desktop.wait_to_see(MAGENTA);

@@ -100,7 +100,7 @@ fn sounds_past_the_limit_are_reported() {
     let mut stage = Stage::new(&[("scripts/a.lua", &format!("{PLAY} Sounds.define('beep', {{}})"))]);
     stage.run("play beep 1 65");
     assert!(hear(&mut stage.runtime, Quat::IDENTITY).unwrap_err().contains("64 at once"));
-    stage.run("play beep 1 5000");
+    (0..10).for_each(|_| drop(stage.run("play beep 1 500")));
     stage.reports(&["warning", "4096"]);
 }
 

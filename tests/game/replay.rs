@@ -54,7 +54,7 @@ const RULES: &str = "Settings.define('might', { default = 1 })
 const COMMANDS: [&str; 12] = [
     "spawn hound 4 3 0 7",
     "kill @n[type=hound]",
-    "spawning on",
+    "wildlife on",
     "daytime run",
     "spawn brawler 3",
     "spawn brawler 2 1 4 3",

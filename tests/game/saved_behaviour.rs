@@ -35,12 +35,6 @@ fn stage() -> Stage {
 
 fn restored() -> Stage {
     let (mut stage, scratch) = (stage(), Scratch::new());
-    if std::env::var_os("MAKE_FIXTURE").is_some() {
-        let mut stage = self::stage();
-        ["set might 3", "daytime 0.75", "begin"].into_iter().for_each(|command| drop(stage.run(command)));
-        stage.tick(5);
-        SaveFile::new("/tmp/version-2.world").save(&stage.world, &stage.runtime).unwrap();
-    }
     stage.world = SaveFile::new(scratch.write("w", VERSION_2)).load(&mut stage.runtime).unwrap().unwrap();
     stage
 }

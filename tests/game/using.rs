@@ -79,8 +79,8 @@ fn a_packs_command_outranks_a_newer_one() {
     let mut stage = Stage::new(&[("scripts/a.lua", script)]);
     assert!(stage.run("daytime").starts_with("ours, and the time of day is 0.000"));
     stage.refuses("mobsmith:daytime 13000", "write 0 to 1");
-    stage.refuses("spawning maybe", "usage: spawning on | off");
-    assert_eq!(stage.world.complete("spawning of"), ["spawning off"]);
+    stage.refuses("wildlife maybe", "usage: wildlife on | off");
+    assert_eq!(stage.world.complete("wildlife of"), ["wildlife off"]);
 }
 
 fn the_meadow_has_days_and_a_flat_world_has_none() {

@@ -48,7 +48,7 @@ fn a_handlers_error_spares_the_others() {
          Events.on('host:x', function(e) e.canceled = true end)",
     );
     let mut event = Event::new("host:x").with("n", 0);
-    (0..2).for_each(|_| runtime.emit(&mut List(Vec::new()), &mut event));
+    (0..2).for_each(|_| _ = runtime.emit(&mut List(Vec::new()), &mut event));
     assert_eq!((event.get("n"), stopped(&runtime)), (Some(&2.into()), vec![None; 2]));
     assert_reports(&runtime, "set `event.cancelled`");
 }

@@ -4,7 +4,7 @@ end
 
 beforeEach(function()
   world.addPlayer({})
-  world.command("spawning on")
+  world.command("wildlife on")
 end)
 
 test("none comes out by day", function()

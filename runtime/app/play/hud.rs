@@ -39,7 +39,8 @@ pub(super) fn show_held_item(
     let subject = world.player().and_then(Player::held_item).and_then(|item| item_subject(content, item));
     if let Some((subject, hand)) = subject.zip(scenery.hand.and_then(|hand| scenery.lens.project(hand))) {
         let side = painter.clip_rect().height() * 0.26;
-        icons.paint(painter, Rect::from_center_size(hand - vec2(0.0, 0.25 * side), Vec2::splat(side)), &subject);
+        let rect = Rect::from_center_size(hand - vec2(0.0, 0.25 * side), Vec2::splat(side));
+        icons.paint_in_light(painter, rect, &subject, theme::color_of(scenery.daylight().light.into()));
     }
 }
 

@@ -20,9 +20,13 @@ pub(super) struct Icons {
 
 impl Icons {
     pub fn paint(&mut self, painter: &egui::Painter, rect: Rect, subject: &Subject) {
+        self.paint_in_light(painter, rect, subject, Color32::WHITE);
+    }
+
+    pub fn paint_in_light(&mut self, painter: &egui::Painter, rect: Rect, subject: &Subject, light: Color32) {
         let icon = self.taken.get(subject);
         if let Some((texture, _)) = icon {
-            painter.image(texture.id(), rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+            painter.image(texture.id(), rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), light);
         }
         if !icon.is_some_and(|(_, is_current)| *is_current) && !self.wanted.contains(subject) {
             self.wanted.push(subject.clone());

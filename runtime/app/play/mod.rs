@@ -92,10 +92,12 @@ impl Play {
         let is_new = loaded.is_none();
         let mut world = loaded.unwrap_or_else(|| World::meadow(content.clone(), SEED));
         let mut welcome = welcome::Welcome::new(&mut world, content, options.own_packs, is_new);
+        if is_new {
+            welcome::announce_new_world(&mut world, &mut runtime);
+        }
         let mut notices = Notices::default();
         welcome.greet_newcomers(&mut world, content).into_iter().for_each(|notice| notices.say(notice, TEXT));
         if is_new {
-            welcome::announce_new_world(&mut world, &mut runtime);
             // Drawing blends from the tick before, which has to have the mobs as they were put.
             world.tick(&mut runtime);
         }

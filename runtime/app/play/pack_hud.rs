@@ -23,8 +23,7 @@ pub(super) fn show<'a>(painter: &Painter, items: impl Iterator<Item = &'a HudIte
             theme::paragraph(painter, top, &format!("and {} more", count - shown), 14.0, TEXT);
             break;
         }
-        let color = item.colour.map(|colour| colour.map(|share| (share * 255.0) as u8));
-        let color = color.map(|[r, g, b]| Color32::from_rgb(r, g, b));
+        let color = item.colour.map(theme::color_of);
         if !item.text.is_empty() {
             let ink = color.filter(|_| item.value.is_none()).unwrap_or(TEXT);
             top.y += theme::paragraph(painter, top, &item.text, 16.0, ink) + 7.0;

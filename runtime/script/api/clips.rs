@@ -153,8 +153,8 @@ fn play(lua: &Lua, (id, name, options): (u64, Value, Value)) -> Result<()> {
         match played.iter().position(|old| old.clip == clip.id) {
             Some(at) => {
                 let old = &mut played[at];
-                // A loop may be asked for in every tick, and runs on. Anything else starts over.
-                if new.loops.unwrap_or(clip.wraps()) {
+                // A loop or a still pose may be asked for in every tick, and runs on. Anything else starts over.
+                if new.loops.unwrap_or(clip.wraps()) || clip.length == 0.0 {
                     let start = old.seconds() - old.ticks as f32 * TICK_SECONDS * new.speed;
                     (new.ticks, new.age) = (old.ticks, old.age);
                     (new.start, new.level) =

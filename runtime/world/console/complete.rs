@@ -31,7 +31,7 @@ impl World {
         match (self.newer_command(name).unwrap_or(name), words) {
             ("daytime", []) if self.is_own_command(name) => vec!["run", "stop"],
             ("give", []) if self.is_own_command(name) => self.content.item_ids().map(Id::as_str).collect(),
-            ("spawning", []) if self.is_own_command(name) => vec!["on", "off"],
+            ("wildlife", []) if self.is_own_command(name) => vec!["on", "off"],
             ("" | "help", []) => self.command_names().collect(),
             ("spawn", []) => {
                 let is_listed = |id: &&str| self.content.entity_type(id).is_some_and(|kind| kind.is_listed());

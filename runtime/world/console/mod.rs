@@ -49,7 +49,7 @@ const NEWER_COMMANDS: [(&str, &str, &str); 4] = [
     ("daytime", "[0 to 1 | run | stop]", "Shows or sets the time of day, where 0 is midnight and 0.5 noon"),
     ("give", "<item> [count]", "Gives the player an item, or takes it with a count below 0"),
     ("set", "[setting [value]]", "Lists the packs' settings, or shows or changes one"),
-    ("spawning", "on | off", "Lets the mobs of every pack appear by themselves, or of none"),
+    ("wildlife", "on | off", "Lets the mobs of every pack appear by themselves, or of none"),
 ];
 
 fn usage(name: &str) -> HostError {
@@ -160,7 +160,7 @@ impl World {
         Some(match (name, &words[..]) {
             ("daytime", [] | [_]) => self.daytime_command(words.first().copied()),
             ("give", [item] | [item, _]) => self.give(item, words.get(1).unwrap_or(&"1")),
-            ("spawning", [word @ ("on" | "off")]) => Ok(self.set_spawning(*word == "on")),
+            ("wildlife", [word @ ("on" | "off")]) => Ok(self.set_spawning(*word == "on")),
             ("data", [_, ..]) => self.data(rest),
             ("help", [] | [_]) => self.help(words.first().copied()),
             ("kill", [targets]) => self.kill(targets),

@@ -1,9 +1,9 @@
-//! The commands for what happens by itself: `daytime` and `spawning`.
+//! The commands for what happens by itself: `daytime` and `wildlife`.
 
 use super::Reply;
 use crate::HostError;
 use crate::world::World;
-use crate::world::spawning::Spawns;
+use crate::world::nature::Spawns;
 
 impl World {
     pub(super) fn daytime_command(&mut self, word: Option<&str>) -> Reply {

@@ -3,7 +3,7 @@
 local Box = Model:extend("Box")
 
 function Box:init()
-  self.body = ModelPart.new(self, 0, 0):addBox(-4, -16, -4, 8, 16, 8):setPos(0, 24, 0):addLocator("saddle", 0, 8, 0)
+  self.body = ModelPart.new(self, 0, 0):addBox(-4, -16, -4, 8, 16, 8):setPos(0, 24, 0):addLocator("saddle", 0, -8, 0)
   self.arm = ModelPart.new(self, 0, 0):addBox(-1, 0, -1, 2, 8, 2):setPos(0, 8, 0):addLocator("hand", 0, 16, 0)
 end
 
@@ -13,7 +13,9 @@ end
 
 local function define(name, options)
   local model = Box.new()
-  Textures.paint("entity/" .. name, model, function(p) p:fill("#888888") end)
+  Textures.paint("entity/" .. name, model, function(p)
+    p:fill("#888888")
+  end)
   EntityRenderDispatcher.register(name, MobRenderer.new(model, 0.3))
   options.width, options.height, options.speed = options.width or 0.6, options.height or 1, options.speed or 0.2
   Entities.define(name, options)
@@ -102,4 +104,4 @@ Clips.define("swing", {
   bones = { arm = { rotation = { [0] = { 0, 0, 0 }, [1] = { 2, 0, 0 } } } },
   cues = { [0.5] = "hit" },
 })
-Clips.define("rise", { length = 1, loop = true, bones = { body = { position = { 0, -16, 0 } } } })
+Clips.define("rise", { bones = { body = { position = { 0, -16, 0 } } } })

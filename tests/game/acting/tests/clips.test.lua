@@ -9,8 +9,10 @@ end)
 
 test("it fades in and out", function()
   local walker = world.spawn("walker")
-  walker:play("rise", { fade = 0.5 })
-  world.tick(5)
+  for _ = 1, 5 do
+    walker:play("rise", { fade = 0.5 })
+    world.tick(1)
+  end
   expect(walker:pose().body.y):toBeCloseTo(16)
   world.tick(20)
   walker:stop("rise", 0.2)
@@ -58,7 +60,7 @@ end)
 test("mistakes are named", function()
   local walker = world.spawn("walker")
   for words, mistake in pairs({
-    ["acting:swing"] = function()
+    ["no clip `swign`"] = function()
       walker:play("swign")
     end,
     ["no locator or part `hnad`"] = function()

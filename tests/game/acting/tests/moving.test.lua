@@ -139,7 +139,7 @@ test("mobs spawn at their time of day, on their blocks, up to their limit", func
   world.command("daytime 0.9")
   world.tick(20)
   expect({ count("moth"), world.daytime() }):toEqual({ 0, 0.9 })
-  world.command("spawning on")
+  world.command("wildlife on")
   world.command("daytime 0.5")
   world.tick(20)
   expect(count("moth")):toBe(0)

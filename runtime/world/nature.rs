@@ -1,4 +1,4 @@
-//! The time of day.
+//! What happens in a world by itself: the time of day, and whose mobs appear.
 
 use serde::{Deserialize, Serialize};
 
@@ -9,6 +9,16 @@ pub(super) struct Day {
     /// Since midnight.
     tick: u32,
     pub runs: bool,
+}
+
+/// Whose types may appear.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Spawns {
+    Nothing,
+    /// Not those of dependencies, which would get in the way of the user's own.
+    OwnPacks,
+    AllPacks,
 }
 
 impl Default for Day {
