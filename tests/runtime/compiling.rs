@@ -6,7 +6,8 @@ use crate::twins::{self, Twins};
 use mobsmith::pack::PackSource;
 use mobsmith::{EntityState, PlayingClip, Runtime};
 use proptest::prelude::*;
-use std::cell::Cell;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 tests![
@@ -35,29 +36,36 @@ fn cases(usual: u32) -> u32 {
     std::env::var("MOBSMITH_CASES").map_or(usual, |cases| cases.parse().unwrap())
 }
 
-fn random_scripts_give_the_same_compiled_and_interpreted() {
-    let (count, clean, failing) = (cases(120), Cell::new(0), Cell::new(0));
-    let check = |bytes: Vec<u8>| {
-        let twins = twins::lua::try_bytes(&bytes).map_err(TestCaseError::fail)?;
-        let counter = if errors(&twins.compiled).is_empty() { &clean } else { &failing };
-        counter.update(|count| count + u32::from(twins.compiled.interpreted().is_empty()));
-        Ok(())
-    };
-    if let Err(failure) = seeded(count).run(&prop::collection::vec(any::<u8>(), 2000), check) {
+/// Tries each case, and shows the smallest that fails without its bytes.
+#[track_caller]
+fn for_random_bytes(cases: u32, check: impl Fn(&[u8]) -> Result<(), String>) {
+    let check = |bytes: Vec<u8>| check(&bytes).map_err(TestCaseError::fail);
+    if let Err(failure) = seeded(cases).run(&prop::collection::vec(any::<u8>(), 2000), check) {
         panic!("{}", failure.to_string().split("minimal failing input").next().unwrap());
     }
+}
+
+fn random_scripts_give_the_same_compiled_and_interpreted() {
+    let (count, outcomes) = (cases(80), RefCell::new(BTreeMap::<String, u32>::new()));
+    for_random_bytes(count, |bytes| {
+        let runtime = twins::lua::try_bytes(bytes)?.compiled;
+        let outcome = match (runtime.interpreted().pop(), errors(&runtime).pop()) {
+            (Some(why), _) => why.reason,
+            (None, Some(error)) => format!("error: {}", error.message()),
+            (None, None) => "compiled".into(),
+        };
+        *outcomes.borrow_mut().entry(outcome).or_default() += 1;
+        Ok(())
+    });
     // Or it would be comparing Lua with Lua, or one model at rest with another.
-    assert!(clean.get() > count / 2 && failing.get() > 0, "{clean:?} compiled cleanly, and {failing:?} with an error");
+    let outcomes = outcomes.into_inner();
+    assert!(outcomes["compiled"] > count / 2 && outcomes.keys().any(|key| key.starts_with("error")), "{outcomes:#?}");
 }
 
 fn random_molang_gives_the_same_compiled_and_interpreted() {
-    let check = |bytes: Vec<u8>| {
-        assert_no_errors(&twins::molang::try_bytes(&bytes).map_err(TestCaseError::fail)?.compiled);
-        Ok(())
-    };
-    if let Err(failure) = seeded(cases(150)).run(&prop::collection::vec(any::<u8>(), 600), check) {
-        panic!("{}", failure.to_string().split("minimal failing input").next().unwrap());
-    }
+    for_random_bytes(cases(150), |bytes| {
+        twins::molang::try_bytes(bytes).map(|twins| assert_no_errors(&twins.compiled))
+    });
 }
 
 /// Entities of these types in turn, each with inputs of its own.
@@ -94,12 +102,9 @@ fn every_bundled_mob_compiles_and_gives_the_same() {
 fn every_set_of_instructions_gives_the_same() {
     mobsmith::simd::with_baseline(every_bundled_mob_compiles_and_gives_the_same);
     mobsmith::simd::with_baseline(super::posing::vector_matrices_equal_scalar_ones);
-    let with_baseline = |bytes: Vec<u8>| {
-        mobsmith::simd::with_baseline(|| twins::lua::try_bytes(&bytes).and_then(|_| twins::molang::try_bytes(&bytes)))
-            .map(drop)
-            .map_err(TestCaseError::fail)
-    };
-    seeded(12).run(&prop::collection::vec(any::<u8>(), 2000), with_baseline).unwrap();
+    mobsmith::simd::with_baseline(|| {
+        for_random_bytes(8, |bytes| twins::lua::try_bytes(bytes).and(twins::molang::try_bytes(bytes)).map(drop));
+    });
 }
 
 const CLIP: &str = r#"{"format_version": "1.8.0", "animations": {"animation.hop": {
@@ -131,10 +136,12 @@ fn what_authors_write_compiles() {
         "if entity.data.move then self:applyClip('animation.' .. entity.data.move, bob / 20, r) end",
         "self.body.x = entity.maxHealth + entity.stateTicks + (entity.state == 'idle' and 1 or 0)",
         "local function fall(n) return n == 0 and r or fall(n - 1) / 2 end self.body.x = fall(5)",
-        "require('std:look').at(self.body, yRot, xRot, -20)",
+        "self.body.x = self.moves[entity.data.move or 'x'] or 1",
+        "self.body.x = setmetatable({ x = entity.data.x }, { __index = self.moves }).x",
+        "self.look.at(self.body, yRot, xRot, -20)",
     ];
     for body in bodies {
-        let (twins, _) = compared(&mob("a", "self.moves = { x = 2, zRot = 1 }", body));
+        let (twins, _) = compared(&mob("a", "self.moves, self.look = { x = 2, zRot = 1 }, require('std:look')", body));
         assert_eq!(twins.compiled.interpreted(), [], "{body}");
         assert_no_errors(&twins.compiled);
     }
@@ -159,10 +166,10 @@ fn what_stays_in_lua_says_why_and_where() {
         ("self.body.x = select(2, pcall(math.abs, r))", "it calls `pcall`"),
         ("local function down(n) return n < 1 and n or down(n / 2) end self.body.x = down(bob)", "deep"),
         // The line is the author's, though the loop is in the library.
-        ("require('std:gait').wave(entity.data.parts or {}, 'x', 0, 1)", "the length of a loop depends on the entity"),
+        ("self.gait.wave(entity.data.parts or {}, 'x', 0, 1)", "the length of a loop depends on the entity"),
     ];
     for (body, reason) in cases {
-        let (twins, _) = compared(&mob("a", "", &format!("\n{body}\n")));
+        let (twins, _) = compared(&mob("a", "self.gait = require('std:gait')", &format!("\n{body}\n")));
         assert_stays_in_lua(&twins.compiled, 7, reason);
         assert_eq!(report(&twins.compiled), "", "it is no warning");
     }

@@ -10,10 +10,10 @@ const NUMBER: Rule = (
     &[
         "1", "0", "2", "0.5", "(-3)", "7919", "1e9", "math.huge", "a", "b", "a", "b", "time", "r", "bob", "yRot",
         "entity.id", "entity.x", "entity.age", "entity.health", "entity.stateTicks", "entity.maxHealth",
-        "self.attackTime", "$p.$f", "entity.data.size", "#entity.data.list", "entity.data.list[1]",
-        "(entity.data.list[3] or 4)", "entity.data.map.x", "wind.x", "level", "#steps", "spring:value(entity)",
+        "self.attackTime", "$p.$f", "entity.data.size", "(#entity.data.list)", "entity.data.list[1]",
+        "(entity.data.list[3] or 4)", "entity.data.map.x", "wind.x", "level", "(#steps)", "spring:value(entity)",
         "(tonumber(entity.anim.kept) or 0)", "(SIZES[entity.data.kind] or 5)", "(WIDE[entity.id % 3] or 6)",
-        "#('x' .. entity.data.kind)", "#string.format('%d', entity.id % 12)", "entity:channel('model_scale')",
+        "(#('x' .. entity.data.kind))", "(#string.format('%d', entity.id % 12))", "entity:channel('model')",
     ],
     &[
         "($n + $n)", "($n - $n)", "($n * $n)", "($n / $n)", "($n % $n)", "($n // $n)", "($n ^ $n)", "($n ^ 2)",

@@ -1,5 +1,6 @@
 //! Indexing, assignment, `#` and the order of keys, for every kind of table.
 
+use super::conditions::NEVER;
 use super::instruction::Comparison;
 use super::memory::Read;
 use super::tracer::{Place, Step, Tracer};
@@ -9,7 +10,7 @@ use mlua::Value;
 /// A table of up to this many keys is indexed by an entity's value with one comparison for each key.
 const MAX_COMPARED_KEYS: usize = 32;
 /// Tables that one lookup may pass through by `__index`.
-const MAX_ANCESTORS: usize = 32;
+const MAX_ANCESTORS: usize = 16;
 
 impl Tracer<'_> {
     pub(super) fn new_table(&mut self) -> usize {
@@ -53,6 +54,9 @@ impl Tracer<'_> {
     pub(super) fn raw_entry(&mut self, table: Atom, key: Atom) -> Step<Symbol> {
         match table {
             Atom::Table(_) | Atom::NewTable(_) | Atom::Data(_) if key == Atom::Nil => Ok(NIL),
+            Atom::Table(_) if matches!(key, Atom::NewTable(_)) => Ok(NIL),
+            // Any value of `entity.data` might be a table, though one that is used as a key hardly ever is.
+            Atom::Table(_) if matches!(key, Atom::Data(_)) => self.fail(),
             Atom::Table(object) => {
                 self.model_field(table, key)?.map_or_else(|| self.read(Read::Entry, object, key), Ok)
             }
@@ -101,32 +105,37 @@ impl Tracer<'_> {
     }
 
     pub(super) fn index_by_constant(&mut self, table: Atom, key: Atom) -> Step<Symbol> {
-        let (mut table, key) = (table, self.as_key(key));
-        for _ in 0..MAX_ANCESTORS {
-            let own = match table {
-                Atom::Entity => return self.entity_field(key),
-                Atom::Part(part) => return self.part_entry(part, key),
-                Atom::Opaque => return self.refuse_opaque(),
-                Atom::Text(_) | Atom::SomeText(_) => {
-                    table = self.atom(&self.job.lua.globals().get("string")?)?;
-                    continue;
-                }
-                Atom::Table(_) | Atom::NewTable(_) | Atom::Data(_) | Atom::Anim => self.raw_entry(table, key)?,
-                _ => return self.fail(),
-            };
-            if own.cases().iter().all(|(_, atom)| *atom != Atom::Nil) {
-                return Ok(own);
+        let key = self.as_key(key);
+        self.look_up(table, key, 0)
+    }
+
+    /// `passed` counts the tables that have lacked the key so far.
+    fn look_up(&mut self, table: Atom, key: Atom, passed: usize) -> Step<Symbol> {
+        let own = match table {
+            _ if passed == MAX_ANCESTORS => {
+                return self.refuse(format!("a lookup passes through more than {MAX_ANCESTORS} classes"));
             }
-            match self.metamethod(table, "__index")? {
-                Atom::Nil => return Ok(own),
-                _ if own != NIL => return self.refuse("whether a key is inherited depends on the entity"),
-                method if method.type_name() == Some("function") => {
-                    return self.call_for_one(method, vec![table.into(), key.into()]);
-                }
-                parent => table = parent,
+            Atom::Entity => return self.entity_field(key),
+            Atom::Part(part) => return self.part_entry(part, key),
+            Atom::Opaque => return self.refuse_opaque(),
+            Atom::Text(_) | Atom::SomeText(_) => {
+                let library = self.atom(&self.job.lua.globals().get("string")?)?;
+                return self.raw_entry(library, key);
             }
+            Atom::Table(_) | Atom::NewTable(_) | Atom::Data(_) | Atom::Anim => self.raw_entry(table, key)?,
+            _ => return self.fail(),
+        };
+        let is_missing = self.logic.is(&own, |atom| atom == Atom::Nil);
+        let parent = if is_missing == NEVER { Atom::Nil } else { self.metamethod(table, "__index")? };
+        if parent == Atom::Nil {
+            return Ok(own);
         }
-        self.refuse(format!("a lookup passes through more than {MAX_ANCESTORS} classes"))
+        let is_missing = self.logic.flag(is_missing);
+        self.map_value(&is_missing, |tracer, is_missing| match parent.type_name() {
+            _ if !is_missing.is_true() => Ok(own.clone()),
+            Some("function") => tracer.call_for_one(parent, vec![table.into(), key.into()]),
+            _ => tracer.look_up(parent, key, passed + 1),
+        })
     }
 
     pub(super) fn assign(&mut self, table: &Symbol, key: &Symbol, value: &Symbol) -> Step<()> {
@@ -212,9 +221,14 @@ impl Tracer<'_> {
         for index in 1..=count {
             let key = self.logic.number(index as f64);
             let item = self.raw_entry(table, key)?;
-            if self.possible(&item).iter().any(|(_, atom)| *atom == Atom::Nil) {
+            let cases = self.possible(&item);
+            // Only a value of any type, as from `entity.data`, can be some text. That is nil by accident, not by design.
+            let is_open = cases.iter().any(|(_, atom)| matches!(atom, Atom::SomeText(_)));
+            if !is_open && cases.iter().any(|(_, atom)| *atom == Atom::Nil) {
                 return self.refuse("it needs the length of a list that may have gaps");
             }
+            let is_there = self.logic.is(&item, |atom| atom != Atom::Nil);
+            self.require(is_there)?;
         }
         Ok(count)
     }
