@@ -94,13 +94,11 @@ local function write(part, key, value)
     record.values[key] = value and true or false
     return
   end
-  if field >= FIRST_FLAG then
-    value = value and true or false
-  elseif type(value) ~= "number" or not (value > -huge and value < huge) then
+  if field < FIRST_FLAG and (type(value) ~= "number" or not (value > -huge and value < huge)) then
     native.refuseValue(describe(part), key, value)
   end
   if not record.model.baked then
-    record.rest[key] = value
+    record.rest[key] = field < FIRST_FLAG and value or not not value
     return
   end
   if not record.live[key] then

@@ -7,7 +7,7 @@ use super::tracer::{Place, Step, Tracer};
 use super::value::{Atom, Builtin, Cases, NIL, Symbol};
 use crate::expr::{Binary, NodeId, Unary};
 use crate::host::{Access, EntityState, Field};
-use crate::model::{FIELD_NAMES, PartPose};
+use crate::model::FIELD_NAMES;
 use crate::script::api::entity::channel_of;
 use crate::script::pose::clips;
 use crate::script::pose::plan::AnimatedModel;
@@ -164,15 +164,10 @@ impl<'a> Tracer<'a> {
         Ok(())
     }
 
+    /// As in the Lua loop, a field holds whatever it is given, and only its last value must be a number.
     pub(super) fn set_part_entry(&mut self, part: usize, key: Atom, value: &Symbol) -> Step<()> {
         let Some(field) = self.pose_field(key) else { return self.fail() };
-        let value = if field < PartPose::VISIBLE {
-            Atom::Number(self.number(value)?).into()
-        } else {
-            let is_set = self.logic.is_true(value);
-            self.logic.flag(is_set)
-        };
-        self.set_pose(part, field, value)
+        self.set_pose(part, field, value.clone())
     }
 
     /// The model that a method is called on, and the cases of the name that it is given.
