@@ -1,5 +1,6 @@
 //! The colours and frames that every panel shares.
 
+use egui::text::LayoutJob;
 use crate::texture::Image;
 use egui::{Align2, Color32, FontId, Frame, Painter, Pos2, Vec2};
 
@@ -51,10 +52,11 @@ pub(super) fn tag(painter: &Painter, bottom_centre: Pos2, text: &str, size: f32,
 
 /// The same for text that may need several lines, from the middle of its top. Gives its height.
 pub(super) fn paragraph(painter: &Painter, top: Pos2, text: &str, size: f32, color: Color32) -> f32 {
-    let galley = painter.layout(text.into(), FontId::proportional(size), color, painter.clip_rect().width() * 0.8);
-    let rect = Align2::CENTER_TOP.anchor_size(top, galley.size());
+    let lines = LayoutJob::simple(text.into(), FontId::proportional(size), color, painter.clip_rect().width() * 0.8);
+    let galley = painter.layout_job(LayoutJob { halign: egui::Align::Center, ..lines });
+    let rect = galley.rect.translate(top.to_vec2());
     painter.rect_filled(rect.expand2(Vec2::new(6.0, 2.0)), 3, Color32::from_black_alpha(140));
-    painter.galley(rect.min, galley, color);
+    painter.galley(top, galley, color);
     rect.height()
 }
 

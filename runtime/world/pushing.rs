@@ -2,6 +2,7 @@
 
 use super::population::Population;
 use super::steering::{GOLDEN_ANGLE, heading_of};
+use super::traits::Role;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 /// Blocks along the side of a square of the grid that finds neighbours.
@@ -20,7 +21,7 @@ struct Pusher {
     feet: Vec3,
     radius: f32,
     height: f32,
-    /// Whether it gives way at all. One with a `speed` of 0 is rooted.
+    /// Whether it gives way at all. A player does not, nor one with a `speed` of 0.
     yields: bool,
     nudge: Vec2,
 }
@@ -62,7 +63,7 @@ impl Crowding {
             let feet = state.position + heading_of((state.id % 1024) as f32 * GOLDEN_ANGLE) * 0.002;
             let radius = ((size.x + size.z) / 4.0).min(MAX_RADIUS);
             let pusher =
-                Pusher { index, feet, radius, height: size.y, yields: mob.traits.speed > 0.0, nudge: Vec2::ZERO };
+                Pusher { index, feet, radius, height: size.y, yields: mob.traits.speed > 0.0 && mob.traits.role != Role::Player, nudge: Vec2::ZERO };
             if state.is_alive() && !mob.removed && !mob.is_carried && feet.is_finite() {
                 let (min, max, at) = (pusher.square_at(-1.0), pusher.square_at(1.0), pushers.len());
                 squares.extend((min.x..=max.x).flat_map(|x| (min.y..=max.y).map(move |z| ([x, z], at))));

@@ -28,7 +28,7 @@ impl Roll {
                 self.ticking.push(state.id);
             }
             match mob.traits.role {
-                Role::Mob if mob.traits.pushes == Some(true) => self.pushers.push(index),
+                Role::Mob | Role::Player if mob.traits.pushes == Some(true) => self.pushers.push(index),
                 Role::Item => self.items.push(state.id),
                 _ => {}
             }

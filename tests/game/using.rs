@@ -7,6 +7,7 @@ use mobsmith::{Host, Id};
 
 tests![
     the_right_button_places_a_block_only_where_no_script_answers,
+    a_mob_that_pushes_keeps_out_of_the_player,
     a_mount_is_never_in_its_riders_way,
     items_take_the_slots_of_blocks_and_keep_them,
     a_packs_command_outranks_a_newer_one,
@@ -56,6 +57,13 @@ fn a_mount_is_never_in_its_riders_way() {
     assert_eq!(stage.runtime.riders().collect::<Vec<_>>(), [(1, pony)]);
     assert_eq!(press(&mut stage).0, "");
     assert_eq!((stage.world.attack(&mut stage.runtime), stage.world.fire(&mut stage.runtime)), (None, None));
+}
+
+fn a_mob_that_pushes_keeps_out_of_the_player() {
+    let mut stage = Stage::with_player(&[("scripts/a.lua", &cube_mob("ox", "width = 1, pushes = true"))]);
+    let ox = stage.spawn("ox", [0.6, 0.0, 0.5]);
+    stage.tick(30);
+    assert!(stage.entity(ox).position.x > 1.25 && stage.entity(1).position.x == 0.5);
 }
 
 fn items_take_the_slots_of_blocks_and_keep_them() {

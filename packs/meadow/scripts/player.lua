@@ -14,4 +14,4 @@ function PlayerModel:init()
 end
 
 EntityRenderDispatcher.register("player", HumanoidMobRenderer.new(PlayerModel.new(), 0.4))
-Entities.define("player", { width = 0.6, height = 1.9, speed = 0.22, hidden = true })
+Entities.define("player", { width = 0.6, height = 1.9, speed = 0.22, pushes = true, hidden = true })
