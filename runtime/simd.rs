@@ -34,6 +34,26 @@ pub(crate) fn can_fuse(simd: impl fearless_simd::Simd) -> bool {
     };
 }
 
+/// Asks for one of the pieces that follow an address to be brought into the cache. The memory need not exist.
+#[inline(always)]
+pub(crate) fn prefetch(simd: impl fearless_simd::Simd, address: usize, piece: usize, piece_bytes: usize) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = simd.level().as_sse2() {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn hint(sse2: Sse2, address: usize) {
+                _mm_prefetch::<_MM_HINT_T0>(std::ptr::without_provenance(address));
+            }
+        );
+        for line in 0..piece_bytes.div_ceil(64) {
+            hint(sse2, address + piece * piece_bytes + line * 64);
+        }
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (simd, address, piece, piece_bytes);
+}
+
 /// Builds `$work` once for each set of instructions, and runs the best. Only what is inlined into it gains.
 #[cfg(target_arch = "x86_64")]
 macro_rules! vectorized {

@@ -242,7 +242,7 @@ impl Track {
 }
 
 /// Turns a part so that its rotation holds in the entity's space, whatever its ancestors do.
-pub(super) fn cancel_ancestors(model: &Model, part: usize, poses: &mut [PartPose]) {
+pub(crate) fn cancel_ancestors(model: &Model, part: usize, poses: &mut [PartPose]) {
     let ancestors = std::iter::successors(model.parts[part].parent, |&above| model.parts[above].parent);
     let turns = ancestors.map(|above| poses[above].rotation).filter(|turn| *turn != Vec3::ZERO).map(rotation_matrix);
     if let Some(inherited) = turns.reduce(|below, above| above * below) {

@@ -14,11 +14,11 @@ mod keyframes;
 mod symbolic;
 
 pub(crate) use advance::{MAX_EVENTS, Step};
-pub(crate) use binding::{Binding, ClipCode, Driven};
+pub(crate) use binding::{Binding, ClipCode, Driven, cancel_ancestors};
 pub(crate) use blend::{BlendMemory, Blender};
 pub(crate) use clip::{Bone, Channel, Clip, Cue, Looping, MAX_LAPS};
 pub(crate) use controller::{Actions, Controller, Fade, Playing, State};
 pub use event::{AnimationEvent, EventKind};
 pub(crate) use graph::{Clock, Graph, Playable};
 pub(crate) use keyframes::{Handles, Interpolation, Key, Scalar};
-pub(crate) use symbolic::SymbolicPose;
+pub(crate) use symbolic::{PoseInput, SymbolicPose};

@@ -1,7 +1,7 @@
 //! The colours and frames that every panel shares.
 
-use egui::text::LayoutJob;
 use crate::texture::Image;
+use egui::text::LayoutJob;
 use egui::{Align2, Color32, FontId, Frame, Painter, Pos2, Vec2};
 
 pub(super) const ACCENT: Color32 = Color32::from_rgb(255, 204, 92);

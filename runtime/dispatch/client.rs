@@ -5,9 +5,8 @@ use super::output::Output;
 use super::passes::{flashed, to_bytes};
 use super::poser::{Poser, placement};
 use super::{Instance, PartMatrix};
-use crate::defs::client::{Animator, ClientDraw, ClientLook, ClientStates, CompiledPose, Draws};
+use crate::defs::client::{Animator, ClientDraw, ClientLook, ClientStates, CompiledPose, Draws, PoseMemory};
 use crate::defs::{ARMOR_LAYERS, AlphaUse, Blend, Material};
-use crate::expr::Evaluator;
 use crate::host::{Crowd, EntityState};
 use crate::model::{Baby, Column, FIELD_COUNT, PACKET, PartPose, Placement};
 use foldhash::HashMap;
@@ -23,7 +22,7 @@ pub(super) struct Clients {
     /// Whether to try [`CompiledPose`], and what came of that, by type and geometry.
     compiles: bool,
     compiled: HashMap<(usize, usize), Option<CompiledPose>>,
-    evaluator: Evaluator,
+    memory: PoseMemory,
     /// What a packet's entities draw, when that is not the same for all, and each entity's range of it.
     draws: Draws,
     ranges: Vec<Range<usize>>,
@@ -97,7 +96,7 @@ impl Clients {
         if self.compiles && !at_rest && !driven.is_empty() {
             let known = self.compiled.entry((kind, figure));
             if let Some(compiled) = known.or_insert_with(|| CompiledPose::new(&look.entity, figure)) {
-                compiled.run(&mut self.evaluator, crowd, &mut self.columns, is_left);
+                compiled.run((states, figure), crowd, &mut self.memory, &mut self.columns, is_left);
             }
         }
         if is_left.contains(&true) {

@@ -92,7 +92,8 @@ impl Dispatcher {
         self.events.clear();
         self.turn = self.turn.wrapping_add(1);
         if self.advances {
-            let (frame, step) = (SharedFrame::new(load, &self.stopped), TimeStep { seconds, turn: self.turn });
+            let (frame, step) =
+                (SharedFrame::new(load, &self.stopped, self.owners.len()), TimeStep { seconds, turn: self.turn });
             let work = |(worker, owner): (&mut Worker, &mut Owner)| {
                 with_few_suggestions(|| worker.advance(&frame, owner, entities, step));
             };
@@ -119,11 +120,12 @@ impl Dispatcher {
             list.batches.clear();
         }
         self.shares.begin(entities.len(), self.owners.len(), list);
-        let (frame, shares, owners) = (SharedFrame::new(load, &self.stopped), &self.shares, &self.owners);
+        let (frame, shares, owners) =
+            (SharedFrame::new(load, &self.stopped, self.owners.len()), &self.shares, &self.owners);
         let work = |(thread, worker): (usize, &mut Worker)| {
-            for share in shares.take(thread) {
-                with_few_suggestions(|| worker.draw(&frame, &owners[share.owner], entities, share, view));
-            }
+            shares.work(thread, entities, |ranges, out| {
+                with_few_suggestions(|| worker.draw(&frame, owners, (entities, ranges), view, out));
+            });
         };
         match self.pool.as_ref().filter(|_| entities.len() >= MIN_FOR_THREADS) {
             Some(pool) => pool.install(|| self.workers.par_iter_mut().enumerate().for_each(work)),
@@ -134,7 +136,8 @@ impl Dispatcher {
     }
 
     pub fn pose(&mut self, load: &Load, entity: &EntityState, at_rest: bool) -> Option<Posed> {
-        let (frame, owner) = (SharedFrame::new(load, &self.stopped), owner_of(entity.id, self.owners.len()));
+        let (frame, owner) =
+            (SharedFrame::new(load, &self.stopped, self.owners.len()), owner_of(entity.id, self.owners.len()));
         let kind = load.content.index_of(load.content.entity_type(&entity.kind)?.id());
         let packet = Packet { frame: &frame, owner: &self.owners[owner], kind, crowd: Crowd::of_one(entity), at_rest };
         let model = self.workers[owner].pose_only(packet)?;

@@ -13,13 +13,14 @@ pub(super) struct SharedFrame<'a> {
     pub scripts: &'a [Scripts],
     /// By program: the error that has stopped it.
     pub stopped: &'a [OnceLock<Diagnostic>],
+    pub owners: usize,
     /// What has gone into the list so far.
     pub drawn_bytes: AtomicUsize,
 }
 
 impl<'a> SharedFrame<'a> {
-    pub fn new(Load { content, scripts, .. }: &'a Load, stopped: &'a [OnceLock<Diagnostic>]) -> Self {
-        Self { content, scripts, stopped, drawn_bytes: 0.into() }
+    pub fn new(Load { content, scripts, .. }: &'a Load, stopped: &'a [OnceLock<Diagnostic>], owners: usize) -> Self {
+        Self { content, scripts, stopped, owners, drawn_bytes: 0.into() }
     }
 
     /// Runs a program in one copy of its VM, unless it has been stopped. An error stops it until the next reload, and

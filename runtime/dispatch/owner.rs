@@ -26,6 +26,12 @@ pub(super) fn owner_of(id: u64, owners: usize) -> usize {
     if owners == 1 { 0 } else { ((id / IDS_IN_A_RUN) as u32 % owners as u32) as usize }
 }
 
+/// A quicker way to know that two ids have the same owner.
+#[inline]
+pub(super) fn are_in_one_run(id: u64, other: u64) -> bool {
+    id / IDS_IN_A_RUN == other / IDS_IN_A_RUN
+}
+
 impl Ids {
     #[inline]
     pub fn contains(self, id: u64) -> bool {

@@ -1,70 +1,112 @@
 //! Cuts a frame into shares, which go to whichever thread is free, so that a slow core does fewer of them.
 //!
-//! A share is one owner's entities in one stretch of the host's list. It has an [`Output`] of its own, and runs in its
-//! owner's copy of each VM, so the list comes out the same whichever thread drew what.
+//! Each share has an [`Output`] of its own, and each entity runs in its owner's copy of a VM. So the list comes out the
+//! same whichever thread drew what.
 
-use super::DrawList;
 use super::output::Output;
-use parking_lot::{Mutex, MutexGuard};
+use super::owner::owner_of;
+use super::{DrawList, Shadow};
+use crate::host::EntityState;
+use parking_lot::Mutex;
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 /// Each share ends with a packet of every type that is not full, so smaller ones would cost more than they even out.
 const MIN_ENTITIES: usize = 2048;
 const MAX_STRETCHES: usize = 16;
+/// Neighbours in a host's list mostly have one owner, so they go to a share this many at a time, by the first one's.
+const NEIGHBOURS: usize = 64;
 
+/// The host's list is cut into stretches, and each of those has a share for each owner.
 #[derive(Default)]
 pub(super) struct Shares {
-    /// By owner, then by stretch.
-    outputs: Vec<Mutex<Output>>,
+    /// By stretch, then by owner.
+    shares: Vec<Share>,
     /// By owner: how many of its shares have been taken.
     taken: Vec<AtomicUsize>,
-    stretches: usize,
-    entities: usize,
+    /// How many shares have handed their shadows in, and those shadows.
+    gathered: Mutex<(usize, Vec<Shadow>)>,
 }
 
-pub(super) struct Share<'a> {
-    pub owner: usize,
-    pub range: Range<usize>,
-    pub out: MutexGuard<'a, Output>,
+struct Share {
+    out: Mutex<Output>,
+    is_done: AtomicBool,
+}
+
+/// The places in the host's list that one share draws.
+pub(super) struct Ranges<'a> {
+    entities: &'a [EntityState],
+    left: Range<usize>,
+    owner: usize,
+    owners: usize,
+}
+
+impl Iterator for Ranges<'_> {
+    type Item = Range<usize>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let is_own = |start: &usize| owner_of(self.entities[*start].id, self.owners) == self.owner;
+        let start = self.left.clone().step_by(NEIGHBOURS).find(is_own)?;
+        self.left.start = self.left.end.min(start + NEIGHBOURS);
+        Some(start..self.left.start)
+    }
 }
 
 impl Shares {
     /// Plans a frame, and hands each share the memory that it filled in this list before.
     pub fn begin(&mut self, entities: usize, owners: usize, list: &mut DrawList) {
-        self.stretches = if owners == 1 { 1 } else { (entities / owners / MIN_ENTITIES).clamp(1, MAX_STRETCHES) };
-        self.entities = entities;
+        let stretches = if owners == 1 { 1 } else { (entities / owners / MIN_ENTITIES).clamp(1, MAX_STRETCHES) };
         self.taken.clear();
         self.taken.resize_with(owners, AtomicUsize::default);
-        for share in self.outputs.len()..owners * self.stretches {
-            self.outputs.push(Output::for_share(share).into());
+        for index in self.shares.len()..stretches * owners {
+            self.shares.push(Share { out: Output::for_share(index).into(), is_done: false.into() });
         }
-        self.outputs.truncate(owners * self.stretches);
+        self.shares.truncate(stretches * owners);
+        self.shares.iter_mut().for_each(|share| *share.is_done.get_mut() = false);
+        self.gathered.get_mut().0 = 0;
         for batch in list.batches.drain(..) {
-            if let Some(out) = self.outputs.get_mut(batch.key.share) {
-                out.get_mut().batches.push(batch);
+            if let Some(share) = self.shares.get_mut(batch.key.share) {
+                share.out.get_mut().batches.push(batch);
             }
         }
         // The first share fills the list's own memory, so one thread copies nothing.
-        std::mem::swap(&mut self.outputs[0].get_mut().shadows, &mut list.shadows);
+        self.shares[0].out.get_mut().shadows = std::mem::take(&mut list.shadows);
     }
 
-    /// The shares that one thread gets to. Its own owner's come first, so that threads seldom wait for the same VM.
-    pub fn take(&self, thread: usize) -> impl Iterator<Item = Share<'_>> {
-        (thread..self.taken.len()).chain(0..thread).flat_map(move |owner| {
-            let next = move || Some(self.taken[owner].fetch_add(1, Ordering::Relaxed)).filter(|n| *n < self.stretches);
-            std::iter::from_fn(next).map(move |stretch| {
-                let [start, end] = [stretch, stretch + 1].map(|edge| self.entities * edge / self.stretches);
-                Share { owner, range: start..end, out: self.outputs[owner * self.stretches + stretch].lock() }
-            })
-        })
+    /// Draws shares until none is left. Its own owner's come first, so that threads seldom wait for the same VM.
+    pub fn work(&self, thread: usize, entities: &[EntityState], mut draw: impl FnMut(Ranges, &mut Output)) {
+        let (owners, stretches) = (self.taken.len(), self.shares.len() / self.taken.len());
+        for owner in (thread..owners).chain(0..thread) {
+            while let stretch = self.taken[owner].fetch_add(1, Ordering::Relaxed)
+                && stretch < stretches
+            {
+                let [start, end] = [stretch, stretch + 1].map(|edge| entities.len() * edge / stretches);
+                let share = &self.shares[stretch * owners + owner];
+                draw(Ranges { entities, left: start..end, owner, owners }, &mut share.out.lock());
+                share.is_done.store(true, Ordering::Release);
+                self.gather_shadows();
+            }
+        }
+    }
+
+    /// The list has them end to end. Copied at the end of the frame, they would keep every other thread waiting.
+    fn gather_shadows(&self) {
+        let (count, shadows) = &mut *self.gathered.lock();
+        while let Some(share) = self.shares.get(*count).filter(|share| share.is_done.load(Ordering::Acquire)) {
+            let own = &mut share.out.lock().shadows;
+            if *count == 0 {
+                *shadows = std::mem::take(own)
+            } else {
+                shadows.append(own)
+            }
+            *count += 1;
+        }
     }
 
     pub fn finish(&mut self, list: &mut DrawList) {
-        std::mem::swap(&mut self.outputs[0].get_mut().shadows, &mut list.shadows);
-        for out in self.outputs.iter_mut().map(Mutex::get_mut) {
+        list.shadows = std::mem::take(&mut self.gathered.get_mut().1);
+        for out in self.shares.iter_mut().map(|share| share.out.get_mut()) {
             list.batches.append(&mut out.batches);
-            list.shadows.append(&mut out.shadows);
             list.name_tags.append(&mut out.name_tags);
         }
         list.batches.sort_unstable_by_key(|batch| batch.key);

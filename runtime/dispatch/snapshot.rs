@@ -27,7 +27,7 @@ fn advancing(kind: &EntityType) -> Option<&LookProgram> {
 impl Dispatcher {
     pub fn snapshot(&mut self, load: &Load) -> AnimationState {
         let mut state = AnimationState { turn: self.turn, ..AnimationState::default() };
-        let frame = SharedFrame::new(load, &self.stopped);
+        let frame = SharedFrame::new(load, &self.stopped, self.owners.len());
         for (worker, owner) in self.workers.iter_mut().zip(&mut self.owners) {
             for (index, kind) in load.content.types.iter().enumerate() {
                 if let Some(program) = advancing(kind).filter(|_| owner.has_anims(index)) {
@@ -47,7 +47,7 @@ impl Dispatcher {
 
     pub fn restore(&mut self, load: &Load, state: &AnimationState) {
         self.turn = state.turn;
-        let frame = SharedFrame::new(load, &self.stopped);
+        let frame = SharedFrame::new(load, &self.stopped, self.owners.len());
         for (worker, owner) in self.workers.iter_mut().zip(&mut self.owners) {
             let ids = owner.ids;
             let is_own = |id: u64| ids.contains(id);

@@ -1,22 +1,23 @@
-//! Sorts a host's entities into packets of one type.
+//! Sorts a host's entities into packets of one type and one owner.
 
-use super::owner::Ids;
-use crate::content::Content;
+use super::frame::SharedFrame;
+use super::owner::{are_in_one_run, owner_of};
 use crate::defs::EntityType;
 use crate::host::{Crowd, EntityState};
 use crate::model::PACKET;
 use std::ops::Range;
 
-/// The entities of one owner that lie in one stretch of the host's list.
-pub(super) struct Stretch<'a> {
-    pub entities: &'a [EntityState],
-    pub range: Range<usize>,
-    pub ids: Ids,
+/// What the entities of a packet have in common.
+#[derive(Clone, Copy)]
+pub(super) struct Label {
+    /// The index of their type.
+    pub kind: usize,
+    pub owner: usize,
 }
 
 #[derive(Default)]
 pub(super) struct Sorter {
-    /// By type: the entities that wait for their packet to fill.
+    /// By type, then by owner: the entities that wait for their packet to fill.
     waiting: Vec<Waiting>,
 }
 
@@ -34,39 +35,40 @@ impl Waiting {
 }
 
 impl Sorter {
-    /// Calls `each` with a type and a packet, as soon as that fills and while its states are in cache.
+    /// Calls `each` with a packet as soon as that fills, while its states are in cache.
     #[inline]
     pub fn sort(
         &mut self,
-        content: &Content,
-        Stretch { entities, range, ids }: Stretch,
+        &SharedFrame { content, owners, .. }: &SharedFrame,
+        (entities, ranges): (&[EntityState], impl Iterator<Item = Range<usize>>),
         is_wanted: impl Fn(&EntityType, &EntityState) -> bool,
-        mut each: impl FnMut(usize, Crowd),
+        mut each: impl FnMut(Label, Crowd),
     ) {
-        self.waiting.resize(content.types.len(), Waiting::default());
-        let (mut next, mut kind, entities) = (range.start, 0, &entities[..range.end]);
-        while let Some(first) = entities.get(next) {
-            if !ids.contains(first.id) {
-                next += 1;
-                continue;
-            }
-            kind = content.index_after(kind, &first.kind);
-            // Neighbours are mostly of one type, so all that depends on the type stays out of this inner loop.
-            let (entity_type, waiting) = (&content.types[kind], &mut self.waiting[kind]);
-            let is_alike = |entity: &&EntityState| entity.kind.address() == first.kind.address();
-            for entity in entities[next..].iter().take_while(is_alike) {
-                if ids.contains(entity.id) && is_wanted(entity_type, entity) {
-                    waiting.picks.push(next as u32);
-                    waiting.has_extras |= entity.has_extras();
-                    if waiting.picks.len() == PACKET {
-                        waiting.send(entities, |crowd| each(kind, crowd));
+        let mut kind = 0;
+        self.waiting.resize(content.types.len() * owners, Waiting::default());
+        for Range { start: mut next, end } in ranges {
+            while let Some(first) = entities[..end].get(next) {
+                kind = content.index_after(kind, &first.kind);
+                // Neighbours are mostly alike, so all that depends on the label stays out of the inner loop.
+                let label = Label { kind, owner: owner_of(first.id, owners) };
+                let (entity_type, waiting) = (&content.types[kind], &mut self.waiting[kind * owners + label.owner]);
+                let is_alike = |entity: &&EntityState| {
+                    entity.kind.address() == first.kind.address() && are_in_one_run(entity.id, first.id)
+                };
+                for entity in entities[next..end].iter().take_while(is_alike) {
+                    if is_wanted(entity_type, entity) {
+                        waiting.picks.push(next as u32);
+                        waiting.has_extras |= entity.has_extras();
+                        if waiting.picks.len() == PACKET {
+                            waiting.send(entities, |crowd| each(label, crowd));
+                        }
                     }
+                    next += 1;
                 }
-                next += 1;
             }
         }
-        for (kind, waiting) in self.waiting.iter_mut().enumerate().filter(|(_, waiting)| !waiting.picks.is_empty()) {
-            waiting.send(entities, |crowd| each(kind, crowd));
+        for (index, waiting) in self.waiting.iter_mut().enumerate().filter(|(_, waiting)| !waiting.picks.is_empty()) {
+            waiting.send(entities, |crowd| each(Label { kind: index / owners, owner: index % owners }, crowd));
         }
     }
 }

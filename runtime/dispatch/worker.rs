@@ -7,8 +7,8 @@ use super::output::Output;
 use super::owner::Owner;
 use super::passes::Passes;
 use super::poser::Poser;
-use super::shares::Share;
-use super::sorter::{Sorter, Stretch};
+use super::shares::Ranges;
+use super::sorter::{Label, Sorter};
 use super::{NameTag, Shadow, View};
 use crate::content::Content;
 use crate::defs::client::{ClientLook, ClientStates};
@@ -67,21 +67,28 @@ impl Worker {
     }
 
     pub fn advance(&mut self, frame: &SharedFrame, owner: &mut Owner, entities: &[EntityState], step: TimeStep) {
-        let all = Stretch { entities, range: 0..entities.len(), ids: owner.ids };
-        let advance = |kind, crowd: Crowd| {
+        let (all, ids) = ((entities, std::iter::once(0..entities.len())), owner.ids);
+        let is_wanted = |kind: &EntityType, entity: &EntityState| kind.advances() && ids.contains(entity.id);
+        self.sorter.sort(frame, all, is_wanted, |Label { kind, .. }, crowd| {
             owner.advance(frame, (kind, crowd), step, &mut self.clients.animator, &mut self.problems);
-        };
-        self.sorter.sort(frame.content, all, |kind, _| kind.advances(), advance);
+        });
         owner.end_turn(frame, step.turn, &mut self.problems);
     }
 
-    pub fn draw(&mut self, frame: &SharedFrame, owner: &Owner, entities: &[EntityState], share: Share, view: &View) {
-        let (Share { range, mut out, .. }, mut sorter) = (share, std::mem::take(&mut self.sorter));
+    pub fn draw(
+        &mut self,
+        frame: &SharedFrame,
+        owners: &[Owner],
+        share: (&[EntityState], Ranges),
+        view: &View,
+        out: &mut Output,
+    ) {
+        let mut sorter = std::mem::take(&mut self.sorter);
         let in_view = |kind: &EntityType, entity: &EntityState| {
             !view.culls() || view.sees(entity.position, kind.reach * growth(entity))
         };
-        sorter.sort(frame.content, Stretch { entities, range, ids: owner.ids }, in_view, |kind, crowd| {
-            self.draw_within_limit(Packet { frame, owner, kind, crowd, at_rest: view.at_rest }, &mut out);
+        sorter.sort(frame, share, in_view, |Label { kind, owner }, crowd| {
+            self.draw_within_limit(Packet { frame, owner: &owners[owner], kind, crowd, at_rest: view.at_rest }, out);
         });
         self.sorter = sorter;
         out.share_matrices();
@@ -109,6 +116,7 @@ impl Worker {
     }
 
     fn draw_packet(&mut self, packet: Packet, out: &mut Output) {
+        self.poser.packet.expect_next(packet.crowd.following());
         match &packet.entity_type().appearance {
             Appearance::Passes(look) => {
                 self.pose(packet, look);

@@ -2,7 +2,7 @@
 
 use super::wide::{MatrixRows, Stored, WIDTH, Wide, lists, sin_cos};
 use super::{Baby, Column, GROUND, Model, PACKET, PartPose, PosePacket};
-use crate::simd::vectorized;
+use crate::simd::{prefetch, vectorized};
 use fearless_simd::{Simd, SimdBase, SimdMask, f32x8};
 
 /// A position, a rotation and a scale, each with three axes.
@@ -14,7 +14,7 @@ pub(crate) struct Kernel {
     /// By part, then the root.
     plans: Vec<Plan>,
     /// What the plans multiply by. A turn has its sines here, and then its cosines.
-    values: Vec<Lanes>,
+    values: Vec<Aligned>,
     /// By part, then the body's root and the head's.
     placed: Vec<Stored>,
     /// Where a group of fewer than eight is written whole.
@@ -23,12 +23,13 @@ pub(crate) struct Kernel {
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
-struct Lanes([f32; WIDTH]);
+struct Aligned([f32; WIDTH]);
 
 /// What one part's matrix is made of.
 #[derive(Clone, Copy, Default)]
 struct Plan {
-    /// Its position on the axes where that is the same for the whole packet, and 0 on the others.
+    /// Its position, when that is the same for the whole packet, and otherwise 0. The axes always add up in one order, so
+    /// that an entity's matrices do not depend on its neighbours.
     offset: [f32; 3],
     /// A bit for each other field of its pose, unless that is the identity for the whole packet.
     applies: u16,
@@ -56,6 +57,7 @@ impl Kernel {
             self.plan(simd, model, packet);
             for group in 0..packet.count().div_ceil(WIDTH) {
                 let (first, count) = (group * WIDTH, (packet.count() - group * WIDTH).min(WIDTH));
+                prefetch(simd, packet.upcoming.address, group, WIDTH * packet.upcoming.stride);
                 self.place_roots(simd, model, packet, group);
                 self.place_parts(simd, parts, group, if count == WIDTH { &mut out[first * parts..] } else { &mut spare });
                 if count < WIDTH {
@@ -82,12 +84,13 @@ impl Kernel {
             let part = model.parts.get(index);
             let root = model.parts.len() + usize::from(part.is_some_and(|part| part.is_head));
             let mut plan = Plan { above: part.and_then(|part| part.parent).unwrap_or(root), ..Plan::default() };
+            let moves = (0..3).any(|axis| packet.column(index, PartPose::POSITION + axis).is_some());
             for (field, (&rest, identity)) in rest.fields().iter().zip(IDENTITY).enumerate() {
                 let (fixed, column) = ([[rest; WIDTH]], packet.column(index, field));
                 let given = match column {
                     Some(column) => &column.as_chunks().0[..groups],
                     None if rest == identity => continue,
-                    None if field < PartPose::ROTATION => {
+                    None if field < PartPose::ROTATION && !moves => {
                         plan.offset[field] = rest;
                         continue;
                     }
@@ -95,7 +98,7 @@ impl Kernel {
                 };
                 plan.applies |= 1 << field;
                 plan.sources[field] = (used as u32, if column.is_some() { u32::MAX } else { 0 });
-                self.values.resize(self.values.len().max(used + 2 * PACKET / WIDTH), Lanes::default());
+                self.values.resize(self.values.len().max(used + 2 * PACKET / WIDTH), Aligned::default());
                 if (PartPose::ROTATION..PartPose::SCALE).contains(&field) {
                     for (angles, [sines, cosines]) in given.iter().zip(self.values[used..].as_chunks_mut().0) {
                         let (sin, cos) = sin_cos(simd, f32x8::load_array_ref(simd, angles));
@@ -118,8 +121,11 @@ impl Kernel {
 
     #[inline(always)]
     fn place_parts<S: Simd>(&mut self, simd: S, parts: usize, group: usize, out: &mut [MatrixRows]) {
+        // A crowd's matrices outgrow the cache, and a processor does not foresee writes that are this scattered.
+        let next_group = out.as_ptr().addr() + WIDTH * parts * size_of::<MatrixRows>();
         let (plans, placed, mut out) = (&self.plans[..parts], &mut self.placed[..], lists(out, parts));
         for (index, plan) in plans.iter().enumerate() {
+            prefetch(simd, next_group, index, WIDTH * size_of::<MatrixRows>());
             let mut matrix = Wide::load(simd, &placed[plan.above]);
             plan.apply(simd, &mut matrix, &self.values, group);
             if plan.is_parent {
@@ -165,13 +171,13 @@ impl Kernel {
 
 impl Plan {
     #[inline(always)]
-    fn value<S: Simd>(&self, simd: S, values: &[Lanes], field: usize, offset: usize, group: usize) -> f32x8<S> {
+    fn value<S: Simd>(&self, simd: S, values: &[Aligned], field: usize, offset: usize, group: usize) -> f32x8<S> {
         let (start, mask) = self.sources[field];
         f32x8::load_array_ref(simd, &values[start as usize + (group & mask as usize) + offset].0)
     }
 
     #[inline(always)]
-    fn apply<S: Simd>(&self, simd: S, matrix: &mut Wide<S>, values: &[Lanes], group: usize) {
+    fn apply<S: Simd>(&self, simd: S, matrix: &mut Wide<S>, values: &[Aligned], group: usize) {
         // Written out, since a loop that the compiler chose not to unroll would move the matrix to memory.
         macro_rules! each_axis {
             ($first:expr, [$($axis:literal),*], |$own:ident, $field:ident| $step:expr) => {

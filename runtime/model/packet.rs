@@ -18,6 +18,14 @@ pub(crate) struct PosePacket {
     columns: Vec<Column>,
     columns_used: usize,
     pub(super) placements: Box<Placements>,
+    pub(super) upcoming: Upcoming,
+}
+
+/// Where the next packet will most likely be read from: an item for each lane of this one.
+#[derive(Default)]
+pub(super) struct Upcoming {
+    pub address: usize,
+    pub stride: usize,
 }
 
 pub(super) struct Placements {
@@ -70,6 +78,11 @@ impl PosePacket {
         self.columns_used = 0;
         self.column_of.clear();
         self.column_of.resize(model.rest.len(), [AT_REST; FIELD_COUNT]);
+    }
+
+    /// Has these brought into the cache while the matrices are worked out, so that waiting for memory overlaps with work.
+    pub fn expect_next<T>(&mut self, items: &[T]) {
+        self.upcoming = Upcoming { address: items.as_ptr().addr(), stride: size_of::<T>() };
     }
 
     pub fn count(&self) -> usize {

@@ -18,14 +18,16 @@ struct Path {
     registers: BTreeMap<Register, NodeId>,
 }
 
-/// The graph's inputs are numbered as [`Field::ALL`](crate::host::Field::ALL) is. It knows nothing of what a host gives
+/// The graph's first inputs are numbered as [`Field::ALL`](crate::host::Field::ALL) is. It knows nothing of what a host gives
 /// to an entity's variables. Its calls are for [`Symbolic::functions`] to do.
 pub(crate) struct Symbolic<'a> {
     pub graph: Graph,
     pub functions: Functions,
     program: &'a Program,
-    /// The [`AnimInput`]s that have been set.
+    /// The [`AnimInput`]s and variables that have been set.
     inputs: BTreeMap<Register, NodeId>,
+    /// A bit for each [`AnimInput`] that holds whatever the last clip to play left there.
+    forgotten: u16,
     steps: usize,
 }
 
@@ -41,11 +43,28 @@ impl Functions {
 
 impl<'a> Symbolic<'a> {
     pub fn new(program: &'a Program) -> Self {
-        Self { graph: Graph::default(), functions: Functions::default(), program, inputs: BTreeMap::new(), steps: 0 }
+        Self {
+            graph: Graph::default(),
+            functions: Functions::default(),
+            program,
+            inputs: BTreeMap::new(),
+            forgotten: 0,
+            steps: 0,
+        }
     }
 
     pub fn set(&mut self, input: AnimInput, value: NodeId) {
         self.inputs.insert(input as Register, value);
+        self.forgotten &= !(1 << input as u16);
+    }
+
+    pub fn forget(&mut self, input: AnimInput) {
+        self.forgotten |= 1 << input as u16;
+    }
+
+    /// Loads the variables that an entity keeps.
+    pub fn restore(&mut self, row: &[NodeId]) {
+        self.inputs.extend(self.program.kept.iter().map(|(_, register)| *register).zip(row.iter().copied()));
     }
 
     pub fn constant(&mut self, value: f32) -> NodeId {
@@ -64,9 +83,10 @@ impl<'a> Symbolic<'a> {
         (self.steps + self.graph.nodes().len() <= MAX_STEPS).then_some(())
     }
 
-    /// As [`Run::number`](super::Run::number). `None` for an expression that loops, rolls dice or sets a variable.
+    /// As [`Run::number`](super::Run::number). `None` for an expression that loops, rolls dice, sets a variable or
+    /// reads what has been forgotten.
     pub fn number(&mut self, code: Code) -> Option<NodeId> {
-        let value = self.value(code).filter(|_| !code.assigns())?;
+        let value = self.value(code).filter(|_| !code.assigns() && code.traits & self.forgotten == 0)?;
         let (size, zero) = (self.graph.unary(Unary::Abs, value), self.constant(0.0));
         let is_number = self.graph.with_constant(Binary::Less, size, MAX_NUMBER.into());
         Some(self.graph.select(is_number, value, zero))

@@ -62,8 +62,14 @@ impl Crowding {
             // Mobs on the very same spot would have no way to part, so each counts as being a hair to its own side.
             let feet = state.position + heading_of((state.id % 1024) as f32 * GOLDEN_ANGLE) * 0.002;
             let radius = ((size.x + size.z) / 4.0).min(MAX_RADIUS);
-            let pusher =
-                Pusher { index, feet, radius, height: size.y, yields: mob.traits.speed > 0.0 && mob.traits.role != Role::Player, nudge: Vec2::ZERO };
+            let pusher = Pusher {
+                index,
+                feet,
+                radius,
+                height: size.y,
+                yields: mob.traits.speed > 0.0 && mob.traits.role != Role::Player,
+                nudge: Vec2::ZERO,
+            };
             if state.is_alive() && !mob.removed && !mob.is_carried && feet.is_finite() {
                 let (min, max, at) = (pusher.square_at(-1.0), pusher.square_at(1.0), pushers.len());
                 squares.extend((min.x..=max.x).flat_map(|x| (min.y..=max.y).map(move |z| ([x, z], at))));

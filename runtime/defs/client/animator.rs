@@ -1,5 +1,6 @@
 //! Advances and poses client entities, one at a time.
 
+use super::states::digest;
 use super::{ClientEntity, ClientStates, Draws};
 use crate::anim::{AnimationEvent, BlendMemory, Blender, Clock, EventKind, MAX_EVENTS, MAX_LAPS, Step};
 use crate::diagnostic::Diagnostic;
@@ -43,15 +44,6 @@ fn prepare(client: &ClientEntity, entity: &EntityState, is_initialized: bool, va
     }
     run.give(entity.variables());
     client.pre_animation.iter().for_each(|script| _ = run.value(*script));
-}
-
-/// Tells, nearly always, whether the inputs that a caller sets to pose an entity have changed.
-#[inline]
-fn digest(entity: &EntityState) -> u32 {
-    let inputs =
-        [entity.limb_swing, entity.limb_amount, entity.age, entity.head_yaw, entity.head_pitch, entity.attack_time];
-    let flags = u32::from(entity.young) | u32::from(entity.riding) << 1;
-    inputs.iter().fold(flags, |digest, input| digest.rotate_left(7) ^ input.to_bits())
 }
 
 impl Animator {
@@ -114,8 +106,7 @@ impl Animator {
             Some(Some((header, variables, clocks))) => {
                 run.give(entity.variables());
                 run.restore(variables.iter().copied());
-                // Much of a walk is worked out in `pre_animation`, and must follow the state that is drawn.
-                if !client.pre_animation.is_empty() && header.inputs != digest(entity) || !header.is_initialized {
+                if header.is_stale(client, entity) {
                     run.set(AnimInput::AnimTime, header.anim_time);
                     prepare(client, entity, header.is_initialized, variables, &mut run);
                 }

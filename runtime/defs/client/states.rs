@@ -2,6 +2,7 @@
 
 use super::ClientEntity;
 use crate::anim::Clock;
+use crate::host::EntityState;
 use foldhash::HashMap;
 use std::sync::Arc;
 
@@ -33,6 +34,24 @@ pub(super) struct Header {
     pub is_initialized: bool,
 }
 
+/// Tells, nearly always, whether the inputs that a caller sets to pose an entity have changed.
+#[inline]
+pub(super) fn digest(entity: &EntityState) -> u32 {
+    let inputs =
+        [entity.limb_swing, entity.limb_amount, entity.age, entity.head_yaw, entity.head_pitch, entity.attack_time];
+    let flags = u32::from(entity.young) | u32::from(entity.riding) << 1;
+    inputs.iter().fold(flags, |digest, input| digest.rotate_left(7) ^ input.to_bits())
+}
+
+impl Header {
+    /// Whether its scripts must run before it is posed. Much of a walk is worked out in `pre_animation`, and must
+    /// follow the state that is drawn.
+    #[inline]
+    pub fn is_stale(&self, client: &ClientEntity, entity: &EntityState) -> bool {
+        !client.pre_animation.is_empty() && self.inputs != digest(entity) || !self.is_initialized
+    }
+}
+
 impl ClientStates {
     pub fn new(entity: &Arc<ClientEntity>) -> Self {
         let widths = (entity.program.kept_variables().len(), entity.graph.clock_count());
@@ -57,6 +76,13 @@ impl ClientStates {
             &self.variables[row * variables..][..variables],
             &self.clocks[row * clocks..][..clocks],
         ))
+    }
+
+    /// The variables and clocks of an entity that can be posed from them as they are.
+    #[inline]
+    pub(super) fn settled_row(&self, entity: &EntityState) -> Option<(&[f32], &[Clock])> {
+        let (header, variables, clocks) = self.row(entity.id)?;
+        (!header.is_stale(&self.entity, entity)).then_some((variables, clocks))
     }
 
     /// An entity's row, made if need be, and marked as alive in `turn`.

@@ -38,7 +38,7 @@ impl Default for Scratch {
     }
 }
 
-pub struct Lanes<'a, 't> {
+pub struct PacketPorts<'a, 't> {
     pub lua: &'a Lua,
     pub drawing: Drawing<'a>,
     pub seconds: f64,
@@ -60,7 +60,7 @@ fn facet_of(cell: Cell, facet: Facet) -> f64 {
     if facet == Facet::Kind { cell.kind.as_number() } else { cell.content }
 }
 
-impl Lanes<'_, '_> {
+impl PacketPorts<'_, '_> {
     fn field_that_may_be_nil(&mut self, field: Field, facet: Facet, column: &mut [f64]) {
         let Drawing { crowd, assets } = self.drawing;
         match field.access() {
@@ -87,7 +87,7 @@ impl Lanes<'_, '_> {
     }
 }
 
-impl Ports for Lanes<'_, '_> {
+impl Ports for PacketPorts<'_, '_> {
     fn input(&mut self, input: usize, column: &mut [f64]) {
         let ((input, gathered), Drawing { crowd, assets }) = (&self.inputs[input], self.drawing);
         match *input {

@@ -1,7 +1,7 @@
 //! Decides whether a renderer runs as a graph or in Lua, and compiles it again when what it was built from has changed.
 
 use super::anims::{Anims, Home, InLua};
-use super::lanes::{Lanes, Scratch, Target};
+use super::lanes::{PacketPorts, Scratch, Target};
 use super::stage::Stage;
 use super::subset::{Left, Subset};
 use crate::expr::Evaluator;
@@ -59,7 +59,7 @@ struct Ready {
 }
 
 #[derive(Default)]
-pub struct Renderer {
+pub struct CompiledRenderer {
     /// While there is none, the Lua loop holds every `anim`.
     ready: Option<Box<Ready>>,
     pub refusal: Option<Refusal>,
@@ -89,7 +89,7 @@ impl Work<'_> {
     }
 }
 
-impl Renderer {
+impl CompiledRenderer {
     /// Compiles it if that is due. False when it stays in Lua.
     pub fn update(&mut self, work: &mut Work) -> Result<bool> {
         let revision = work.drawing.assets.revision;
@@ -175,7 +175,7 @@ impl Renderer {
             let (lua, drawing, inputs, outputs) = (work.lua, work.drawing, &stage.inputs[..], &stage.outputs[..]);
             let (seconds, variables) = (seconds.unwrap_or(0.0), &guards.values[..]);
             let deadline = Instant::now() + work.limit.duration;
-            let mut lanes = Lanes {
+            let mut lanes = PacketPorts {
                 lua,
                 drawing,
                 seconds,

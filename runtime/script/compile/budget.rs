@@ -4,7 +4,7 @@
 
 /// For one renderer.
 const MAX_STEPS: usize = 100_000;
-/// What every renderer can count on. The largest of the bestiary takes half of it.
+/// What every renderer can count on.
 const SURE_STEPS: usize = 10_000;
 /// What the renderers of one VM may take beyond that, between them.
 const SPARE_STEPS: usize = 5 * MAX_STEPS;

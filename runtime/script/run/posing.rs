@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::host::{Crowd, TimeStep};
 use crate::model::{Column, Model, PosePacket};
 use crate::script::columns::lanes::Target;
-use crate::script::columns::renderer::{Renderer, Work};
+use crate::script::columns::renderer::{CompiledRenderer, Work};
 use crate::script::pose::clips;
 use crate::script::pose::drawn::{self, Drawing, drawn};
 use crate::script::pose::program::PoseProgram;
@@ -28,20 +28,17 @@ impl Vm {
         &mut self,
         index: usize,
         drawing: Drawing,
-        run: impl FnOnce(&mut Renderer, &mut Work) -> mlua::Result<R>,
+        run: impl FnOnce(&mut CompiledRenderer, &mut Work) -> mlua::Result<R>,
     ) -> Result<R, Diagnostic> {
         let (start, limit, is_nested) = (Instant::now(), self.runner.batch_limit(), self.runner.callbacks().is_running);
-        let Self { runner: Runner { lua, core }, programs, compiled: (renderers, shared), bound_to, .. } = self;
+        let Self { runner: Runner { lua, core }, programs, compiled, shared, bound_to, .. } = self;
         let attempt = || {
             if std::mem::replace(bound_to, drawing.assets.revision) != drawing.assets.revision {
                 clips::forget(lua, core)?;
                 programs.values().for_each(|program| program.names.forget());
             }
             let program = programs.get_mut(&index).expect("its script has run");
-            run(
-                renderers.entry(index).or_default(),
-                &mut Work { lua, core, program, shared, drawing, is_nested, limit },
-            )
+            run(compiled.entry(index).or_default(), &mut Work { lua, core, program, shared, drawing, is_nested, limit })
         };
         let result = attempt().map_err(|error| self.programs[&index].explain(lua, diagnose(lua, &error)));
         self.runner.callbacks().busy += start.elapsed();
@@ -56,7 +53,7 @@ impl Vm {
         limit: TimeLimit,
         work: impl FnOnce(&mut PoseProgram, &Lua, &Table) -> mlua::Result<()>,
     ) -> Result<(), Diagnostic> {
-        self.with_graph(program, drawing, Renderer::lend_anims)?;
+        self.with_graph(program, drawing, CompiledRenderer::lend_anims)?;
         let mut spent = Duration::ZERO;
         let Self { runner: Runner { lua, core }, programs, .. } = self;
         let result = guarded(lua, limit, &mut spent, || {
@@ -65,7 +62,7 @@ impl Vm {
         });
         result.map_err(|error| self.programs[&program].explain(&self.runner.lua, error))?;
         self.runner.count_batch(spent, drawing.crowd.len());
-        self.with_graph(program, drawing, Renderer::take_back_anims)
+        self.with_graph(program, drawing, CompiledRenderer::take_back_anims)
     }
 
     /// Runs a renderer's callbacks. Its model's pose goes into `pose`, which has been begun, and the results of its
@@ -106,7 +103,7 @@ impl Vm {
     pub fn why_interpreted(&mut self, index: usize, assets: &Assets) -> Option<(String, Span)> {
         let drawing = Drawing { crowd: Crowd { entities: &[], picks: &[], may_have_extras: false }, assets };
         let refusal =
-            |renderer: &mut Renderer, work: &mut Work| renderer.update(work).map(|_| renderer.refusal.clone());
+            |renderer: &mut CompiledRenderer, work: &mut Work| renderer.update(work).map(|_| renderer.refusal.clone());
         let refusal = self.with_graph(index, drawing, refusal).ok()??;
         let span = refusal.span.or_else(|| self.programs[&index].start(&self.runner.lua))?;
         Some((refusal.reason, span))
@@ -114,7 +111,7 @@ impl Vm {
 
     /// Drops the `anim` of each entity that was not advanced in this turn. False when none is left.
     pub fn end_turn(&mut self, program: usize, turn: u32) -> Result<bool, Diagnostic> {
-        let in_columns = self.compiled.0.get_mut(&program).is_some_and(|renderer| renderer.end_turn(turn));
+        let in_columns = self.compiled.get_mut(&program).is_some_and(|renderer| renderer.end_turn(turn));
         let ended = self.programs.get_mut(&program).map_or(Ok(false), |program| program.end_turn(turn));
         ended.map(|in_lua| in_lua || in_columns).map_err(|error| diagnose(&self.runner.lua, &error))
     }
@@ -123,7 +120,7 @@ impl Vm {
     pub fn anims(&self, index: usize, warnings: &mut Vec<Diagnostic>) -> Result<Vec<(u64, Value)>, Diagnostic> {
         let (lua, program, mut anims) = (&self.runner.lua, &self.programs[&index], Vec::new());
         let limit = context(lua).env.settings.limits.pack_data;
-        let in_columns = self.compiled.0.get(&index).and_then(|renderer| renderer.anims(lua, program));
+        let in_columns = self.compiled.get(&index).and_then(|renderer| renderer.anims(lua, program));
         let in_lua = in_columns.is_none().then(|| program.anims());
         for entry in in_columns.into_iter().flatten().chain(in_lua.into_iter().flatten()) {
             let (id, anim) = entry.map_err(|error| diagnose(lua, &error))?;
@@ -149,14 +146,14 @@ impl Vm {
             (&self.runner, self.programs.get_mut(&index).expect("its script has run"));
         let tables = anims.map(|(id, anim)| Ok((*id, convert::to_lua(lua, anim, false)?))).collect::<mlua::Result<_>>();
         let set = tables.and_then(|tables| program.set_anims(lua, core, turn, tables));
-        let adopt = |()| self.compiled.0.get_mut(&index).map_or(Ok(()), |renderer| renderer.adopt_anims(program));
+        let adopt = |()| self.compiled.get_mut(&index).map_or(Ok(()), |renderer| renderer.adopt_anims(program));
         set.and_then(adopt).map_err(|error| diagnose(lua, &error))
     }
 
     /// Compiles a renderer ahead of its first frame. One that stays in Lua is run, for the loop that its callbacks make
     /// it write. Their output and errors are dropped.
     pub fn rehearse(&mut self, program: usize, drawing: Drawing) {
-        if matches!(self.with_graph(program, drawing, Renderer::update), Ok(false)) {
+        if matches!(self.with_graph(program, drawing, CompiledRenderer::update), Ok(false)) {
             self.mute(true);
             _ = self.in_lua(program, drawing, REHEARSAL, |program, lua, core| program.pose(lua, core, drawing.crowd));
             self.mute(false);

@@ -4,7 +4,7 @@ use super::runner::{Callbacks, Runner};
 use super::ticking;
 use crate::diagnostic::Diagnostic;
 use crate::script::api::{self, bindings, definitions, paint};
-use crate::script::columns::renderer::{Renderer, Shared};
+use crate::script::columns::renderer::{CompiledRenderer, Shared};
 use crate::script::compile::guards;
 use crate::script::pose::program::PoseProgram;
 use crate::script::pose::{clips, drawn, renderer};
@@ -65,8 +65,9 @@ const INSTALLERS: &[fn(&Lua, &Table) -> mlua::Result<()>] = &[
 pub(crate) struct Vm {
     /// By their index in the pack. Where scripts load on demand, some are not here yet.
     pub(super) programs: HashMap<usize, PoseProgram>,
-    /// The same programs as graphs, once they have been used, and their working memory.
-    pub(super) compiled: (HashMap<usize, Renderer>, Shared),
+    /// The same programs as graphs, once they have been used.
+    pub(super) compiled: HashMap<usize, CompiledRenderer>,
+    pub(super) shared: Shared,
     /// The indices of the scripts that have run in it.
     pub(super) scripts: HashSet<usize>,
     /// The revision of the assets that clips and names were last bound against.
@@ -116,7 +117,8 @@ impl Vm {
         let core = set_up().map_err(|error: mlua::Error| errors::diagnose(&lua, &error))?;
         Ok(Self {
             programs: HashMap::default(),
-            compiled: Default::default(),
+            compiled: HashMap::default(),
+            shared: Shared::default(),
             scripts: HashSet::default(),
             bound_to: 0,
             runner: Runner { core, lua },
