@@ -4,7 +4,7 @@
 //! same whichever thread drew what.
 
 use super::output::Output;
-use super::owner::owner_of;
+use super::owner::{Ids, are_in_one_run};
 use super::{DrawList, Shadow};
 use crate::host::EntityState;
 use parking_lot::Mutex;
@@ -14,7 +14,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 /// Each share ends with a packet of every type that is not full, so smaller ones would cost more than they even out.
 const MIN_ENTITIES: usize = 2048;
 const MAX_STRETCHES: usize = 16;
-/// Neighbours in a host's list mostly have one owner, so they go to a share this many at a time, by the first one's.
+/// Neighbours in a host's list mostly have one owner, so they go to a share this many at a time, when the first and
+/// the last agree. A list in no order is split by id instead, or every thread would wait for every VM.
 const NEIGHBOURS: usize = 64;
 
 /// The host's list is cut into stretches, and each of those has a share for each owner.
@@ -36,19 +37,35 @@ struct Share {
 /// The places in the host's list that one share draws.
 pub(super) struct Ranges<'a> {
     entities: &'a [EntityState],
+    ids: Ids,
     left: Range<usize>,
-    owner: usize,
-    owners: usize,
+    /// What is left of some neighbours that must be looked at one by one.
+    mixed: Range<usize>,
 }
 
 impl Iterator for Ranges<'_> {
     type Item = Range<usize>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let is_own = |start: &usize| owner_of(self.entities[*start].id, self.owners) == self.owner;
-        let start = self.left.clone().step_by(NEIGHBOURS).find(is_own)?;
-        self.left.start = self.left.end.min(start + NEIGHBOURS);
-        Some(start..self.left.start)
+        let Self { entities, ids, left, mixed } = self;
+        if ids.owners == 1 {
+            return Some(std::mem::take(left)).filter(|all| !all.is_empty());
+        }
+        let is_own = |index: &usize| ids.contains(entities[*index].id);
+        loop {
+            if let Some(start) = mixed.find(is_own) {
+                mixed.start = mixed.clone().find(|index| !is_own(index)).unwrap_or(mixed.end);
+                return Some(start..mixed.start);
+            }
+            let neighbours = left.start..left.end.min(left.start + NEIGHBOURS);
+            let (first, last) = (entities[neighbours.clone()].first()?, &entities[neighbours.end - 1]);
+            left.start = neighbours.end;
+            if !are_in_one_run(first.id, last.id) {
+                *mixed = neighbours;
+            } else if ids.contains(first.id) {
+                return Some(neighbours);
+            }
+        }
     }
 }
 
@@ -82,7 +99,8 @@ impl Shares {
             {
                 let [start, end] = [stretch, stretch + 1].map(|edge| entities.len() * edge / stretches);
                 let share = &self.shares[stretch * owners + owner];
-                draw(Ranges { entities, left: start..end, owner, owners }, &mut share.out.lock());
+                let ranges = Ranges { entities, ids: Ids { owner, owners }, left: start..end, mixed: 0..0 };
+                draw(ranges, &mut share.out.lock());
                 share.is_done.store(true, Ordering::Release);
                 self.gather_shadows();
             }

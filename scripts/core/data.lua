@@ -22,7 +22,7 @@ local refusal, refusedKey
 ---@field id number
 ---@field values? table What scripts hold.
 ---@field stored? table What the host last had.
----@field revision? number Of the host's data that `stored` equals.
+---@field revision? number Of the host's data that `stored` equals. No data has the revision 0.
 ---@field count integer The keys in `stored`.
 
 local data = {}
@@ -78,8 +78,7 @@ local function sendNumbers()
   local refused = native.storeNumbers(rows, count)
   refusal = refusal or refused
   for row = 1, count do
-    local revision = readf64(rows, row * ROW_BYTES - 24)
-    rowRecords[row].revision, rowRecords[row] = revision ~= 0 and revision or nil, false
+    rowRecords[row].revision = readf64(rows, row * ROW_BYTES - 24)
   end
 end
 
@@ -116,55 +115,9 @@ local function numberKey(key)
   return keyNumbers[key]
 end
 
----Queues the changes to a table, when they are no more than new values for its numbers: the usual tick, which counts
----something or only reads. When they are more, it gives false and has changed nothing.
 ---@param record DataRecord
----@return boolean
-local function queueNumbers(record)
-  local values = record.values --[[@as table]]
-  local stored = record.stored --[[@as table]]
-  local count, row = 0, rowCount
-  for key, value in next, values do
-    local old = stored[key]
-    count = count + 1
-    if type(value) ~= "number" or type(old) ~= "number" then
-      if not same(value, old) then
-        return false
-      end
-    elseif value ~= old then
-      local keyNumber, at = keyNumbers[key] or numberKey(key), row * ROW_BYTES
-      if not (keyNumber and row < MAX_ROWS and value > -huge and value < huge) then
-        return false
-      end
-      writef64(rows, at, record.id)
-      writef64(rows, at + 8, record.revision or 0)
-      writef64(rows, at + 16, keyNumber)
-      writef64(rows, at + 24, value)
-      row = row + 1
-      rowRecords[row], rowKeys[row] = record, key
-    end
-  end
-  if count ~= record.count or getmetatable(values) then
-    return false
-  end
-  for queued = rowCount + 1, row do
-    stored[rowKeys[queued]] = readf64(rows, queued * ROW_BYTES - 8)
-  end
-  rowCount = row
-  return true
-end
-
----Gives the host what scripts have changed. A table that it refuses goes back to what the host has. Call `flush` after
----the last.
----@param record DataRecord
-function data.push(record)
-  if rowCount > MAX_ROWS / 2 then
-    sendNumbers()
-  end
+local function pushWhole(record)
   if type(record.values) == "table" then
-    if queueNumbers(record) then
-      return
-    end
     data.pull(record)
   end
   local revision, refused, key = native.storeData(record.id, record.values)
@@ -175,6 +128,57 @@ function data.push(record)
     refusal, refusedKey = refused, key
   end
   record.values = copy(record.stored)
+end
+
+---Gives the host what scripts have changed. A table that it refuses goes back to what the host has. Call `flush` after
+---the last.
+---
+---The usual tick counts something or only reads, so new values for a table's numbers are only queued. Nothing is
+---changed until it is known that there is no more to it than that.
+---@param record DataRecord
+function data.push(record)
+  if rowCount > MAX_ROWS / 2 then
+    sendNumbers()
+  end
+  local values = record.values
+  local stored = record.stored --[[@as table]]
+  if type(values) ~= "table" or getmetatable(values) then
+    return pushWhole(record)
+  end
+  local count, first = 0, rowCount
+  local row, lastKey, lastValue = first, nil, nil
+  for key, value in next, values do
+    local old = stored[key]
+    count = count + 1
+    if type(value) ~= "number" or type(old) ~= "number" then
+      if not same(value, old) then
+        return pushWhole(record)
+      end
+    elseif value ~= old then
+      local keyNumber, at = keyNumbers[key] or numberKey(key), row * ROW_BYTES
+      if not (keyNumber and row < MAX_ROWS and value > -huge and value < huge) then
+        return pushWhole(record)
+      end
+      writef64(rows, at, record.id)
+      writef64(rows, at + 8, record.revision or 0)
+      writef64(rows, at + 16, keyNumber)
+      writef64(rows, at + 24, value)
+      -- Most ticks change one number, which then needs no list.
+      if lastKey then
+        rowKeys[row] = lastKey
+      end
+      row, lastKey, lastValue = row + 1, key, value
+      rowRecords[row] = record
+    end
+  end
+  if count ~= record.count then
+    return pushWhole(record)
+  elseif lastKey then
+    for queued = first + 1, row - 1 do
+      stored[rowKeys[queued]] = readf64(rows, queued * ROW_BYTES - 8)
+    end
+    stored[lastKey], rowCount = lastValue, row
+  end
 end
 
 ---Finishes the pushes so far. One that was refused is an error now, so that it did not hold up the others.

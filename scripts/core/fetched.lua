@@ -4,7 +4,7 @@
 ---@type Core, Native
 local core, _ = ...
 
-local move, data, kept = rawget(table, "move"), core.data, core.kept
+local clear, move, data, kept = rawget(table, "clear"), rawget(table, "move"), core.data, core.kept
 local pull, push = data.pull, data.push
 -- A call into the host syncs no more tables than this, or a crowd that calls it would cost the square of its size.
 local MAX_SYNCED = 32
@@ -28,18 +28,21 @@ local parked = {}
 ---@param revision? number The host's, where that is known.
 ---@return table
 function fetched.fetch(record, revision)
-  if not record.values then
+  local values, now = record.values, kept.sweeps
+  if not values then
     kept.wake(record)
+    values = record.values --[[@as table]]
   end
   if not revision or revision ~= record.revision then
     pull(record)
   end
-  open[#open + 1], record.isOpen = record, true
-  if record.usedIn ~= kept.sweeps then
-    record.usedIn, kept.used = kept.sweeps, kept.used + 1
+  table.insert(open, record)
+  record.isOpen = true
+  if record.usedIn ~= now then
+    record.usedIn, kept.used = now, kept.used + 1
   end
-  rawset(record.holder, "data", record.values)
-  return record.values
+  rawset(record.holder, "data", values)
+  return values
 end
 
 ---@param record FetchedRecord
@@ -53,9 +56,10 @@ end
 ---@param record FetchedRecord
 local function close(record)
   local holder = record.holder
-  record.values, record.isOpen = holder.data, false
+  local values = holder.data
+  record.values, record.isOpen = values, false
   -- Writing a key that is there is quicker than `rawset`.
-  if record.values ~= nil then
+  if values ~= nil then
     holder.data = nil
   end
   push(record)
@@ -113,9 +117,12 @@ function fetched.receive(subject, all)
   end
 end
 
----A list keeps the room of the largest batch, and `table.clear` would go through all of that after each callback.
+---A list keeps the room of the largest batch, and `table.clear` goes through all of that. A single callback must not.
 ---@param list any[]
 local function empty(list)
+  if #list > MAX_SYNCED then
+    clear(list)
+  end
   for index = #list, 1, -1 do
     list[index] = nil
   end

@@ -14,14 +14,14 @@ local FIELDS, OFFSETS, ROW_BYTES = native.fields, native.offsets, native.fieldCo
 local REVISION, WANDERS = FIELDS.data * 8, FIELDS.anim * 8
 local MIN_BEFORE_PRUNING = 1024
 
----@class EntityRecord: FetchedRecord
----@field ticksWithData? boolean Its own tick has read its data, so later ones find it fetched.
-
 ---A handle holds no id, which a script could change. Rust reads these two as well.
 ---@type table<table, number>, table<table, table>
 local ids, remains = native.ids, native.remains
----@type table<number, EntityRecord>
+---@type table<number, FetchedRecord>
 local records = {}
+---Those whose own tick has read its data, so that later ones find it fetched.
+---@type table<number, FetchedRecord>
+local tickingWithData = {}
 local recordCount, pruneAt = 0, MIN_BEFORE_PRUNING
 
 ---The entity whose tick is running, and where its row starts in `rows`.
@@ -37,7 +37,7 @@ local Handle = { __metatable = "Entity" }
 local function prune()
   for id, record in next, records do
     if not record.stored and not getField(id, FIELDS.id) then
-      records[id], recordCount = nil, recordCount - 1
+      records[id], tickingWithData[id], recordCount = nil, nil, recordCount - 1
     end
   end
   pruneAt = MIN_BEFORE_PRUNING + 2 * recordCount
@@ -45,14 +45,15 @@ end
 
 ---@param id number
 ---@param handle? table One that outlived its record.
----@return EntityRecord
+---@return FetchedRecord
 local function newRecord(id, handle)
   if recordCount >= pruneAt then
     prune()
   end
   handle = handle or setmetatable({}, Handle)
   ids[handle], recordCount = id, recordCount + 1
-  records[id] = { id = id, holder = handle, count = 0, isOpen = false, ticksWithData = false }
+  -- With what is added later, that is eight keys. A ninth would double the table, and a crowd would outgrow the cache.
+  records[id] = { id = id, holder = handle, count = 0, isOpen = false }
   return records[id]
 end
 
@@ -78,7 +79,9 @@ local function fetchData(handle)
   if record.isOpen then
     return rawget(record.holder, "data")
   end
-  record.ticksWithData = record.ticksWithData or handle == ticked
+  if handle == ticked then
+    tickingWithData[record.id] = record
+  end
   return fetch(record, handle == cached and readf64(rows, at + REVISION) or nil)
 end
 
@@ -140,7 +143,7 @@ local function sendWander()
   end
 end
 
----@param subject? EntityRecord
+---@param subject? FetchedRecord
 ---@param all? boolean
 local function returning(subject, all, ...)
   fetched.receive(subject, all)
@@ -216,19 +219,22 @@ end
 function core.runTicks(tick, fields, count, keepsAnswers)
   rows, firstStale = fields, count
   for index = 0, count - 1 do
-    at = index * ROW_BYTES
+    local row = index * ROW_BYTES
+    at = row
     if index >= firstStale then
       firstStale = native.refreshRows(fields, index)
     end
-    local id = readf64(fields, at)
+    local id = readf64(fields, row)
     if id >= 0 then
-      local record = records[id] or newRecord(id)
-      ticked, cached, fetched.older = record.holder, record.holder, #open
-      if record.ticksWithData and not record.isOpen then
-        fetch(record, readf64(fields, at + REVISION))
+      local withData = tickingWithData[id]
+      local record = withData or records[id] or newRecord(id)
+      local handle = record.holder
+      ticked, cached, fetched.older = handle, handle, #open
+      if withData and not record.isOpen then
+        fetch(record, readf64(fields, row + REVISION))
       end
-      if tick(ticked) and keepsAnswers then
-        writef64(fields, at + REVISION, -1)
+      if tick(handle) and keepsAnswers then
+        writef64(fields, row + REVISION, -1)
       end
     end
   end
@@ -270,7 +276,7 @@ end
 
 ---For a VM that goes on to another world.
 function core.forgetEntities()
-  records, recordCount, pruneAt = {}, 0, MIN_BEFORE_PRUNING
+  records, tickingWithData, recordCount, pruneAt = {}, {}, 0, MIN_BEFORE_PRUNING
   core.kept.forget()
   core.forgetWorldData()
 end

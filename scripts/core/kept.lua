@@ -17,10 +17,12 @@ local MAX_ALWAYS_COMPARED = 32
 ---@field usedIn? integer The sweeps that there had been when it was last fetched.
 ---@field mayBeLarge? boolean Too costly to compare around callbacks that have not fetched it.
 ---@field ghosts? table<table, table> In place of `values`: from each table in `stored` to its twin, held weakly.
----@field wasWatched? boolean
 
----@type KeptRecord[], integer
-local watched, everWatched = {}, 0
+---@type KeptRecord[]
+local watched = {}
+---The records that have ever been watched, and how many. It stops at one too many.
+---@type table<KeptRecord, true>, integer
+local wasWatched, everWatched = {}, 0
 
 ---`used` counts the records that have been fetched since the last sweep.
 local kept = { sweeps = 0, used = 0 }
@@ -59,7 +61,9 @@ function kept.wake(record)
   else
     record.values, record.stored, record.count, record.revision = {}, {}, 0, nil
     watched[#watched + 1] = record
-    everWatched, record.wasWatched = everWatched + (record.wasWatched and 0 or 1), true
+    if everWatched <= MAX_ALWAYS_COMPARED and not wasWatched[record] then
+      wasWatched[record], everWatched = true, everWatched + 1
+    end
   end
   record.usedIn = kept.sweeps - 1
 end
@@ -137,7 +141,7 @@ function kept.sweep(isLast)
 end
 
 function kept.forget()
-  watched, everWatched, kept.used = {}, 0, 0
+  watched, wasWatched, everWatched, kept.used = {}, {}, 0, 0
 end
 
 core.kept = kept

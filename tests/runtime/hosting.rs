@@ -6,6 +6,7 @@ use mobsmith::{EntityState, Hit, Host, HostError, Runtime, Value};
 
 tests![
     a_tick_changes_fields_and_data,
+    several_numbers_that_change_and_change_back_all_reach_the_host,
     data_that_cannot_be_kept_is_refused_and_the_old_stays,
     a_failing_tick_stops_only_its_type_until_a_reload,
     a_tick_sees_what_it_and_earlier_ticks_wrote,
@@ -43,6 +44,17 @@ fn a_tick_changes_fields_and_data() {
     assert_eq!([number(&host.0[0], "n"), number(&host.0[1], "n")], [Some(1.0), Some(11.0)]);
     assert_eq!((host.0[1].velocity.y, host.0[1].name()), (11.0, Some("No 1")));
     assert_eq!(number(&spawn(&runtime, 2, "demo:a"), "n"), Some(0.0), "the defaults are not shared");
+}
+
+fn several_numbers_that_change_and_change_back_all_reach_the_host() {
+    let (mut runtime, mut host) = defined(
+        "data = { a = 0, b = 0, c = 0 }, tick = function(e) local d = e.data d.a, d.b, d.c = 1 - d.a, 2 - d.b, 3 - d.c end",
+    );
+    for expected in [[1.0, 2.0, 3.0], [0.0; 3]].repeat(2) {
+        runtime.tick(&mut host, &[0, 1]);
+        assert_eq!(["a", "b", "c"].map(|key| number(&host.0[1], key).unwrap()), expected);
+    }
+    assert_no_errors(&runtime);
 }
 
 fn data_that_cannot_be_kept_is_refused_and_the_old_stays() {

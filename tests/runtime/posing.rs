@@ -11,6 +11,7 @@ tests![
     vector_matrices_equal_scalar_ones,
     threads_and_native_code_give_the_same_poses,
     threads_that_take_over_work_leave_the_list_the_same,
+    threads_draw_each_entity_once_in_a_list_of_any_order,
     a_reused_id_does_not_inherit_anim,
     a_drawing_callback_cannot_write_a_field_that_it_has_read,
     a_field_first_written_in_mid_batch_runs_no_callback_twice,
@@ -151,6 +152,24 @@ fn threads_that_take_over_work_leave_the_list_the_same() {
         (instances, by_entity(&list, crowd.len()), list.shadows().to_vec())
     });
     assert!(alone == shared);
+}
+
+fn threads_draw_each_entity_once_in_a_list_of_any_order() {
+    let advance = "function self:advance(entity, dt) entity.anim.t = (entity.anim.t or entity.id % 97) + dt end";
+    let pack = demo(&[("scripts/a.lua", &mob("a", advance, "self.body.x = entity.anim.t"))]);
+    let scattered = |index: u64| index * 7919 % 13_001;
+    let with_strangers = |index: u64| if index % 50 == 20 { 20_000 + index * 31 } else { index };
+    for id_at in [scattered, with_strangers] {
+        let crowd: Vec<_> = (0..13_001).map(|index| EntityState::new(id_at(index), "demo:a")).collect();
+        let [alone, shared] = [1, 3].map(|threads| {
+            let mut runtime = builder(&[&pack]).threads(threads).build().unwrap();
+            runtime.advance(0.5, &crowd);
+            let list = draw(&mut runtime, &crowd);
+            assert_eq!(list.batches().map(|batch| batch.instances().len()).sum::<usize>(), crowd.len());
+            by_entity(&list, crowd.len())
+        });
+        assert!(alone == shared);
+    }
 }
 
 fn numbered(runtime: &Runtime, count: u64) -> Vec<EntityState> {

@@ -24,6 +24,8 @@ pub(crate) struct Runner {
 pub(super) struct Callbacks {
     /// By their index in the pack, each with the line where it starts.
     pub functions: HashMap<usize, (Function, Option<Span>)>,
+    /// Those of `scripts/core` that have been called. Finding one by its name costs as much as calling it.
+    core: HashMap<&'static str, Function>,
     pub rows: Rows,
     /// Time spent in scripts so far.
     pub busy: Duration,
@@ -38,8 +40,16 @@ impl Runner {
     }
 
     /// Calls a function of `scripts/core`.
-    pub(super) fn call_core<R: FromLuaMulti>(&self, name: &str, arguments: impl IntoLuaMulti) -> mlua::Result<R> {
-        self.core.raw_get::<Function>(name)?.call(arguments)
+    pub(super) fn call_core<R: FromLuaMulti>(
+        &self,
+        name: &'static str,
+        arguments: impl IntoLuaMulti,
+    ) -> mlua::Result<R> {
+        let known = self.callbacks().core.get(name).cloned();
+        let find = || {
+            self.core.raw_get(name).inspect(|found: &Function| _ = self.callbacks().core.insert(name, found.clone()))
+        };
+        known.map_or_else(find, Ok)?.call(arguments)
     }
 
     /// Makes what follows independent of whatever drew random numbers before it.
