@@ -4,7 +4,7 @@ use super::budget::Budget;
 use super::bytecode::Chunk;
 use super::value::{Builtin, Math};
 use crate::expr::{Binary, Unary};
-use crate::script::sandbox::context::context;
+use crate::script::sandbox::code::LoadedChunks;
 use foldhash::HashMap;
 use mlua::{Lua, Result, Table, Value};
 use std::sync::Arc;
@@ -109,7 +109,7 @@ impl Library {
     }
 
     pub(super) fn chunk(&mut self, lua: &Lua, name: &str) -> Option<Arc<Chunk>> {
-        let bytes = context(lua).bytecode.get(name).cloned().flatten()?;
+        let bytes = LoadedChunks::get(lua, name)?;
         self.chunks.entry(name.into()).or_insert_with(|| Chunk::read(name, &bytes).map(Arc::new)).clone()
     }
 }

@@ -8,7 +8,7 @@ use crate::script::columns::renderer::{CompiledRenderer, Shared};
 use crate::script::compile::guards;
 use crate::script::pose::program::PoseProgram;
 use crate::script::pose::{clips, drawn, renderer};
-use crate::script::sandbox::code::Bytecode;
+use crate::script::sandbox::code::{Bytecode, LoadedChunks};
 use crate::script::sandbox::context::{Context, context};
 use crate::script::sandbox::{errors, native_code};
 use foldhash::{HashMap, HashSet};
@@ -89,6 +89,7 @@ impl Vm {
         let lua = Lua::new();
         lua.set_app_data(context);
         lua.set_app_data(Callbacks::default());
+        lua.set_app_data(LoadedChunks::default());
         // Setting up makes next to no garbage, and each test pays for it anew.
         lua.gc_stop();
         native_code::install(&lua, settings.native_code);

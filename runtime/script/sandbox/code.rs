@@ -1,11 +1,11 @@
 //! Lua source to bytecode. A file is compiled once, however many VMs and reloads use it.
 
-use super::context::context;
 use super::hints;
 use super::mentions::{self, Mention};
 use crate::diagnostic::{Diagnostic, SourceFile, Span};
 use crate::limits::Limits;
 use crate::pack::{Pack, PackFile};
+use foldhash::HashMap;
 use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Function, Lua, Table};
 use std::collections::BTreeMap;
@@ -13,6 +13,22 @@ use std::sync::{Arc, Once, OnceLock};
 
 /// Bytecode that this process compiled from text. No other bytecode is ever loaded.
 pub struct Bytecode(Arc<[u8]>);
+
+/// The bytecode of every chunk in one VM, by its name. `None` for a name that several have had.
+#[derive(Default)]
+pub struct LoadedChunks(HashMap<String, Option<Arc<[u8]>>>);
+
+impl LoadedChunks {
+    pub fn get(lua: &Lua, name: &str) -> Option<Arc<[u8]>> {
+        lua.app_data_ref::<Self>().expect("every VM has them").0.get(name)?.clone()
+    }
+
+    fn add(lua: &Lua, name: &str, bytes: &Arc<[u8]>) {
+        let is_other = |known: &mut Option<Arc<[u8]>>| _ = known.take_if(|known| known != bytes);
+        let mut all = lua.app_data_mut::<Self>().expect("every VM has them");
+        all.0.entry(name.into()).and_modify(is_other).or_insert_with(|| Some(bytes.clone()));
+    }
+}
 
 impl Bytecode {
     /// The error is Luau's: a line, a colon and a message.
@@ -36,8 +52,7 @@ impl Bytecode {
     }
 
     pub fn load(&self, lua: &Lua, name: &str, globals: Option<Table>) -> mlua::Result<Function> {
-        let is_other = |known: &mut Option<Arc<[u8]>>| _ = known.take_if(|known| *known != self.0);
-        context(lua).bytecode.entry(name.into()).and_modify(is_other).or_insert_with(|| Some(self.0.clone()));
+        LoadedChunks::add(lua, name, &self.0);
         let chunk = lua.load(&self.0[..]).set_mode(ChunkMode::Binary).set_name(format!("={name}"));
         match globals {
             Some(globals) => chunk.set_environment(globals).into_function(),

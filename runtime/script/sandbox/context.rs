@@ -23,8 +23,6 @@ pub struct Context {
     pub muted: bool,
     /// The files that have been loaded, by chunk name.
     pub sources: HashMap<String, Arc<SourceFile>>,
-    /// The bytecode of every chunk, by its name. `None` for a name that several have had.
-    pub bytecode: HashMap<String, Option<Arc<[u8]>>>,
     /// How many times scripts have run. While it stays the same, so do their tables.
     pub runs: u64,
     /// What the running script has registered. `None` once the pack has loaded.
@@ -55,7 +53,6 @@ impl Context {
             printer,
             muted: false,
             sources: HashMap::default(),
-            bytecode: HashMap::default(),
             runs: 0,
             draft: None,
             running: None,
