@@ -46,6 +46,7 @@ pub struct PackInfo {
     pub id: String,
     /// Its version, such as `1.2.0`.
     pub version: String,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the test runner reads a pack's files"))]
     pub(crate) pack: Arc<Pack>,
 }
 
