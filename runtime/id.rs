@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 use std::borrow::Borrow;
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::ops::Deref;
+use std::ops::{Deref, Index};
 use std::sync::Arc;
 
 /// The name of a piece of content, such as `demo:bird` or `geometry.fox`. Cheap to clone.
@@ -95,6 +96,70 @@ impl fmt::Display for Id {
 impl fmt::Debug for Id {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         fmt::Debug::fmt(&self.0, f)
+    }
+}
+
+/// Things by id, where a thing may also answer to ids that no list shows. As a `BTreeMap` it has only the listed ones.
+#[derive(Clone)]
+pub(crate) struct IdMap<T> {
+    listed: BTreeMap<Id, T>,
+    unlisted: BTreeMap<Id, T>,
+}
+
+impl<T> IdMap<T> {
+    pub fn get(&self, id: &str) -> Option<&T> {
+        self.listed.get(id).or_else(|| self.unlisted.get(id))
+    }
+
+    pub fn contains_key(&self, id: &str) -> bool {
+        self.get(id).is_some()
+    }
+
+    /// Gives the listed thing that it replaces.
+    pub fn insert(&mut self, id: Id, value: T) -> Option<T> {
+        self.unlisted.remove(&id);
+        self.listed.insert(id, value)
+    }
+
+    /// Adds it unless the id is taken.
+    pub fn offer(&mut self, id: Id, value: T, is_listed: bool) {
+        if !self.contains_key(&id) {
+            if is_listed { &mut self.listed } else { &mut self.unlisted }.insert(id, value);
+        }
+    }
+
+    /// Every id that finds something, the listed ones first.
+    #[cfg(feature = "cli")]
+    pub fn all_ids(&self) -> impl Iterator<Item = &Id> {
+        self.listed.keys().chain(self.unlisted.keys())
+    }
+
+    /// The same ids for other things. It visits the listed ones first.
+    pub fn map<U>(&self, mut change: impl FnMut(&T) -> U) -> IdMap<U> {
+        let mut each = |all: &BTreeMap<Id, T>| all.iter().map(|(id, value)| (id.clone(), change(value))).collect();
+        IdMap { listed: each(&self.listed), unlisted: each(&self.unlisted) }
+    }
+}
+
+impl<T> Default for IdMap<T> {
+    fn default() -> Self {
+        Self { listed: BTreeMap::new(), unlisted: BTreeMap::new() }
+    }
+}
+
+impl<T> Deref for IdMap<T> {
+    type Target = BTreeMap<Id, T>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.listed
+    }
+}
+
+impl<T> Index<&Id> for IdMap<T> {
+    type Output = T;
+
+    fn index(&self, id: &Id) -> &T {
+        self.get(id).expect("the id is in the map")
     }
 }
 

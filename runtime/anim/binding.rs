@@ -27,6 +27,12 @@ pub(crate) struct ClipCode {
 }
 
 impl ClipCode {
+    /// Whether it plays the same on every entity, over a length that can be sampled.
+    #[cfg(feature = "cli")]
+    pub fn is_function_of_time(&self) -> bool {
+        self.blend_weight.is_none() && self.values.iter().all(|code| self.clip.length > 0.0 && code.follows_clip_time())
+    }
+
     pub fn new(clip: &Arc<Clip>, compiler: &mut Compiler) -> Self {
         let values = clip.expressions.iter().map(|expression| compiler.add(expression)).collect();
         Self { clip: clip.clone(), values, blend_weight: clip.blend_weight.as_ref().map(|weight| compiler.add(weight)) }
@@ -80,7 +86,7 @@ pub(crate) struct Binding {
     pub bones_found: usize,
 }
 
-fn part_of(bone: &Bone, model: &Model) -> Option<usize> {
+pub(super) fn part_of(bone: &Bone, model: &Model) -> Option<usize> {
     let by_name = || model.first_named(&bone.name);
     let by_path = bone.path.as_ref().and_then(|path| model.find(path));
     by_path.or_else(|| model.find(&bone.name)).filter(|part| *part != model.root()).or_else(by_name)

@@ -9,7 +9,7 @@ use std::sync::Arc;
 /// Times round a loop whose cues one step gives. A pause of the host must not become a burst of sounds.
 pub(crate) const MAX_LAPS: u32 = 8;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Clip {
     pub id: Id,
     pub span: Span,
@@ -37,7 +37,7 @@ pub(crate) enum Looping {
     Hold,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Bone {
     pub name: String,
     /// Tells apart the groups of a Blockbench project that share a name.
@@ -48,7 +48,7 @@ pub(crate) struct Bone {
     pub turns_with_entity: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Channel {
     Fixed([Scalar; 3]),
     /// At least one, in time order.

@@ -9,6 +9,7 @@ mod blend;
 mod clip;
 mod controller;
 mod event;
+mod fit;
 mod graph;
 mod keyframes;
 mod symbolic;

@@ -32,9 +32,13 @@ impl Subject {
 
     /// Whether its id holds every word of `search`, in any letter case.
     pub(super) fn matches(&self, search: &str) -> bool {
-        let id = self.id().to_lowercase();
-        search.to_lowercase().split_whitespace().all(|word| id.contains(word))
+        has_words(self.id(), search)
     }
+}
+
+pub(super) fn has_words(text: &str, search: &str) -> bool {
+    let text = text.to_lowercase();
+    search.to_lowercase().split_whitespace().all(|word| text.contains(word))
 }
 
 /// False for what belongs to a dependency, as the bundled packs are when the user names others.

@@ -2,7 +2,7 @@
 
 use super::file::{CUBOID_KEYS, CuboidFile, FACE_KEYS, FaceFile, MODEL_KEYS, ModelFile};
 use super::{Bounds, Side};
-use crate::diagnostic::{Diagnostic, SourceFile, Span};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::id::{Id, did_you_mean};
 use crate::json::Json;
 use crate::limits::Limits;
@@ -55,20 +55,14 @@ pub(super) struct CuboidFace {
 }
 
 impl BlockModel {
-    /// Whether a pack's file at this path is a block model. Bedrock geometry may share the folder.
-    pub fn is_path(path: &str) -> bool {
-        path.starts_with(FOLDER) && path.ends_with(".json") && !path.ends_with(".geo.json")
-    }
-
     /// `path` is where the file stands in its pack, which an override's own path is not. `None` after any error.
     pub fn read(
-        file: &Arc<SourceFile>,
+        json: &Json,
         namespace: &str,
         path: &str,
         limits: &Limits,
         out: &mut Vec<Diagnostic>,
     ) -> Option<Arc<Self>> {
-        let json = Json::parse(file, limits).map_err(|error| out.push(error)).ok()?;
         let written: ModelFile = json.read().map_err(|error| out.push(error)).ok()?;
         json.warn_of_unknown_keys(MODEL_KEYS, out);
         let Some(elements) = json.get("elements") else {

@@ -1,4 +1,4 @@
-//! Moving a subject through one loop of its walk or its clips, for animated pictures and glTF.
+//! Moving a subject through one loop of its walk or its clips, for animated pictures and baked clips.
 
 use crate::{Content, EntityState};
 

@@ -1,8 +1,11 @@
 //! `mobsmith check`
 
 use super::load::{Packs, watch};
-use super::output::{self, Colours, DIM, GREEN, RED, Status, count};
+use super::output::{self, Colours, DIM, GREEN, RED, Status, YELLOW, count};
+use super::wardrobe::Wardrobe;
+use super::{grouped, subject};
 use crate::diagnostic::printable;
+use crate::pack::{PassedOver, is_content, passed_over};
 use crate::{Reload, Runtime};
 use anyhow::Result;
 use serde_json::json;
@@ -42,17 +45,23 @@ impl Check {
             let errors = runtime.diagnostics().filter(|diagnostic| diagnostic.is_error()).count();
             let warnings = runtime.diagnostics().count() - errors;
             let status = Status::success_if(errors == 0 && !(self.deny_warnings && warnings > 0));
+            let content = runtime.content();
+            let worn = Wardrobe::of(content, &subject::own_only(content, subject::unused_geometries(content)));
+            let unread = passed_over(&self.packs.paths, content.limits());
             let report = if self.json {
                 let (entities, diagnostics): (Vec<_>, Vec<_>) =
                     (runtime.content().entity_ids().collect(), runtime.diagnostics().collect());
-                let (ok, interpreted) = (errors == 0, runtime.interpreted());
                 output::json(
-                    &json!({ "ok": ok, "entities": entities, "diagnostics": diagnostics, "interpreted": interpreted }),
+                    &json!({
+                    "ok": errors == 0, "entities": entities, "diagnostics": diagnostics,
+                    "interpreted": runtime.interpreted(), "geometries": worn, "unread": unread,
+                }),
                 )?
             } else {
-                output::diagnostics(runtime.diagnostics());
+                grouped::diagnostics(runtime.diagnostics());
+                worn.notes().into_iter().for_each(output::note);
                 let explanation = if self.explain { explanation(&runtime) } else { String::new() };
-                explanation + &summary(&runtime, status, errors, warnings)
+ explanation + &summary(&runtime, &worn, status, errors, warnings) + &left(&unread)
             };
             if !output::result_if_read(report)? || !watching {
                 return Ok(status);
@@ -67,19 +76,38 @@ fn explanation(runtime: &Runtime) -> String {
     if lines.is_empty() { "every drawing callback is compiled\n".into() } else { lines }
 }
 
-fn summary(runtime: &Runtime, status: Status, errors: usize, warnings: usize) -> String {
-    let (style, verdict) = if status == Status::Success { (GREEN, "ok") } else { (RED, "failed") };
+fn summary(runtime: &Runtime, worn: &Wardrobe, status: Status, errors: usize, warnings: usize) -> String {
     let content = runtime.content();
+    let has_loaded = content.packs().any(|info| !info.pack.quiet && info.pack.files.keys().any(|key| is_content(key)));
+    let (style, verdict) = match status {
+        Status::Failure => (RED, "failed"),
+        Status::Success if has_loaded => (GREEN, "ok"),
+        Status::Success => (YELLOW, "nothing loaded"),
+    };
+    let bare = worn.bare().count();
     let found = [
-        (content.entity_ids().count(), "entity"),
-        (super::subject::geometries(content).len(), "geometry"),
-        (content.clip_ids().count(), "clip"),
-        (content.blocks().ids().count(), "block"),
+        (content.entity_ids().count(), "entity", String::new()),
+        (
+            subject::geometries(content).len(),
+            "geometry",
+            if bare > 0 { format!(" ({bare} untextured)") } else { String::new() },
+        ),
+        (content.clip_ids().count(), "clip", String::new()),
+        (content.blocks().ids().count(), "block", String::new()),
     ];
-    let found = found.into_iter().filter(|&(number, noun)| number > 0 || noun == "entity");
-    let found = found.map(|(number, noun)| count(number, noun)).collect::<Vec<_>>().join(", ");
+    let found = found.into_iter().filter(|(number, noun, _)| *number > 0 || *noun == "entity");
+    let found = found.map(|(number, noun, more)| count(number, noun) + &more).collect::<Vec<_>>().join(", ");
     let verdict = Colours::stdout().paint(style, verdict);
     format!("{verdict}: {found}; {}, {}", count(errors, "error"), count(warnings, "warning"))
+}
+
+/// A line for each kind of file that was passed over.
+fn left(unread: &[PassedOver]) -> String {
+    let line = |PassedOver { kind, count: number, example }: &PassedOver| {
+        let joiner = if *number == 1 { ":" } else { ", such as" };
+        format!("\n  not read: {}{joiner} {}", count(*number, kind), printable(example))
+    };
+    unread.iter().map(line).collect()
 }
 
 /// Waits until a change has been applied or refused.

@@ -8,10 +8,12 @@ mod check;
 mod dump;
 mod export;
 mod font;
+mod grouped;
 mod list;
 mod load;
 mod new;
 mod output;
+mod package;
 mod play;
 mod pose;
 mod render;
@@ -20,6 +22,7 @@ mod spare;
 mod subject;
 mod test;
 mod view;
+mod wardrobe;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use output::Status;
@@ -33,7 +36,7 @@ Examples:
   mobsmith check my_mobs       Report every problem in it
   mobsmith test my_mobs        Run its tests
 
-A PACK is a pack folder, a .zip or .mcpack, a folder of packs, or one .lua, .geo.json or .bbmodel file.
+A PACK is a pack folder, a mod or its repository, an archive, a folder of packs, or one .lua, .geo.json or .bbmodel file.
 Exit status: 0 success; 1 a content error or a failed test; 2 wrong usage, or a missing GPU, display or file.";
 
 /// Mobs and blocks in Lua, reloaded live and tested headless.
@@ -55,6 +58,7 @@ enum Command {
     Dump(dump::Dump),
     Render(render::Render),
     Export(export::Export),
+    Package(package::Package),
     Bench(bench::Bench),
     /// Print a script that completes commands in a shell
     #[command(after_help = "Examples:\n  source <(mobsmith completions bash)\n  \
@@ -80,6 +84,7 @@ pub fn main() -> ExitCode {
         Some(Command::Dump(command)) => command.run(),
         Some(Command::Render(command)) => command.run(),
         Some(Command::Export(command)) => command.run(),
+        Some(Command::Package(command)) => command.run(),
         Some(Command::Bench(command)) => command.run(),
         Some(Command::Completions { shell }) => completions(shell),
     };

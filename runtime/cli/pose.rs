@@ -4,7 +4,7 @@ use super::load::Loaded;
 use super::subject::{NamedSubject, find};
 use crate::harness::{check_inputs, set_input};
 use crate::stature::Transition;
-use crate::{DrawList, EntityState, PlayingClip, Runtime, Value, View};
+use crate::{DrawList, EntityState, PlayingClip, Runtime, TextureId, Value, View};
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use glam::Affine3A;
@@ -14,7 +14,7 @@ use glam::Affine3A;
 pub struct PoseArgs {
     /// Set time, r, bob, yRot, xRot, attackTime, young, riding, query.NAME, variable.NAME or data.NAME (as JSON)
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
-    set: Vec<(String, Value)>,
+    set: Vec<Setting>,
     /// Apply a clip at full weight. Several apply in order
     #[arg(long, value_name = "ID")]
     clip: Vec<String>,
@@ -24,13 +24,19 @@ pub struct PoseArgs {
     /// Give it a stature frame
     #[arg(long, value_name = "ID")]
     frame: Option<String>,
+    /// Wear this texture in place of its own
+    #[arg(long, value_name = "ID")]
+    texture: Option<String>,
     /// No animation
     #[arg(long, conflicts_with = "clip")]
     pub rest: bool,
 }
 
+/// An input's name, and its value.
+pub type Setting = (String, Value);
+
 /// A value that is not JSON is text, so that `data.mood=angry` needs no quotes in a shell.
-fn setting(text: &str) -> Result<(String, Value), String> {
+pub fn setting(text: &str) -> Result<Setting, String> {
     let (name, value) = text.split_once('=').ok_or("write NAME=VALUE, such as r=1")?;
     let value = match serde_json::from_str(value) {
         Ok(value) => value,
@@ -51,16 +57,27 @@ pub struct Staged {
     /// `None` for a block.
     pub state: Option<EntityState>,
     pub at_rest: bool,
+    /// Replaces its own.
+    pub texture: Option<TextureId>,
 }
 
 impl PoseArgs {
+    pub fn setting(set: &[Setting]) -> Self {
+        Self { set: set.into(), ..Self::default() }
+    }
+
     pub fn sets(&self, input: &str) -> bool {
         self.set.iter().any(|(name, _)| name == input)
     }
 
+    pub fn sets_a_texture(&self) -> bool {
+        self.texture.is_some()
+    }
+
     pub fn stage(&self, loaded: &Loaded, subject: NamedSubject) -> Result<Staged> {
         let NamedSubject::Model { kind, .. } = &subject else {
-            return Ok(Staged { subject, state: None, at_rest: true });
+            anyhow::ensure!(self.texture.is_none(), "`{}` is a block, which wears its own textures", subject.id());
+            return Ok(Staged { subject, state: None, at_rest: true, texture: None });
         };
         let content = loaded.runtime.content();
         let mut state = content.spawn(1, kind).with_context(|| format!("`{}` cannot be spawned", subject.id()))?;
@@ -69,13 +86,18 @@ impl PoseArgs {
         }
         check_inputs(&state, content).map_err(|message| anyhow!(message))?;
         for name in &self.clip {
-            state.clips_mut().push(PlayingClip::new(find(loaded, "clip", name, content.clip_ids())?, self.at));
+            state
+                .clips_mut()
+                .push(PlayingClip::new(find(loaded, "clip", name, content.assets.clips.all_ids())?, self.at));
         }
         if let Some(name) = &self.frame {
             let frame = find(loaded, "frame", name, content.stature().frame_ids())?;
             state.stature_mut().set_frame(content.stature(), Some(&frame), Transition::AT_ONCE)?;
         }
-        Ok(Staged { subject, state: Some(state), at_rest: self.rest })
+        let names = || content.textures().iter().map(|(_, texture)| texture.name());
+        let texture = self.texture.as_ref().map(|name| find(loaded, "texture", name, names())).transpose()?;
+        let texture = texture.and_then(|name| content.textures().find(&name));
+        Ok(Staged { subject, state: Some(state), at_rest: self.rest, texture })
     }
 }
 
@@ -91,6 +113,7 @@ impl Staged {
                 runtime.draw(states, &View::all(), &mut list);
             }
         }
+        self.texture.into_iter().for_each(|texture| list.dress(texture, states));
         list
     }
 }

@@ -6,9 +6,9 @@ use super::output::{self, Status};
 use super::pose::{PoseArgs, Staged};
 use super::sheet::Sheet;
 use super::spare::spare_subject;
-use super::subject::{self, NamedSubject, SubjectArgs, models_of};
+use super::subject::{self, NamedSubject, SubjectArgs};
+use super::wardrobe::Wardrobe;
 use crate::block::Bounds;
-use crate::model::Model;
 use crate::render::headless::{Camera, Headless, ViewName, bounds_of};
 use crate::{Content, DrawList, Image};
 use anyhow::{Result, bail, ensure};
@@ -73,6 +73,9 @@ impl Render {
         if subjects.is_empty() {
             return Err(loaded.missing("these packs have nothing to draw".into()));
         }
+        if !self.pose.sets_a_texture() {
+            Wardrobe::of(loaded.runtime.content(), &subjects).notes().into_iter().for_each(output::note);
+        }
         let sheet = self.all.then(|| Sheet::new(subjects.len(), self.size)).transpose()?;
         let size = sheet.as_ref().map_or(self.size.unwrap_or((512, 512)), Sheet::size);
         let moves = subjects.iter().any(|subject| matches!(subject, NamedSubject::Model { .. }));
@@ -105,7 +108,12 @@ impl Render {
                 let picture =
                     Headless::shared()?.picture(list, &camera, sheet.as_ref().map_or(size, Sheet::picture_size))?;
                 match &sheet {
-                    Some(sheet) => sheet.place(&mut pictures[frame], index, &picture, staged.subject.id()),
+                    Some(sheet) => sheet.place(
+                        &mut pictures[frame],
+                        index,
+                        &picture,
+                        staged.subject.name(loaded.runtime.content()),
+                    ),
                     None => pictures.push(picture),
                 }
                 progress.inc(1);
@@ -150,22 +158,7 @@ impl Render {
 
 /// Entities, then the geometries that none of them uses. Blocks, for packs that have nothing else.
 fn everything(content: &Content) -> Vec<NamedSubject> {
-    let models = |subject: &NamedSubject| match subject {
-        NamedSubject::Model { kind, .. } => content.entity_type(kind).map_or(Vec::new(), models_of),
-        NamedSubject::Block { .. } => Vec::new(),
-    };
-    // A script's model is a copy of its geometry, but its parts still say where in the file they came from.
-    let is_copy = |copy: &Model, geometry: &Model| {
-        geometry.def.parts.iter().all(|bone| copy.def.parts.iter().any(|part| part.span == bone.span))
-    };
-    let mut subjects = subject::entities(content);
-    let used: Vec<_> = content.entity_ids().flat_map(|id| models(&NamedSubject::entity(id))).collect();
-    let is_unused = |geometry: &NamedSubject| {
-        models(geometry)
-            .iter()
-            .any(|model| model.quads().next().is_some() && !used.iter().any(|used| is_copy(used, model)))
-    };
-    subjects.extend(subject::geometries(content).into_iter().filter(is_unused));
+    let subjects = [subject::entities(content), subject::unused_geometries(content)].concat();
     let subjects = subject::own_only(content, subjects);
     if subjects.is_empty() { subject::own_only(content, subject::blocks(content, None)) } else { subjects }
 }

@@ -77,13 +77,14 @@ impl Sheet {
     }
 }
 
-/// Names in one pack tend to differ at their ends, so the middle goes.
+/// Names in one pack tend to differ at their ends, so the middle goes. Paths tend to start alike, so their start does.
 fn shortened(text: &str, most: usize) -> String {
     let characters: Vec<_> = text.chars().collect();
     if characters.len() <= most {
         return text.into();
     }
-    let (head, tail) = ((most - 2) / 2, (most - 2).div_ceil(2));
+    let head = if text.contains('/') { 0 } else { (most - 2) / 2 };
+    let tail = most - 2 - head;
     characters[..head].iter().chain(&['.'; 2]).chain(&characters[characters.len() - tail..]).collect()
 }
 

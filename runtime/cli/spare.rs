@@ -2,8 +2,7 @@
 
 use super::load::is_same;
 use super::subject::{NamedSubject, models_of};
-use crate::defs::Appearance;
-use crate::{Content, DrawList, TextureId};
+use crate::{Content, DrawList, EntityType, TextureId};
 use anyhow::{Result, ensure};
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -21,15 +20,12 @@ pub fn spare_subject(content: &Content, subject: &NamedSubject, lists: &[DrawLis
     };
     let (shown, id) = (output.display(), subject.id());
 
-    let mut worn: BTreeSet<TextureId> = match kind.map(|kind| &kind.appearance) {
-        Some(Appearance::Passes(look)) => look.passes.iter().filter_map(|pass| pass.paint.texture).collect(),
-        Some(Appearance::Client(look)) => look.textures.iter().map(|(texture, _)| *texture).collect(),
-        None => BTreeSet::new(),
-    };
+    let mut worn: BTreeSet<TextureId> = kind.into_iter().flat_map(EntityType::textures).collect();
     worn.extend(lists.iter().flat_map(DrawList::batches).flat_map(|batch| batch.instances()).map(|own| own.texture));
     for name in worn.into_iter().map(|texture| content.textures().get(texture).name()) {
-        // The top frame of an animated texture is a copy, named after its file.
-        let paths = [name.path(), name.path().rsplit_once("/first_frame").map_or("", |(whole, _)| whole)];
+        // A frame of an animated texture is a copy, named after its file.
+        let frame = name.path().rsplit_once("/first_frame").or(name.path().rsplit_once('#'));
+        let paths = [name.path(), frame.map_or("", |(whole, _)| whole)];
         let file = paths.iter().find_map(|path| pack(name.namespace())?.files.get(&*format!("textures/{path}.png")));
         let is_worn = file.is_some_and(|file| is_output(&file.pack, &file.path));
         ensure!(!is_worn, "{shown} is the texture of `{id}`; choose another name for the output");

@@ -3,12 +3,14 @@
 use super::load::Loaded;
 use crate::block::Side;
 use crate::defs::Appearance;
+use crate::diagnostic::Span;
 use crate::id::{did_you_mean, meanings};
 use crate::model::Model;
 use crate::{Content, EntityType, Id};
 use anyhow::Result;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use std::sync::Arc;
 
 #[derive(Args)]
 #[command(next_help_heading = "Subject (may be left out when there is only one)")]
@@ -51,6 +53,14 @@ impl NamedSubject {
         }
     }
 
+    /// The id that says most to a person.
+    pub fn name<'a>(&'a self, content: &'a Content) -> &'a Id {
+        match self {
+            Self::Model { kind, .. } => content.name_of(kind),
+            Self::Block { id, .. } => id,
+        }
+    }
+
     pub fn entity(id: &Id) -> Self {
         Self::Model { id: id.clone(), kind: id.clone() }
     }
@@ -71,7 +81,7 @@ impl SubjectArgs {
         Ok(match (&self.entity, &self.geometry, &self.block) {
             (Some(name), ..) => Some(NamedSubject::entity(&find(loaded, "entity", name, content.entity_ids())?)),
             (_, Some(name), _) => {
-                NamedSubject::geometry(content, &find(loaded, "geometry", name, content.geometry_ids())?)
+                NamedSubject::geometry(content, &find(loaded, "geometry", name, content.all_geometry_ids())?)
             }
             (.., Some(name)) => {
                 NamedSubject::block(content, &find(loaded, "block", name, content.blocks().ids())?, self.facing)
@@ -94,7 +104,8 @@ impl SubjectArgs {
             None => Err(loaded.missing("these packs have no entity, geometry or block".into())),
             Some((_, subjects)) if subjects.len() == 1 => Ok(subjects[0].clone()),
             Some((kind, subjects)) => {
-                anyhow::bail!("choose one with `--{kind} ID`: {}", some_of(subjects.iter().map(NamedSubject::id)))
+                let names = subjects.iter().map(|subject| subject.name(content));
+                anyhow::bail!("choose one with `--{kind} ID`: {}", some_of(names))
             }
         }
     }
@@ -115,6 +126,24 @@ pub fn geometries(content: &Content) -> Vec<NamedSubject> {
     ids.sort_by_key(|id| !id.namespace().is_empty());
     ids.retain(|id| seen.insert(content.geometry_kind(id)));
     ids.into_iter().filter_map(|id| NamedSubject::geometry(content, id)).collect()
+}
+
+/// Those that show something and that no entity uses, in the order of their names.
+pub fn unused_geometries(content: &Content) -> Vec<NamedSubject> {
+    // A script's model is a copy of its geometry, but its parts still say where in the file they came from.
+    let place = |span: &Span| (Arc::as_ptr(&span.file), span.bytes().start);
+    let bones = |model: &Model| Vec::from_iter(model.def.parts.iter().filter_map(|part| part.span.as_ref().map(place)));
+    let models = content.entity_ids().filter_map(|id| content.entity_type(id)).flat_map(models_of);
+    let used: foldhash::HashSet<_> = models.flat_map(bones).collect();
+    let is_unused = |subject: &NamedSubject| {
+        let NamedSubject::Model { kind, .. } = subject else { return false };
+        let Some(model) = content.geometry_of(kind).map(|geometry| &*geometry.model) else { return false };
+        let bones = bones(model);
+        model.quads().next().is_some() && (bones.is_empty() || !bones.iter().all(|bone| used.contains(bone)))
+    };
+    let mut unused: Vec<_> = geometries(content).into_iter().filter(is_unused).collect();
+    unused.sort_by_cached_key(|subject| subject.name(content).clone());
+    unused
 }
 
 pub fn blocks(content: &Content, facing: Option<Side>) -> Vec<NamedSubject> {

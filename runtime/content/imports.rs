@@ -24,8 +24,8 @@ pub(super) struct LinkedImports {
 
 #[derive(Default, PartialEq)]
 struct LinkInputs {
-    /// For each pack: its engine version, and the addresses of its files.
-    packs: Vec<(Option<[u32; 3]>, Vec<usize>)>,
+    /// For each pack: its id, its engine version, and the addresses of its files.
+    packs: Vec<(String, Option<[u32; 3]>, Vec<usize>)>,
     /// The revision of each image file, sorted.
     images: Vec<u64>,
 }
@@ -36,7 +36,10 @@ impl LinkedImports {
         let sources: Vec<_> = packs.iter().map(imports_of).collect();
         let address = |file: &&Imported| std::ptr::from_ref(*file).addr();
         let mut inputs = LinkInputs {
-            packs: sources.iter().map(|pack| (pack.engine_version, pack.files.iter().map(address).collect())).collect(),
+            packs: sources
+                .iter()
+                .map(|pack| (pack.namespace.into(), pack.engine_version, pack.files.iter().map(address).collect()))
+                .collect(),
             images: textures.shared().map(|texture| texture.revision()).collect(),
         };
         inputs.images.sort_unstable();
@@ -61,5 +64,5 @@ impl LinkedImports {
 fn imports_of(Files { pack, data, .. }: &Files) -> PackImports<'_> {
     let files =
         data.parsed().filter_map(|parsed| if let Parsed::Imported(file) = parsed { Some(&**file) } else { None });
-    PackImports { engine_version: pack.manifest.engine_version, files: files.collect() }
+    PackImports { namespace: &pack.manifest.id, engine_version: pack.manifest.engine_version, files: files.collect() }
 }

@@ -8,6 +8,7 @@ use super::{Content, LoadOptions, PackInfo, hooks, sounds, spelling, types};
 use crate::block::Blocks;
 use crate::defs::{Assets, Dynamic, LayerShape};
 use crate::diagnostic::Diagnostic;
+use crate::id::Id;
 use crate::stature::Catalog;
 use crate::texture::Textures;
 use std::sync::Arc;
@@ -35,6 +36,14 @@ pub(super) fn content(
         &mut textures,
         out,
     );
+    for block in registered().flat_map(|registrations| &registrations.blocks) {
+        let is_animated = |name: &&Id| textures.find(name).is_some_and(|id| textures.get(id).is_animated());
+        out.extend(block.textures.values().find(is_animated).map(|name| {
+            let message =
+                format!("textures do not play on terrain, so `{}` shows the first frame of `{name}`", block.id);
+            Diagnostic::warning(message).at(&block.span)
+        }));
+    }
     let stature = Catalog::link(
         parsed().filter_map(|parsed| if let Parsed::Stature(file) = parsed { Some(file) } else { None }),
         registered().flat_map(|registrations| &registrations.channels).map(|(id, exponent)| (id, *exponent)),
@@ -89,6 +98,7 @@ pub(super) fn content(
         types,
         entity_count,
         geometries,
+        imports: imports.clone(),
         hooks,
         program_count,
     };

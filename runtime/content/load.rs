@@ -9,11 +9,12 @@ use super::textures::PackTextures;
 use super::version::{Files, Owners, Problem, Version};
 use super::{Content, LoadOptions, link};
 use crate::diagnostic::Diagnostic;
-use crate::id::with_few_suggestions;
+use crate::id::{Id, with_few_suggestions};
 use crate::pack::{Found, Pack, arrange, with_overrides};
 use crate::script::{LuaFiles, Printer, Scripts};
 use crate::texture::Textures;
 use foldhash::{HashMap, HashSet};
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -120,7 +121,6 @@ impl<'a> Transaction<'a> {
             .map(|((found, scanned), pack)| self.files(&found.location, scanned, pack))
             .collect();
         self.read_textures(&order);
-        diagnostics.extend(self.textures.iter().flat_map(|pack| pack.errors()).cloned());
         let mut table = self.previous.map_or_else(Textures::default, |load| load.content.textures().emptied());
         self.textures.iter().flat_map(|pack| pack.textures()).for_each(|texture| _ = table.insert(texture.clone()));
         self.linked = LinkedImports::new(&files, &self.linked, &mut table, self.options);
@@ -138,6 +138,9 @@ impl<'a> Transaction<'a> {
         if self.refuse_badly_linked(&order, &versions, &mut problems) {
             return None;
         }
+        let worn = LazyCell::new(|| content.worn_textures());
+        let is_worn = |name: &Id| content.textures().find(name).is_some_and(|texture| worn.contains(&texture));
+        diagnostics.extend(self.textures.iter().flat_map(|pack| pack.problems(&is_worn)));
         for (version, own) in versions.iter_mut().zip(problems) {
             match self.refused.get(version.files.location.as_str()) {
                 Some(reasons) => diagnostics.extend_from_slice(reasons),

@@ -7,14 +7,14 @@ use crate::defs::client::with_effect;
 use crate::defs::{Appearance, Assets, EntityType, Setting};
 use crate::diagnostic::Diagnostic;
 use crate::effects::Sound;
+use crate::formats::import::Imports;
 use crate::host::EntityState;
-use crate::id::{Id, did_you_mean};
+use crate::id::{Id, IdMap, did_you_mean};
 use crate::limits::Limits;
 use crate::pack::Pack;
 use crate::stature::Catalog;
-use crate::texture::Textures;
-use foldhash::HashMap;
-use std::collections::BTreeMap;
+use crate::texture::{TextureId, Textures};
+use foldhash::{HashMap, HashSet};
 use std::sync::Arc;
 
 /// What the loaded packs define. It never changes: a reload makes a new one.
@@ -30,7 +30,12 @@ pub struct Content {
     /// The same by [`Id::address`], which finds the entities that were spawned from this content without reading text.
     pub(super) kinds_by_address: HashMap<usize, usize>,
     /// From each id of each geometry to the index of its type.
-    pub(super) geometries: BTreeMap<Id, usize>,
+    pub(super) geometries: IdMap<usize>,
+    #[cfg_attr(
+        not(feature = "app"),
+        expect(dead_code, reason = "only the window and the command line describe geometries")
+    )]
+    pub(super) imports: Arc<Imports>,
     pub(crate) hooks: Hooks,
     /// Whether any clip has a cue.
     pub(crate) has_cues: bool,
@@ -46,7 +51,7 @@ pub struct PackInfo {
     pub id: String,
     /// Its version, such as `1.2.0`.
     pub version: String,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the test runner reads a pack's files"))]
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line looks at a pack's files"))]
     pub(crate) pack: Arc<Pack>,
 }
 
@@ -81,7 +86,8 @@ impl Content {
         self.types[..self.entity_count].iter().map(EntityType::id)
     }
 
-    /// The ids of the geometries, sorted. One geometry may have several.
+    /// The ids of the geometries, sorted. One geometry may have several. The path of its file is an id too, which is
+    /// listed only where files share a stem.
     pub fn geometry_ids(&self) -> impl Iterator<Item = &Id> {
         self.geometries.keys()
     }
@@ -144,6 +150,13 @@ impl Content {
             Some(Appearance::Client(look)) => with_effect(event, &look.entity),
             _ => event,
         }
+    }
+
+    /// The textures that a type or a block is known to wear. A script may choose others as it draws.
+    pub(super) fn worn_textures(&self) -> HashSet<TextureId> {
+        let blocks = self.blocks().ids().filter_map(|id| self.blocks().get(id));
+        let on_blocks = blocks.flat_map(|block| block.shape(block.facing()).quads()).map(|quad| quad.texture);
+        self.types.iter().flat_map(EntityType::textures).chain(on_blocks).collect()
     }
 
     pub(crate) fn suggest_entity(&self, id: &str) -> Option<String> {

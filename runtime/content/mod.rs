@@ -10,6 +10,8 @@ mod link;
 mod load;
 mod loaded;
 mod looks;
+#[cfg(feature = "app")]
+mod offers;
 mod options;
 mod sound_events;
 mod sounds;

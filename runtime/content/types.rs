@@ -8,7 +8,7 @@ use super::version::Version;
 use crate::defs::{Appearance, EntityDef, EntityType, RendererDef};
 use crate::diagnostic::Diagnostic;
 use crate::formats::import::{Geometry, Imports};
-use crate::id::{Id, did_you_mean};
+use crate::id::{Id, IdMap, did_you_mean};
 use crate::limits::Limits;
 use crate::model::{CubeDef, GROUND, Model, ModelDef, PartDef, SlotDef};
 use crate::pack::{Pack, STANDARD, stem};
@@ -130,13 +130,9 @@ fn assemble(def: EntityDef, pack: Arc<str>, appearance: Appearance, shadow: Opti
 }
 
 /// Adds a type for each geometry, and gives the index of that type for each of the geometry's ids.
-pub(super) fn add_geometries(
-    types: &mut Vec<EntityType>,
-    imports: &Imports,
-    linker: &mut LookLinker,
-) -> BTreeMap<Id, usize> {
+pub(super) fn add_geometries(types: &mut Vec<EntityType>, imports: &Imports, linker: &mut LookLinker) -> IdMap<usize> {
     let mut by_own_id = BTreeMap::new();
-    let mut index_of = |Geometry { id, model, texture }: &Geometry| {
+    let index_of = |Geometry { id, model, texture, .. }: &Geometry| {
         *by_own_id.entry(id.clone()).or_insert_with(|| {
             let pack = model.def.span.as_ref().map_or_else(|| id.namespace().into(), |span| span.file.pack.clone());
             let guess = texture.clone().filter(|_| model.def.slots[0].texture.is_none());
@@ -146,7 +142,7 @@ pub(super) fn add_geometries(
             types.len() - 1
         })
     };
-    imports.geometries.iter().map(|(id, geometry)| (id.clone(), index_of(geometry))).collect()
+    imports.geometries.map(index_of)
 }
 
 /// What an entity whose type is gone is drawn as.

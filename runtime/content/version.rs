@@ -60,6 +60,7 @@ impl Version {
         for (key, file) in self.files.data.iter() {
             file.diagnostics.iter().for_each(|diagnostic| add(Some(key), diagnostic.clone()));
         }
+        self.files.data.java_models().into_iter().for_each(|warning| add(None, warning));
         // The standard library's own tests vouch for it, and most of it is never required.
         if &*self.files.pack.manifest.id != STANDARD {
             self.files.lua.library_errors(&settings.limits).for_each(|(key, error)| add(Some(key), error));

@@ -6,7 +6,7 @@ use crate::block::{Block, Blocks, RenderMode, Side};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::effects::{ParticleDef, Sounds};
 use crate::host::TypeFacts;
-use crate::id::{Id, did_you_mean};
+use crate::id::{Id, IdMap, did_you_mean};
 use crate::limits::Limits;
 use crate::model::{Mesh, Quad, Sides};
 use crate::stature::Catalog;
@@ -26,7 +26,7 @@ pub(crate) struct Assets {
     pub blocks: Blocks,
     /// The placeholder, then each block in id order.
     pub block_looks: Vec<BlockLook>,
-    pub clips: BTreeMap<Id, Arc<Clip>>,
+    pub clips: IdMap<Arc<Clip>>,
     pub stature: Catalog,
     pub limits: Limits,
     pub types: HashMap<Id, TypeFacts>,
@@ -53,13 +53,7 @@ pub(crate) struct BlockPiece {
 }
 
 impl Assets {
-    pub fn new(
-        textures: Textures,
-        blocks: Blocks,
-        clips: BTreeMap<Id, Arc<Clip>>,
-        stature: Catalog,
-        limits: Limits,
-    ) -> Self {
+    pub fn new(textures: Textures, blocks: Blocks, clips: IdMap<Arc<Clip>>, stature: Catalog, limits: Limits) -> Self {
         let textures = Arc::new(textures);
         blocks
             .ids()

@@ -55,6 +55,8 @@ pub(crate) struct GoalDef {
     /// Without one, it always holds.
     pub when: Option<Callback>,
     pub tick: Option<Callback>,
+    /// For an export to find the nearest goal of another game by.
+    pub properties: crate::value::EntityData,
 }
 
 /// Each list has the definition's own callback first, and then those of the packs that extend it.
@@ -102,9 +104,9 @@ impl Behaviour {
         self.on.absorb(&more.on, pack);
         self.first_state = more.first_state.clone().or(self.first_state.take());
         let mut urgent = Vec::new();
-        for GoalDef { name, when, tick } in &more.goals {
+        for GoalDef { name, when, tick, properties } in &more.goals {
             let [when, tick] = [when, tick].map(|callback| callback.map(|callback| callback.in_pack(pack)));
-            let added = GoalDef { name: name.clone(), when, tick };
+            let added = GoalDef { name: name.clone(), when, tick, properties: properties.clone() };
             match self.goals.iter_mut().find(|goal| goal.name == *name) {
                 Some(goal) => *goal = added,
                 None => urgent.push(added),

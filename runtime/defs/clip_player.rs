@@ -48,6 +48,8 @@ impl ClipPlayer {
             if !bound.fits() && !clip.bones.is_empty() {
                 let message = format!("`{}` has none of the bones that the clip `{id}` moves", model.def.name);
                 self.warnings.push(Diagnostic::warning(message).at(&clip.span));
+            } else {
+                self.warnings.extend(clip.misspelt_bones(&[model]));
             }
             self.bound.push((model.clone(), bound));
             self.bound.len() - 1
@@ -63,6 +65,11 @@ impl ClipPlayer {
         self.warnings
             .extend((is_new && handle.is_none()).then(|| assets.no_such_clip(id).into_warning().at(&model.def.span)));
         handle
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn code(&self, handle: usize) -> &crate::anim::ClipCode {
+        &self.bound[handle].1.code
     }
 
     /// Each part and field that the clip may change.

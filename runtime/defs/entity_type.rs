@@ -147,4 +147,12 @@ impl EntityType {
             Appearance::Client(look) => look.model(),
         }
     }
+
+    /// The textures that it is known to wear, its base model's first. A script may choose others as it draws.
+    pub(crate) fn textures(&self) -> Vec<crate::texture::TextureId> {
+        match &self.appearance {
+            Appearance::Passes(look) => look.passes.iter().filter_map(|pass| pass.paint.texture).collect(),
+            Appearance::Client(look) => look.textures.iter().map(|(texture, _)| *texture).collect(),
+        }
+    }
 }

@@ -3,6 +3,7 @@
 mod client;
 mod cost;
 mod dispatcher;
+mod dressing;
 mod frame;
 mod inspect;
 mod list;

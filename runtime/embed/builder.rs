@@ -100,6 +100,12 @@ impl RuntimeBuilder {
         self
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn for_export(mut self) -> Self {
+        self.settings.names_locals = true;
+        self
+    }
+
     /// Poses large crowds on this many threads, from 1 to 64, each with its own copy of every pack's VM. The poses are
     /// the same.
     pub fn threads(mut self, threads: usize) -> Self {

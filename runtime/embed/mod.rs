@@ -6,6 +6,8 @@ mod builder;
 mod check;
 #[cfg(feature = "cli")]
 mod editing;
+#[cfg(feature = "cli")]
+mod formulas;
 mod interpreted;
 mod reloader;
 mod runtime;

@@ -147,6 +147,7 @@ impl Runtime {
     /// drawn as a placeholder.
     pub fn draw(&mut self, entities: &[EntityState], view: &View, list: &mut DrawList) {
         self.dispatcher.draw(&self.load, entities, view, list);
+        list.turn_flipbooks(entities);
         self.collect_problems();
     }
 

@@ -30,7 +30,7 @@ pub(crate) enum Node {
     Result(NodeId, usize),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Graph {
     nodes: Vec<Node>,
     known: HashMap<Node, NodeId>,
@@ -133,3 +133,13 @@ impl Graph {
         (0..results).map(|index| self.add(Node::Result(call, index))).collect()
     }
 }
+
+/// What a script called a node.
+#[derive(Clone)]
+pub struct Label {
+    pub name: String,
+    /// How many calls down from its callback. A helper's names say less, since each call has the same.
+    pub depth: usize,
+}
+
+pub type Labels = foldhash::HashMap<NodeId, Label>;

@@ -11,7 +11,9 @@ mod sine;
 mod tape;
 
 pub(crate) use evaluate::{Evaluator, Ports, narrow};
-pub(crate) use graph::{Graph, NodeId};
+#[cfg(feature = "cli")]
+pub(crate) use graph::Node;
+pub(crate) use graph::{Graph, Label, Labels, NodeId};
 pub(crate) use op::{Binary, Unary};
 pub(crate) use sine::sine_of_degrees;
 pub(crate) use tape::{Precision, Tape};

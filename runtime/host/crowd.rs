@@ -14,6 +14,8 @@ pub(crate) struct Crowd<'a> {
 }
 
 impl<'a> Crowd<'a> {
+    pub const NONE: Self = Self { entities: &[], picks: &[], may_have_extras: false };
+
     pub fn of_one(entity: &'a EntityState) -> Self {
         Self { entities: std::slice::from_ref(entity), picks: &[0], may_have_extras: entity.has_extras() }
     }

@@ -96,6 +96,19 @@ pub(crate) struct FaceUv {
     pub slot: usize,
 }
 
+impl FaceUv {
+    /// The texels at the corners that the box unwrap puts top-left, top-right, bottom-right and bottom-left.
+    pub fn corners(self, face: Face) -> [Vec2; 4] {
+        let Self { from, to, quarter_turns, .. } = self;
+        let mut uvs = [from, Vec2::new(to.x, from.y), to, Vec2::new(from.x, to.y)];
+        // The bottom is the one face whose picture is laid out as seen from inside.
+        let seen_from_inside = face == Face::Bottom;
+        let turns = usize::from(quarter_turns % 4);
+        uvs.rotate_right(if seen_from_inside { (4 - turns) % 4 } else { turns });
+        uvs
+    }
+}
+
 /// One face of a cube, counter-clockwise seen from outside.
 pub(super) struct CubeQuad {
     pub corners: [Vec3; 4],
@@ -162,7 +175,7 @@ impl CubeDef {
     }
 
     pub(super) fn quad(&self, face: Face) -> Option<CubeQuad> {
-        let FaceUv { from, to, quarter_turns, slot } = self.face_uv(face)?;
+        let uv = self.face_uv(face)?;
         let (low, high) = (self.corner - self.grow, self.corner + self.size + self.grow);
         let mut corners = face.corners().map(|bits| {
             Vec3::select(
@@ -175,15 +188,11 @@ impl CubeDef {
             let (turn, pivot) = (rotation_matrix(self.rotation), self.pivot_or_centre());
             corners = corners.map(|corner| pivot + turn * (corner - pivot));
         }
-        let mut uvs = [from, Vec2::new(to.x, from.y), to, Vec2::new(from.x, to.y)];
-        // The bottom is the one face whose picture is laid out as seen from inside.
-        let seen_from_inside = face == Face::Bottom;
-        let turns = usize::from(quarter_turns % 4);
-        uvs.rotate_right(if seen_from_inside { (4 - turns) % 4 } else { turns });
-        if seen_from_inside == self.mirror {
+        let mut uvs = uv.corners(face);
+        if (face == Face::Bottom) == self.mirror {
             corners.reverse();
             uvs.reverse();
         }
-        Some(CubeQuad { corners, uvs, slot })
+        Some(CubeQuad { corners, uvs, slot: uv.slot })
     }
 }

@@ -192,6 +192,10 @@ impl Lowering<'_> {
                 self.compiler.resources.push((name.clone(), self.span.cloned()));
                 return self.compiler.symbols.text(name);
             }
+            Node::Length(array) => {
+                let length = self.array(array, depth).1;
+                return self.constant(length as f32);
+            }
             Node::Not(inner) => Op::Equal(out, self.value(inner, depth), ZERO),
             Node::Negate(inner) => Op::Subtract(out, ZERO, self.value(inner, depth)),
             Node::Element(array, index) => {

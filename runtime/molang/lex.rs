@@ -8,16 +8,16 @@ pub(super) enum Token<'a> {
     Number(f32),
     /// Without its quotes.
     Text(&'a str),
-    /// With its dots, as written.
+    /// With its dots, as written. A member that follows a call starts with one.
     Name(&'a str),
     Symbol(&'static str),
     End,
 }
 
 /// Longest first, so that `==` is not read as two `=`.
-const SYMBOLS: [&str; 26] = [
+const SYMBOLS: [&str; 28] = [
     "&&", "||", "==", "!=", "<=", ">=", "??", "->", "+", "-", "*", "/", "<", ">", "!", "?", ":", "=", ";", ",", "(",
-    ")", "{", "}", "[", "]",
+    ")", "{", "}", "[", "]", "%", "^",
 ];
 
 /// The first token at or after the byte `from`.
@@ -36,7 +36,7 @@ pub(super) fn token_at(source: &str, from: usize) -> Result<(Token<'_>, Range<us
                 Err(_) => Err(Slip::new("this is not a number", start..start + length)),
             }
         }
-        [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
+        [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] | [b'.', b'a'..=b'z' | b'A'..=b'Z', ..] => {
             let length = rest.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"_.".contains(byte)).count();
             found(Token::Name(&rest[..length]), length)
         }
@@ -61,7 +61,7 @@ fn number_length(text: &str) -> usize {
     }
 }
 
-fn stray(character: char, at: usize) -> Slip {
+pub(super) fn stray(character: char, at: usize) -> Slip {
     let help = match character {
         '%' => Some("use `math.mod(a, b)`"),
         '^' => Some("use `math.pow(a, b)`"),

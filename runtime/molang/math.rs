@@ -48,6 +48,9 @@ macro_rules! functions {
             InRange,
             Near,
             Same,
+            // GeckoLib's `/` and `%`, which give their left side when the right is 0.
+            QuotientOrSelf,
+            RemainderOrSelf,
         }
 
         const FUNCTIONS: &[(&str, Function, usize)] = &[$(($name, Function::$variant, $count)),*];
@@ -104,7 +107,9 @@ impl Function {
             Self::Max => a.max(b),
             Self::Min => a.min(b),
             Self::MinAngle => min_angle(a),
-            Self::Mod => a % b,
+            Self::QuotientOrSelf | Self::RemainderOrSelf if b == 0.0 => a,
+            Self::QuotientOrSelf => a / b,
+            Self::Mod | Self::RemainderOrSelf => a % b,
             Self::Pi => std::f32::consts::PI,
             Self::Pow => a.powf(b),
             Self::Round => a.round(),

@@ -1,12 +1,11 @@
 //! What a name means to the parser: a keyword, a variable, a query, a function or a resource.
 
-use super::Slip;
-use super::inputs;
 use super::lex::Token;
 use super::machine::MAX_ITERATIONS;
 use super::math::Function;
 use super::parse::Parser;
 use super::tree::{Binary, Node};
+use super::{Ease, Slip, geckolib, inputs};
 use crate::id::did_you_mean;
 use std::ops::Range;
 
@@ -92,9 +91,13 @@ impl Parser<'_> {
                 Node::Loop(Box::new([count, self.loop_body()?]))
             }
             "for_each" => self.for_each(at)?,
+            _ if let Some(value) = self.constants.get(name) => Node::Number(*value),
             _ => {
                 let function = Function::named(name).map(|_| format!("did you mean `math.{name}`?"));
-                let help = function.or_else(|| did_you_mean(name, KEYWORDS));
+                // Some versions of GeckoLib's exporter write a key's easing where its numbers go.
+                let easing = Ease::named(name).filter(|_| self.dialect.geckolib);
+                let easing = easing.map(|_| "put a number here, and the easing's name under `easing`".into());
+                let help = easing.or(function).or_else(|| did_you_mean(name, KEYWORDS));
                 let help = help.unwrap_or_else(|| format!("write `variable.{name}` or `query.{name}`"));
                 return Err(Slip::new(format!("unknown name `{name}`"), at).help(Some(help)));
             }
@@ -138,15 +141,22 @@ impl Parser<'_> {
     }
 
     fn math(&mut self, name: &str, at: Range<usize>) -> Result<Node, Slip> {
+        if let Some(function) = geckolib::function(name).filter(|_| self.dialect.geckolib) {
+            return Ok(function(self.counted_arguments(name, 1, at)?.remove(0)));
+        }
         let Some((function, wanted)) = Function::named(&name["math.".len()..]) else {
             return Err(Slip::new(format!("unknown function `{name}`"), at).help(Function::suggest(name)));
         };
+        Ok(Node::call(function, self.counted_arguments(name, wanted, at)?))
+    }
+
+    fn counted_arguments(&mut self, name: &str, wanted: usize, at: Range<usize>) -> Result<Vec<Node>, Slip> {
         let arguments = self.arguments()?;
         if arguments.len() != wanted {
             let plural = if wanted == 1 { "" } else { "s" };
             return Err(Slip::new(format!("`{name}` takes {wanted} argument{plural}, not {}", arguments.len()), at));
         }
-        Ok(Node::call(function, arguments))
+        Ok(arguments)
     }
 
     fn query(&mut self, name: String, at: Range<usize>) -> Result<Node, Slip> {
@@ -155,8 +165,16 @@ impl Parser<'_> {
             self.doubts.push(doubt.help(Some(format!("did you mean `{meant}`?"))));
         }
         let arguments = self.arguments()?;
+        if let Token::Name(member) = self.token
+            && member.starts_with('.')
+            && member.len() <= MAX_NAME_BYTES
+        {
+            self.next()?;
+            return Ok(Node::Name((with_arguments(name, &arguments) + &member.to_ascii_lowercase()).into()));
+        }
         let pure = match name.as_str() {
-            "query.count" => return Ok(Node::Number(arguments.len() as f32)),
+            _ if let Some(own) = geckolib::query(&name).filter(|_| self.dialect.geckolib) => return Ok(own),
+            "query.count" => return Ok(count(arguments)),
             "query.in_range" => Function::InRange,
             "query.approx_eq" => Function::Near,
             "query.any" | "query.all" => Function::Same,
@@ -178,6 +196,15 @@ impl Parser<'_> {
             arguments.map(|other| Node::call(test, vec![first.take().unwrap_or(Node::Name(held.clone())), other]));
         tests.reduce(|all, next| Node::binary(all, joined_by, next)).unwrap_or(Node::Absent)
     }
+}
+
+/// An array counts as its elements.
+fn count(arguments: Vec<Node>) -> Node {
+    let size = |argument| match argument {
+        Node::Resource(name) if name.starts_with("array.") => Node::Length(name),
+        _ => Node::Number(1.0),
+    };
+    arguments.into_iter().map(size).fold(Node::Number(0.0), |sum, next| Node::binary(sum, Binary::Add, next))
 }
 
 /// `query.property('a')` for constant arguments, so that a host can answer each one by itself.

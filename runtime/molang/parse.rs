@@ -1,16 +1,19 @@
 //! Molang's grammar: statements and operators. What a name means is in [`super::names`].
 
-use super::Slip;
-use super::lex::{Token, token_at};
+use super::lex::{Token, stray, token_at};
 use super::math::Function;
 use super::tree::{Binary, Expression, Node};
+use super::{Slip, geckolib};
 use std::ops::Range;
 
 /// The parser and the compiler recurse, and must fit in a small thread's stack.
 const MAX_DEPTH: usize = 256;
 const COALESCE: u8 = 1;
 const CHOOSE: u8 = 2;
-const UNARY: u8 = 9;
+const UNARY: u8 = 11;
+
+/// By lower-case name.
+pub(crate) type Constants = std::collections::BTreeMap<String, f32>;
 
 /// The rules that changed between versions of the game.
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,6 +24,8 @@ pub(crate) struct Dialect {
     pub lower_case_strings: bool,
     /// Refuses stray tokens whatever the version.
     pub strict: bool,
+    /// GeckoLib evaluates Molang with a parser of its own, whose rules are in [`super::geckolib`].
+    pub geckolib: bool,
 }
 
 impl Dialect {
@@ -36,10 +41,21 @@ impl Dialect {
 impl Expression {
     /// `doubts` gets what parses but will not do what its author meant.
     pub fn parse(source: &str, dialect: Dialect, doubts: &mut Vec<Slip>) -> Result<Self, Slip> {
+        Self::parse_with(source, dialect, &Constants::new(), doubts)
+    }
+
+    /// The same, where some bare words stand for numbers.
+    pub fn parse_with(
+        source: &str,
+        dialect: Dialect,
+        constants: &Constants,
+        doubts: &mut Vec<Slip>,
+    ) -> Result<Self, Slip> {
         let (token, at) = token_at(source, 0)?;
         let mut parser =
-            Parser { source, token, at, dialect, depth: 0, deepest: 0, loops: 0, temps: Vec::new(), doubts };
+            Parser { source, token, at, dialect, constants, depth: 0, deepest: 0, loops: 0, temps: Vec::new(), doubts };
         let root = parser.statements()?;
+        let root = if dialect.geckolib { geckolib::with_last_value(root) } else { root };
         if parser.token != Token::End {
             let stray = parser.unexpected("an operator or `;`");
             if !dialect.is_lax() {
@@ -58,7 +74,8 @@ pub(super) struct Parser<'a> {
     pub token: Token<'a>,
     /// Where `token` is.
     pub at: Range<usize>,
-    dialect: Dialect,
+    pub dialect: Dialect,
+    pub constants: &'a Constants,
     /// How many expressions are open, and how far down the tree of the innermost one reaches.
     depth: usize,
     deepest: usize,
@@ -127,6 +144,17 @@ impl Parser<'_> {
         let mut left = self.operand()?;
         while let Token::Symbol(symbol) = self.token {
             left = match (symbol, self.binary(symbol)) {
+                ("%" | "^", _) if !self.dialect.geckolib => {
+                    return Err(stray(symbol.as_bytes()[0].into(), self.at.start));
+                }
+                _ if let Some((function, level)) = geckolib::operator(symbol).filter(|_| self.dialect.geckolib) => {
+                    if level <= floor {
+                        break;
+                    }
+                    self.next()?;
+                    self.deepen()?;
+                    geckolib::operate(left, function, self.tighter_than(level)?)
+                }
                 (_, Some((operator, level))) if level > floor => self.operate(left, operator, level)?,
                 ("?", _) if CHOOSE > floor => self.choose(left)?,
                 ("??", _) if COALESCE > floor => {
@@ -143,7 +171,7 @@ impl Parser<'_> {
 
     fn binary(&self, symbol: &str) -> Option<(Binary, u8)> {
         let old = self.dialect.before([1, 18, 20]);
-        Some(match symbol {
+        let (operator, level) = match symbol {
             "||" => (Binary::Or, if old { 4 } else { 3 }),
             "&&" => (Binary::And, if old { 3 } else { 4 }),
             "==" => (Binary::Equal, if old { 6 } else { 5 }),
@@ -157,7 +185,8 @@ impl Parser<'_> {
             "*" => (Binary::Multiply, 8),
             "/" => (Binary::Divide, 8),
             _ => return None,
-        })
+        };
+        Some((operator, if self.dialect.geckolib && level < 7 { geckolib::TEST_LEVEL } else { level }))
     }
 
     fn operate(&mut self, left: Node, operator: Binary, level: u8) -> Result<Node, Slip> {

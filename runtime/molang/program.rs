@@ -70,6 +70,12 @@ impl Code {
         self.traits & Self::RANDOM != 0
     }
 
+    /// Whether its clip's clock is all that it reads.
+    #[cfg(feature = "cli")]
+    pub fn follows_clip_time(self) -> bool {
+        self.traits & !(1 << AnimInput::AnimTime as u16 | 1 << AnimInput::KeyFrameLerpTime as u16) == 0
+    }
+
     /// Whether it gives the same value for every entity, always.
     pub fn is_constant(self) -> bool {
         self.traits == 0

@@ -103,6 +103,8 @@ pub(super) enum Node {
     /// A geometry, material, texture or array.
     Resource(Box<str>),
     Element(Box<str>, Box<Node>),
+    /// How many elements an array has.
+    Length(Box<str>),
     Not(Box<Node>),
     Negate(Box<Node>),
     /// Operators applied from left to right. A list, so that a long sum is not a deep tree.
@@ -207,7 +209,7 @@ impl Node {
         match self {
             Self::Assign(..) | Self::ForEach { .. } => true,
             Self::Number(_) | Self::Text(_) | Self::Absent | Self::Name(_) | Self::Resource(_) => false,
-            Self::Break | Self::Continue => false,
+            Self::Break | Self::Continue | Self::Length(_) => false,
             Self::Element(_, inner) | Self::Not(inner) | Self::Negate(inner) => inner.assigns(),
             Self::Script(inner) | Self::Return(inner) => inner.assigns(),
             Self::Chain(first, rest) => first.assigns() || rest.iter().any(|(_, node)| node.assigns()),

@@ -2,8 +2,9 @@
 
 use super::SNAPSHOTS;
 use super::file::Contents;
-use super::layout::{self, Child, WRAPPER_DEPTH, is_junk};
+use super::layout::{self, Child, is_junk};
 use super::listing::Listing;
+use super::places::{Place, Places, SEARCH_DEPTH};
 use crate::diagnostic::Diagnostic;
 use crate::limits::{Limits, show_bytes};
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,8 +14,8 @@ use std::path::Path;
 use std::sync::Arc;
 use zip::ZipArchive;
 
-/// Each pack in a list, after the prefix of its paths.
-pub(super) type Listings = Vec<(String, Arc<Listing>)>;
+/// Each pack in a list, after its place there.
+pub(super) type Listings = Vec<(Arc<Place>, Arc<Listing>)>;
 
 /// Sorts `paths` into packs. `read` gets the index and key of each file that a loader can use.
 pub(super) fn split(paths: &[impl AsRef<str>], mut read: impl FnMut(usize, &str) -> Contents) -> Listings {
@@ -27,16 +28,15 @@ pub(super) fn split(paths: &[impl AsRef<str>], mut read: impl FnMut(usize, &str)
         }
     }
     inside.sort();
-    let folders = folders_of(inside.iter().map(|(path, _)| path.as_str()));
-    let list = |prefix: &str| folders.get(prefix).into_iter().flatten().cloned().collect();
-    let mut packs = Listings::new();
-    for prefix in layout::pack_prefixes(&list, "") {
-        let mut listing = Listing::default();
-        let first = inside.partition_point(|(path, _)| *path < prefix);
-        for (name, index) in inside[first..].iter().map_while(|(path, i)| Some((path.strip_prefix(&prefix)?, *i))) {
+    let places = places_among(inside.iter().map(|(path, _)| path.as_str()));
+    let (mut packs, warning) = (Listings::new(), places.warning());
+    for place in places.all {
+        let (mut listing, prefix) = (Listing::default(), &place.prefix);
+        let first = inside.partition_point(|(path, _)| path < prefix);
+        for (name, index) in inside[first..].iter().map_while(|(path, i)| Some((path.strip_prefix(prefix)?, *i))) {
             // The test runner reads a folder's snapshots from disk, so that updating them is no change to the pack.
             let snapshot = || (name.starts_with(SNAPSHOTS) && name.ends_with(".png")).then(|| name.into());
-            match layout::key_of(name).or_else(snapshot) {
+            match place.layout.key_of(name).or_else(snapshot) {
                 Some(key) => {
                     let contents = read(index, &key);
                     listing.add(name.into(), key, contents);
@@ -44,40 +44,51 @@ pub(super) fn split(paths: &[impl AsRef<str>], mut read: impl FnMut(usize, &str)
                 None => listing.pass_over(name),
             }
         }
-        packs.push((prefix, Arc::new(listing)));
+        packs.push((Arc::new(place), Arc::new(listing)));
     }
     if let Some((_, listing)) = packs.first_mut() {
         let problems = Diagnostic::first_few(10, outside.iter(), |path| {
             Diagnostic::error(format!("the entry `{path}` leads outside the pack, so it is not read"))
         });
-        Arc::make_mut(listing).problems.extend(problems.into_iter().map(|problem| (String::new(), problem)));
+        Arc::make_mut(listing)
+            .problems
+            .extend(problems.into_iter().chain(warning).map(|problem| (String::new(), problem)));
     }
     packs
 }
 
 /// The path with `/` and no empty steps, or `None` when it is absolute or climbs.
-fn tidy(path: &str) -> Option<String> {
+pub(super) fn tidy(path: &str) -> Option<String> {
     let steps: Vec<_> = path.split(['/', '\\']).filter(|step| !matches!(*step, "" | ".")).collect();
     let absolute = path.starts_with(['/', '\\']) || steps.first().is_some_and(|first| first.ends_with(':'));
     (!absolute && !steps.contains(&"..")).then(|| steps.join("/"))
 }
 
-/// The children of each folder that is shallow enough to tell where the packs are.
-fn folders_of<'a>(paths: impl Iterator<Item = &'a str>) -> BTreeMap<&'a str, BTreeSet<Child>> {
+/// Where the packs are among these paths.
+pub(super) fn places_among<'a>(paths: impl Iterator<Item = &'a str>) -> Places {
     let mut folders = BTreeMap::<_, BTreeSet<_>>::new();
     for path in paths {
         let mut start = 0;
-        for step in path.split_inclusive('/').take(WRAPPER_DEPTH + 2) {
+        for step in path.split_inclusive('/').take(2 * SEARCH_DEPTH + 1) {
             let child = Child { name: step.trim_end_matches('/').into(), is_folder: step.ends_with('/') };
             folders.entry(&path[..start]).or_default().insert(child);
             start += step.len();
         }
     }
-    folders
+    Places::find(&|prefix| folders.get(prefix).into_iter().flatten().cloned().collect(), false)
 }
 
-/// Reads a zip archive. Its limits are checked against what it declares before anything is inflated.
-pub(super) fn read_zip(path: &Path, limits: &Limits) -> Result<Listings, Diagnostic> {
+/// An archive whose entries are known to be within the limits.
+pub(super) struct Zip {
+    archive: ZipArchive<BufReader<File>>,
+    /// Of its files.
+    pub names: Vec<String>,
+    /// For each name: its index in the archive, its size, and whether it is a link.
+    entries: Vec<(usize, u64, bool)>,
+}
+
+/// Opens a zip archive. Its limits are checked against what it declares before anything is inflated.
+pub(super) fn open_zip(path: &Path, limits: &Limits) -> Result<Zip, Diagnostic> {
     let damaged = |error: &dyn std::fmt::Display| {
         Diagnostic::error(format!("cannot read the archive {}: {error}", path.display()))
             .with_help("it must be a whole zip archive; if it was being copied, it loads when the copy ends")
@@ -89,7 +100,7 @@ pub(super) fn read_zip(path: &Path, limits: &Limits) -> Result<Listings, Diagnos
     };
     let mut file = File::open(path).map_err(|error| damaged(&error))?;
     check_count(declared_entries(&mut file).map_err(|error| damaged(&error))?)?;
-    let mut zip = ZipArchive::new(BufReader::new(file)).map_err(|error| damaged(&error))?;
+    let zip = ZipArchive::new(BufReader::new(file)).map_err(|error| damaged(&error))?;
     check_count(zip.len() as u64)?;
 
     let (mut names, mut entries, mut inflated) = (Vec::new(), Vec::new(), 0u64);
@@ -112,6 +123,11 @@ pub(super) fn read_zip(path: &Path, limits: &Limits) -> Result<Listings, Diagnos
             "this archive inflates to {size}, over the limit of {most} for one archive"
         )));
     }
+    Ok(Zip { archive: zip, names, entries })
+}
+
+pub(super) fn read_zip(path: &Path, limits: &Limits) -> Result<Listings, Diagnostic> {
+    let Zip { archive: mut zip, names, entries } = open_zip(path, limits)?;
     Ok(split(&names, |at, key| match (entries[at], layout::size_limit(key, limits)) {
         ((_, _, true), _) => Contents::unreadable("it is a symbolic link, which an archive may not hold"),
         ((_, size, _), limit) if size > limit => Contents::too_large(size, limit),

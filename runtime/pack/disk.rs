@@ -1,8 +1,9 @@
 //! Reading folders, with a cache so that a rescan reads only what has changed.
 
 use super::file::Contents;
-use super::layout::{self, Child, is_junk};
+use super::layout::{self, Child, Layout, is_junk};
 use super::listing::Listing;
+use super::places::Places;
 use crate::diagnostic::Diagnostic;
 use crate::limits::{Limits, show_bytes};
 use foldhash::HashMap;
@@ -108,15 +109,26 @@ pub(super) fn children(folder: &Path) -> Vec<Child> {
     children
 }
 
+/// Where the packs are in a folder.
+pub(super) fn places_in(folder: &Path) -> Places {
+    Places::find(&|prefix| children(&folder.join(prefix)), true)
+}
+
 /// Reads the pack in `root`, which is a canonical path.
-pub(super) fn read_pack(root: &Path, cache: &mut Cache<Contents>, limits: &Limits) -> Result<Listing, Diagnostic> {
-    let mut walk = Walk { root, cache, limits, held: 0, listing: Listing::default() };
+pub(super) fn read_pack(
+    root: &Path,
+    layout: Layout,
+    cache: &mut Cache<Contents>,
+    limits: &Limits,
+) -> Result<Listing, Diagnostic> {
+    let mut walk = Walk { root, layout, cache, limits, held: 0, listing: Listing::default() };
     walk.folder(root, "", false)?;
     Ok(walk.listing)
 }
 
 struct Walk<'a> {
     root: &'a Path,
+    layout: Layout,
     cache: &'a mut Cache<Contents>,
     limits: &'a Limits,
     /// Bytes read so far.
@@ -137,8 +149,7 @@ impl Walk<'_> {
         for entry in entries.flatten() {
             let name = entry.file_name();
             let name = name.to_string_lossy();
-            let in_layout = !prefix.is_empty() || layout::is_manifest(&name) || layout::is_content_folder(&name);
-            if in_layout && !is_junk(&name) {
+            if (!prefix.is_empty() || self.layout.may_read(&name)) && !is_junk(&name) {
                 self.entry(&entry, format!("{prefix}{name}"), behind_link)?;
             }
         }
@@ -150,7 +161,7 @@ impl Walk<'_> {
         let Ok(kind) = entry.file_type() else { return Ok(()) };
         let mut path = entry.path();
         let is_folder = kind.is_dir() || kind.is_symlink() && path.is_dir();
-        let key = if is_folder { None } else { layout::key_of(&name) };
+        let key = if is_folder { None } else { self.layout.key_of(&name) };
         if !is_folder && key.is_none() {
             self.listing.pass_over(&name);
             return Ok(());

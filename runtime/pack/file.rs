@@ -34,6 +34,10 @@ impl Contents {
         Self { hash: hash((size, &message)), size, bytes: Err(message.into()) }
     }
 
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.hash == other.hash
+    }
+
     /// The memory that it holds.
     pub fn held(&self) -> Option<u64> {
         self.bytes.as_ref().ok().map(|_| self.size)

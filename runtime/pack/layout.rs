@@ -1,17 +1,18 @@
-//! What a pack looks like: which files count, under which key, and which folders are packs.
+//! What a pack looks like: which files count, and under which key.
 
 use crate::limits::Limits;
 
 pub(super) const MANIFESTS: [&str; 3] = ["pack.json", "manifest.json", "pack.mcmeta"];
 
 /// Each content folder, and the extensions that are read from it.
-const CONTENT: [(&str, &[&str]); 14] = [
+const CONTENT: [(&str, &[&str]); 15] = [
     ("scripts", &["lua"]),
     ("lib", &["lua"]),
     ("tests", &["lua"]),
-    ("textures", &["png", "tga"]),
+    ("textures", &["png", "tga", "mcmeta"]),
     ("models", &["json", "bbmodel"]),
     ("geo", &["json", "bbmodel"]),
+    ("geckolib", &["json"]),
     ("animations", &["json"]),
     ("animation_controllers", &["json"]),
     ("render_controllers", &["json"]),
@@ -22,8 +23,60 @@ const CONTENT: [(&str, &[&str]); 14] = [
     ("sounds", &["ogg", "wav", "json"]),
 ];
 
-/// How many folders may lie between a source and a pack in it.
-pub(super) const WRAPPER_DEPTH: usize = 3;
+/// How the files of a pack lie in its folder.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Layout {
+    /// In the content folders.
+    Pack,
+    /// The same, in a Java mod's `assets/<mod>`. One mod may have several such folders.
+    Mod,
+    /// Models and their images anywhere, among the scripts and data of some other game.
+    Projects,
+}
+
+impl Layout {
+    /// The key that loaders know a file by, or `None` when none of them reads it.
+    pub fn key_of(self, path: &str) -> Option<String> {
+        if self != Self::Projects {
+            return key_of(path);
+        }
+        let lower = path.to_ascii_lowercase();
+        let folder = match &*extension(path) {
+            _ if lower.rsplit('/').skip(1).any(is_build_output) => return None,
+            _ if is_model(path) => "models/",
+            _ if lower.ends_with(".animation.json") => "animations/",
+            "png" | "mcmeta" => "textures/",
+            _ => return None,
+        };
+        content_key(&format!("{}{path}", if lower.starts_with(folder) { "" } else { folder }))
+    }
+
+    /// Whether the file or folder of this name, at the top of a pack, may hold anything to read.
+    pub fn may_read(self, name: &str) -> bool {
+        if self == Self::Projects { !is_build_output(name) } else { is_manifest(name) || is_content_folder(name) }
+    }
+}
+
+/// Where build tools and test runs keep copies of a repository's own files.
+pub(super) fn is_build_output(folder: &str) -> bool {
+    matches!(folder, "build" | "bin" | "out" | "target" | "run" | "runs")
+}
+
+/// Whether its name alone says that a file is a model.
+pub(super) fn is_model(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    name.ends_with(".bbmodel") || name.ends_with(".geo.json")
+}
+
+/// Whether a folder of packs loads the file of this name as a single file.
+pub(super) fn is_single_file(name: &str) -> bool {
+    is_model(name) || extension(name) == "lua"
+}
+
+/// False for a manifest, and for what a mod keeps under `data/`: its recipes, loot tables and tags.
+pub(crate) fn is_content(key: &str) -> bool {
+    key.contains('/') && (!key.starts_with("data/") || key.split('/').nth(2) == Some("stature"))
+}
 
 /// True for what editors, archivers and operating systems leave beside real files.
 pub(crate) fn is_junk(name: &str) -> bool {
@@ -50,7 +103,7 @@ pub(super) fn has_content_extension(name: &str) -> bool {
 }
 
 pub(super) fn is_archive(name: &str) -> bool {
-    matches!(&*extension(name), "zip" | "mcpack" | "mcaddon")
+    matches!(&*extension(name), "zip" | "mcpack" | "mcaddon" | "jar")
 }
 
 pub(crate) fn is_test(name: &str) -> bool {
@@ -105,13 +158,14 @@ fn content_key(path: &str) -> Option<String> {
             _ if depth == folders => &[],
             (_, 0) => std::slice::from_ref(folder),
             ("models" | "textures", 1) => &["entity", "block"],
+            ("geckolib", 1) => &["models", "animations"],
             ("data", 2 | 3) => &["stature", "rigs", "frames"],
             _ => &[],
         };
         key += fixed.iter().find(|known| known.eq_ignore_ascii_case(part)).unwrap_or(&part);
         key.push(if depth == folders { '.' } else { '/' });
     }
-    Some(key + extension)
+    Some(with_image_extension_lowered(key + extension))
 }
 
 /// The key of a file that is given by itself.
@@ -120,11 +174,17 @@ pub(super) fn single_file_key(name: &str) -> Option<String> {
     let folder = match &*extension {
         "lua" => "scripts",
         "json" | "bbmodel" => "models/entity",
-        "png" => "textures/entity",
+        "png" | "mcmeta" => "textures/entity",
         _ => return None,
     };
     let (name, _) = name.rsplit_once('.').filter(|(name, _)| !name.is_empty())?;
-    Some(format!("{folder}/{name}.{extension}"))
+    Some(with_image_extension_lowered(format!("{folder}/{name}.{extension}")))
+}
+
+/// The key of `a.PNG.mcmeta` must follow from that of its image, `a.png`.
+fn with_image_extension_lowered(key: String) -> String {
+    let image = key.strip_suffix(".mcmeta").and_then(|image| image.rsplit_once('.'));
+    image.map(|(name, extension)| format!("{name}.{}.mcmeta", extension.to_ascii_lowercase())).unwrap_or(key)
 }
 
 /// A file larger than this is refused unread.
@@ -147,36 +207,3 @@ pub(super) struct Child {
 
 /// Lists the folder at a prefix such as `` or `a/b/`, sorted and without junk.
 pub(super) type ListFolder<'a> = &'a dyn Fn(&str) -> Vec<Child>;
-
-pub(super) fn is_pack(list: ListFolder, prefix: &str) -> bool {
-    let has_manifest = |children: &[Child]| children.iter().any(|child| !child.is_folder && is_manifest(&child.name));
-    let children = list(prefix);
-    // A folder of packs may hold a pack that is called `lib` or `models`.
-    let is_content = |child: &Child| {
-        // Sounds alone make no pack: they need something to play them.
-        child.is_folder
-            && is_content_folder(&child.name)
-            && !child.name.eq_ignore_ascii_case("sounds")
-            && !has_manifest(&list(&format!("{prefix}{}/", child.name)))
-    };
-    has_manifest(&children) || children.iter().any(is_content)
-}
-
-/// The prefix of each pack at or below `prefix`, in name order.
-pub(super) fn pack_prefixes(list: ListFolder, prefix: &str) -> Vec<String> {
-    if is_pack(list, prefix) {
-        return vec![prefix.into()];
-    }
-    if prefix.matches('/').count() >= WRAPPER_DEPTH {
-        return Vec::new();
-    }
-    let folders = list(prefix).into_iter().filter(|child| child.is_folder);
-    folders.flat_map(|child| pack_prefixes(list, &format!("{prefix}{}/", child.name))).collect()
-}
-
-/// The name of the pack at `prefix` among `all`: that of the outermost folder that holds it alone.
-pub(super) fn name_among(prefix: &str, all: &[String]) -> String {
-    let outermost = prefix.split_inclusive('/').next().unwrap_or_default();
-    let alone = all.iter().filter(|other| other.starts_with(outermost)).count() == 1;
-    if alone { outermost } else { prefix }.trim_end_matches('/').into()
-}

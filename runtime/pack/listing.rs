@@ -9,6 +9,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub(super) const WHAT_A_PACK_IS: &str = "a pack is a folder with a pack.json or a scripts folder, a resource pack, a mod \
+     or its repository, an archive or a folder of those, or one .lua, .geo.json or .bbmodel file";
+
 /// What lay at one place.
 #[derive(Clone, Debug)]
 pub(crate) struct Found {
@@ -38,6 +41,16 @@ impl Listing {
         self.files.push((path, key, contents));
     }
 
+    /// Its files outside `models/`, which a mod's build fills by the thousand.
+    pub fn count_handmade(&self) -> usize {
+        self.files.iter().filter(|(_, key, _)| !key.starts_with("models/")).count()
+    }
+
+    /// Whether it has a manifest that says what it is. A `pack.mcmeta` does not.
+    pub fn has_own_manifest(&self) -> bool {
+        self.files.iter().any(|(_, key, _)| MANIFESTS[..2].contains(&&**key))
+    }
+
     /// Notes a file that is not read, when its author must have meant it to be.
     pub fn pass_over(&mut self, path: &str) {
         let lower = path.to_ascii_lowercase();
@@ -49,6 +62,30 @@ impl Listing {
     }
 }
 
+/// Joins listings, each after what goes before its paths. Of two files with one key, the later listing's counts.
+impl<'a> FromIterator<(String, &'a Listing)> for Listing {
+    fn from_iter<I: IntoIterator<Item = (String, &'a Listing)>>(parts: I) -> Self {
+        let (mut all, mut holders) = (Self::default(), foldhash::HashMap::default());
+        for (rank, (prefix, part)) in Vec::from_iter(parts).into_iter().enumerate().rev() {
+            let placed = |path: &str| if path.is_empty() { String::new() } else { format!("{prefix}{path}") };
+            all.problems.extend(part.problems.iter().map(|(path, problem)| (placed(path), problem.clone())));
+            for (path, key, contents) in &part.files {
+                let (holder, index) = *holders.entry(key).or_insert((rank, all.files.len()));
+                if holder == rank {
+                    all.add(placed(path), key.to_string(), contents.clone());
+                } else if !all.files[index].2.is_same(contents) {
+                    all.problems.push((placed(path), same_name(&all.files[index].0)));
+                }
+            }
+        }
+        all
+    }
+}
+
+fn same_name(winner: &str) -> Diagnostic {
+    Diagnostic::warning(format!("this file is not read, because `{winner}` has the same name"))
+}
+
 /// A place that may hold a pack.
 pub(super) struct Candidate {
     pub location: String,
@@ -57,6 +94,8 @@ pub(super) struct Candidate {
     pub root: Option<PathBuf>,
     pub quiet: bool,
     pub standard: bool,
+    /// It is a mod's `assets/<mod>`.
+    pub is_mod: bool,
     pub listing: Result<Arc<Listing>, Diagnostic>,
 }
 
@@ -64,7 +103,8 @@ impl Candidate {
     /// Whether it must assemble to what `other`, from the same location, does. It does not look at the files.
     pub fn is_same(&self, other: &Self) -> bool {
         matches!((&self.listing, &other.listing), (Ok(own), Ok(others)) if Arc::ptr_eq(own, others))
-            && (&self.name, &self.root, self.quiet) == (&other.name, &other.root, other.quiet)
+            && (&self.name, &self.root, self.quiet, self.is_mod)
+                == (&other.name, &other.root, other.quiet, other.is_mod)
     }
 
     pub fn assemble(&self, limits: &Limits) -> Found {
@@ -90,12 +130,14 @@ impl Candidate {
             let file = PackFile::new(id.clone(), path, contents);
             match kept.last() {
                 Some((last, first)) if *last == key && first.hash == file.hash => {}
-                Some((last, first)) if *last == key => {
-                    let message = format!("this file is not read, because `{}` has the same name", first.path);
-                    problems.push((file.path.to_string(), Diagnostic::warning(message)));
-                }
+                Some((last, first)) if *last == key => problems.push((file.path.to_string(), same_name(&first.path))),
                 _ => kept.push((key, file)),
             }
+        }
+        // A pack.json by itself is a pack on purpose: it can gather others under `depends`.
+        if manifest.is_some() && manifests[0].is_none() && !kept.iter().any(|(key, _)| layout::is_content(key)) {
+            let warning = Diagnostic::warning(format!("there is nothing to load in {location}"));
+            problems.push((String::new(), warning.with_help(WHAT_A_PACK_IS)));
         }
         problems.sort_by(|a, b| a.0.cmp(&b.0));
         diagnostics.extend(problems.into_iter().map(|(path, problem)| match &*path {
@@ -105,7 +147,8 @@ impl Candidate {
         diagnostics.retain(|diagnostic| diagnostic.is_error() || !quiet);
         let pack = manifest.map(|manifest| {
             let (single_file, files) = (location == LOCAL, BTreeMap::from_iter(kept));
-            Arc::new(Pack { manifest, location: location.clone(), root: self.root.clone(), quiet, single_file, files })
+            let (location, root, is_mod) = (location.clone(), self.root.clone(), self.is_mod);
+            Arc::new(Pack { manifest, location, root, quiet, single_file, is_mod, files })
         });
         Found { location, pack, diagnostics }
     }

@@ -9,17 +9,21 @@ mod file;
 mod layout;
 mod listing;
 mod manifest;
+mod mods;
 mod order;
 mod overrides;
+mod places;
 mod scan;
 mod source;
+#[cfg(feature = "cli")]
+mod survey;
 mod watch;
 
 pub(crate) use changes::Changes;
 pub(crate) use file::PackFile;
 pub(crate) use layout::stem;
 #[cfg(feature = "cli")]
-pub(crate) use layout::{id_from_name, is_junk, is_test, key_of};
+pub(crate) use layout::{id_from_name, is_content, is_junk, is_test, key_of};
 pub(crate) use listing::Found;
 pub(crate) use manifest::{Manifest, STANDARD};
 #[cfg(feature = "cli")]
@@ -32,6 +36,8 @@ pub(crate) use scan::texture_beside;
 #[cfg(feature = "cli")]
 pub(crate) use source::STANDARD_FILES;
 pub use source::{MemoryFiles, PackSource};
+#[cfg(feature = "cli")]
+pub(crate) use survey::{PassedOver, passed_over};
 pub(crate) use watch::Watcher;
 
 use std::collections::BTreeMap;
@@ -54,6 +60,8 @@ pub(crate) struct Pack {
     pub quiet: bool,
     /// Made of single files, presented as `scripts/x.lua`, `models/entity/x.geo.json` and `textures/entity/x.png`.
     pub single_file: bool,
+    /// It is a Java mod's `assets/<mod>`.
+    pub is_mod: bool,
     /// The manifest and every file that a loader may use, by the key that [`layout::key_of`] gives.
     pub files: BTreeMap<Arc<str>, PackFile>,
 }

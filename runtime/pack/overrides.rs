@@ -47,10 +47,11 @@ fn replace(target: &mut Pack, key: &str, file: &PackFile) -> Option<Diagnostic> 
     let originals = image.map_or(vec![key.into()], |name| vec![format!("{name}png"), format!("{name}tga")]);
     let replaced = originals.iter().filter_map(|original| target.files.remove(original.as_str())).count() > 0;
     let near = if replaced { None } else { did_you_mean(key, target.files.keys().map(|key| &**key)) };
-    // A mob that is painted, or has no texture, may be given one.
-    if replaced || image.is_some() {
+    // A mob that is painted, or has no texture, may be given one, and a texture may be given frames.
+    let may_be_new = image.is_some() || key.ends_with(".mcmeta");
+    if replaced || may_be_new {
         target.files.insert(key.into(), file.clone());
     }
     let message = || format!("`{}` has no file `{key}` to override", target.manifest.id);
-    (!replaced && (image.is_none() || near.is_some())).then(|| Diagnostic::warning(message()).or_help(near))
+    (!replaced && (!may_be_new || near.is_some())).then(|| Diagnostic::warning(message()).or_help(near))
 }

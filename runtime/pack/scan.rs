@@ -3,10 +3,10 @@
 use super::archive::{self, Listings};
 use super::disk::{self, Cache};
 use super::file::Contents;
-use super::layout::{self, id_from_name};
-use super::listing::{Candidate, Found, Listing};
+use super::layout::{self, Layout, id_from_name};
+use super::listing::{Candidate, Found, Listing, WHAT_A_PACK_IS};
 use super::source::{Origin, PackSource};
-use super::{Changes, LOCAL, STANDARD};
+use super::{Changes, LOCAL, STANDARD, mods};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limits;
 use foldhash::HashMap;
@@ -14,9 +14,6 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
-
-const WHAT_A_PACK_IS: &str = "a pack is a folder with a pack.json or a scripts folder, a .zip or .mcpack, a folder of \
-                              packs, or one .lua, .geo.json or .bbmodel file";
 
 /// Reads sources again and again, doing as little as it can each time.
 #[derive(Default)]
@@ -48,7 +45,8 @@ impl Scanner {
         let old_folders = std::mem::take(&mut self.folders);
         let mut scan = Scan { scanner: self, changes, limits, old_folders, quiet: false, candidates: Vec::new() };
         sources.iter().for_each(|source| scan.source(source));
-        let candidates = scan.candidates;
+        let mut candidates = scan.candidates;
+        mods::join(&mut candidates);
         let all: Vec<_> = candidates.iter().map(|candidate| self.assemble(candidate, limits)).collect();
         self.last = candidates.into_iter().zip(all.clone()).map(|pair| (pair.0.location.clone(), pair)).collect();
         tracing::debug!("scanned {} places in {:?}", all.len(), start.elapsed());
@@ -115,29 +113,43 @@ impl Scan<'_> {
     }
 
     fn flat(&mut self, location: &str, name: &str, packs: Listings) {
-        let prefixes: Vec<_> = packs.iter().map(|(prefix, _)| prefix.clone()).collect();
-        for (prefix, listing) in packs {
-            let (location, name) = match prefixes.len() {
-                1 => (location.into(), name.into()),
-                _ => (format!("{location}/{}", prefix.trim_end_matches('/')), layout::name_among(&prefix, &prefixes)),
-            };
-            self.push(location, &name, None, Ok(listing));
+        let is_alone = packs.len() == 1;
+        for (place, listing) in packs {
+            let is_mod = place.layout == Layout::Mod;
+            let name = if place.name.is_empty() || is_alone && !is_mod { name } else { &place.name };
+            let inside = place.prefix.trim_end_matches('/');
+            let location = if is_alone || inside.is_empty() { location.into() } else { format!("{location}/{inside}") };
+            self.push(location, name, None, Ok(listing)).is_mod = is_mod;
         }
     }
 
     /// A place that is named twice counts once.
-    fn push(&mut self, location: String, name: &str, root: Option<PathBuf>, listing: Result<Arc<Listing>, Diagnostic>) {
-        let same = |known: &&mut Candidate| {
+    fn push(
+        &mut self,
+        location: String,
+        name: &str,
+        root: Option<PathBuf>,
+        listing: Result<Arc<Listing>, Diagnostic>,
+    ) -> &mut Candidate {
+        let same = |known: &Candidate| {
             known.location == location
                 || root.is_some() && known.root.as_deref().map(Path::as_os_str) == root.as_deref().map(Path::as_os_str)
         };
-        match self.candidates.iter_mut().find(same) {
-            Some(known) => known.quiet &= self.quiet,
-            None => {
-                let name = id_from_name(name);
-                self.candidates.push(Candidate { location, name, root, quiet: self.quiet, standard: false, listing });
-            }
-        }
+        let index = self.candidates.iter().position(same).unwrap_or_else(|| {
+            let name = id_from_name(name);
+            self.candidates.push(Candidate {
+                location,
+                name,
+                root,
+                quiet: true,
+                standard: false,
+                is_mod: false,
+                listing,
+            });
+            self.candidates.len() - 1
+        });
+        self.candidates[index].quiet &= self.quiet;
+        &mut self.candidates[index]
     }
 
     /// No pack ever has this location, so one that was running here is unloaded instead of kept.
@@ -160,7 +172,10 @@ impl Scan<'_> {
             }
             Ok(metadata) if metadata.is_dir() => return self.folder(&path, &name),
             Ok(_) if layout::is_manifest(&name) => return self.path(path.parent().unwrap_or(Path::new("."))),
-            Ok(metadata) if metadata.is_file() && layout::is_archive(&name) => return self.archive(&path, &name),
+            Ok(metadata) if metadata.is_file() && layout::is_archive(&name) => {
+                self.archive(&path, &name, true);
+                return;
+            }
             Ok(metadata) if metadata.is_file() && matches!(&*layout::extension(&name), "lua" | "json" | "bbmodel") => {
                 return self.single_file(&path, &name);
             }
@@ -170,34 +185,35 @@ impl Scan<'_> {
     }
 
     fn folder(&mut self, folder: &Path, name: &str) {
-        let list = |prefix: &str| disk::children(&folder.join(prefix));
-        if layout::is_pack(&list, "") {
-            return self.pack_folder(folder, name);
-        }
-        let mut empty = true;
-        for child in list("") {
-            let (path, lower) = (folder.join(&child.name), child.name.to_ascii_lowercase());
-            if child.is_folder {
-                let prefixes = layout::pack_prefixes(&list, &format!("{}/", child.name));
-                for prefix in &prefixes {
-                    self.pack_folder(&folder.join(prefix), &layout::name_among(prefix, &prefixes));
+        let places = disk::places_in(folder);
+        // Packs rank in name order, whether each is a folder or a file.
+        let folders = places.all.iter().map(|place| (place.prefix.split('/').next().unwrap_or_default(), Some(place)));
+        let mut children: Vec<_> = folders.chain(places.files.iter().map(|file| (&**file, None))).collect();
+        children.sort_by_key(|(name, _)| *name);
+        let mut is_empty = true;
+        for (child, place) in children {
+            let path = folder.join(place.map_or(child, |place| &place.prefix));
+            match place {
+                Some(place) => {
+                    self.pack_folder(&path, if place.name.is_empty() { name } else { &place.name }, place.layout)
                 }
-                empty &= prefixes.is_empty();
-            } else if path.is_file() && layout::is_archive(&lower) {
-                self.archive(&path, &child.name);
-                empty = false;
-            } else if path.is_file() && [".lua", ".geo.json", ".bbmodel"].iter().any(|end| lower.ends_with(end)) {
-                self.single_file(&path, &child.name);
-                empty = false;
+                None if !path.is_file() => continue,
+                // Most of the jars in a game's `mods` folder are code and nothing else.
+                None if layout::is_archive(child) => {
+                    is_empty &= !self.archive(&path, child, layout::extension(child) != "jar");
+                    continue;
+                }
+                None => self.single_file(&path, child),
             }
+            is_empty = false;
         }
-        if empty {
-            let warning = Diagnostic::warning(format!("there are no packs in {}", folder.display()));
-            self.vacant(folder, name, warning.with_help(WHAT_A_PACK_IS));
+        let none = Diagnostic::warning(format!("there are no packs in {}", folder.display())).with_help(WHAT_A_PACK_IS);
+        if let Some(warning) = places.warning().or(is_empty.then_some(none)) {
+            self.vacant(folder, name, warning);
         }
     }
 
-    fn pack_folder(&mut self, folder: &Path, name: &str) {
+    fn pack_folder(&mut self, folder: &Path, name: &str, layout: Layout) {
         let root = folder.canonicalize().unwrap_or_else(|_| folder.into());
         let read = || match self.old_folders.remove(&root) {
             Some(old)
@@ -208,18 +224,23 @@ impl Scan<'_> {
             old => {
                 let mut files = old.map(|old| old.files).unwrap_or_default();
                 files.begin_scan();
-                Folder { listing: disk::read_pack(&root, &mut files, self.limits).map(Arc::new), files }
+                Folder { listing: disk::read_pack(&root, layout, &mut files, self.limits).map(Arc::new), files }
             }
         };
         let listing = self.scanner.folders.entry(root.clone()).or_insert_with(read).listing.clone();
-        self.push(location(folder), name, Some(root), listing);
+        self.push(location(folder), name, Some(root), listing).is_mod = layout == Layout::Mod;
     }
 
-    fn archive(&mut self, path: &Path, name: &str) {
-        let Ok(metadata) = path.metadata() else { return };
+    /// False when it holds no pack and need not, which is then no error.
+    fn archive(&mut self, path: &Path, name: &str, must_hold_a_pack: bool) -> bool {
+        let Ok(metadata) = path.metadata() else { return false };
         let name = name.rsplit_once('.').map_or(name, |(name, _)| name);
         let problem = match self.scanner.archives.get(path, &metadata, || archive::read_zip(path, self.limits)) {
-            Ok(packs) if !packs.is_empty() => return self.flat(&location(path), name, packs),
+            Ok(packs) if !packs.is_empty() => {
+                self.flat(&location(path), name, packs);
+                return true;
+            }
+            Ok(_) if !must_hold_a_pack => return false,
             Ok(_) => Diagnostic::error(format!("there is no pack in {}", path.display()))
                 .with_help("zip the folder that holds pack.json, or everything in it"),
             Err(problem) => problem,
@@ -228,10 +249,12 @@ impl Scan<'_> {
         let held =
             self.scanner.last.values().map(|(old, _)| old).filter(|old| Path::new(&old.location).starts_with(path));
         let mut places: Vec<_> = held.map(|old| (old.location.clone(), old.name.clone())).collect();
+        let problem = if places.is_empty() && !must_hold_a_pack { problem.into_warning() } else { problem };
         if places.is_empty() {
             places.push((location(path), name.into()));
         }
-        places.into_iter().for_each(|(location, name)| self.push(location, &name, None, Err(problem.clone())));
+        places.into_iter().for_each(|(location, name)| _ = self.push(location, &name, None, Err(problem.clone())));
+        true
     }
 
     fn single_file(&mut self, path: &Path, name: &str) {
@@ -239,12 +262,14 @@ impl Scan<'_> {
             let error = Diagnostic::error(format!("{} is a test, not a pack", path.display()));
             let help =
                 format!("it goes in a pack's `tests` folder; `mobsmith test PACK --filter {name}` runs it alone");
-            return self.push(location(path), name, None, Err(error.with_help(help)));
+            self.push(location(path), name, None, Err(error.with_help(help)));
+            return;
         }
         self.push(LOCAL.into(), LOCAL, None, Ok(Arc::default()));
         let local = self.candidates.iter_mut().find(|candidate| candidate.location == LOCAL);
         let Some(Candidate { listing: Ok(listing), .. }) = local else { return };
-        for path in [path.into()].into_iter().chain(texture_beside(path)) {
+        let images = texture_beside(path).into_iter().flat_map(|image| [image.with_added_extension("mcmeta"), image]);
+        for path in [path.into()].into_iter().chain(images) {
             let name = &*path.file_name().unwrap_or_default().to_string_lossy();
             if let (Some(key), Ok(metadata)) = (layout::single_file_key(name), path.metadata()) {
                 let contents = self.scanner.single_files.read(&path, &metadata, layout::size_limit(name, self.limits));

@@ -36,7 +36,7 @@ impl PackSource {
         Self { origin, quiet: false, left_out: Vec::new() }
     }
 
-    /// A pack folder, a `.zip` or `.mcpack`, a folder of packs, or one `.lua`, `.geo.json` or `.bbmodel` file.
+    /// A pack folder, a mod or its repository, an archive, a folder of packs, or one `.lua`, `.geo.json` or `.bbmodel` file.
     pub fn path(path: impl Into<PathBuf>) -> Self {
         Self::new(Origin::Path(path.into()))
     }

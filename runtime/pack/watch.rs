@@ -187,9 +187,10 @@ fn roots_of(path: &Path) -> Vec<PathBuf> {
     let in_real_folder = path.parent().zip(path.file_name()).map(|(parent, name)| real(parent).join(name));
     let mut roots = Vec::from_iter(in_real_folder);
     roots.push(destination(path));
-    let list = |prefix: &str| disk::children(&path.join(prefix));
-    if !layout::is_pack(&list, "") {
-        let inside = list("").into_iter().map(|child| child.name).chain(layout::pack_prefixes(&list, ""));
+    let packs = disk::places_in(path).all;
+    if packs.iter().all(|place| !place.prefix.is_empty()) {
+        let names = disk::children(path).into_iter().map(|child| child.name);
+        let inside = names.chain(packs.into_iter().map(|place| place.prefix));
         // Collecting the components drops a last `/`, with which a link would be followed.
         let places = inside.map(|name| path.join(name).components().collect::<PathBuf>());
         let is_linked = |place: &PathBuf| place.ancestors().take_while(|step| *step != path).any(Path::is_symlink);

@@ -1,5 +1,6 @@
 //! An image in memory, and its file formats.
 
+use super::tga;
 use crate::limits::Limits;
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder, ImageFormat, ImageReader};
@@ -60,9 +61,9 @@ impl Image {
         y as usize * self.width as usize + x as usize
     }
 
-    /// The width and height in a PNG's or TGA's header, refused when past the limit.
+    /// The width and height in an image's header, refused when past the limit.
     pub(crate) fn measure(bytes: &[u8], limits: &Limits) -> Result<(u32, u32), String> {
-        let (width, height) = reader(bytes).into_dimensions().map_err(|error| unreadable(bytes, &error))?;
+        let (width, height) = reader(bytes).0.into_dimensions().map_err(|error| unreadable(bytes, &error))?;
         if width.max(height) > limits.texture_side {
             let limit = limits.texture_side;
             return Err(format!("this image is {width}x{height}, past the limit of {limit} pixels a side"));
@@ -73,11 +74,16 @@ impl Image {
         Ok((width, height))
     }
 
-    /// Reads a PNG or TGA. The error is a message for the file's author.
+    /// Reads a PNG, TGA or JPEG. The error is a message for the file's author.
     pub(crate) fn decode(bytes: &[u8], limits: &Limits) -> Result<Self, String> {
         let (width, height) = Self::measure(bytes, limits)?;
-        let decoded = reader(bytes).decode().map_err(|error| unreadable(bytes, &error))?;
-        Ok(Self { width, height, pixels: decoded.into_rgba8().as_raw().as_chunks().0.to_vec() })
+        let (reader, is_packed) = reader(bytes);
+        let decoded = reader.decode().map_err(|error| unreadable(bytes, &error))?;
+        let mut pixels = decoded.into_rgba8().as_raw().as_chunks().0.to_vec();
+        if is_packed {
+            tga::unpack(&mut pixels);
+        }
+        Ok(Self { width, height, pixels })
     }
 
     /// The image as a PNG file.
@@ -90,20 +96,21 @@ impl Image {
     }
 }
 
-/// People rename images freely, so the bytes decide the format. TGA has no signature.
-fn reader(bytes: &[u8]) -> ImageReader<Cursor<Cow<'_, [u8]>>> {
-    let format = if bytes.starts_with(b"\x89PNG") { ImageFormat::Png } else { ImageFormat::Tga };
-    let mut bytes = Cow::Borrowed(bytes);
-    // Some tools give a TGA with a 24-bit palette 8 bits of alpha that it does not have, and the decoder refuses that.
-    if format == ImageFormat::Tga && bytes.len() > 18 && (bytes[1], bytes[7]) == (1, 24) {
-        bytes.to_mut()[17] &= 0xf0;
-    }
-    ImageReader::with_format(Cursor::new(bytes), format)
+/// People rename images freely, so the bytes decide the format. TGA has no signature. With [`tga::Mended::is_packed`].
+fn reader(bytes: &[u8]) -> (ImageReader<Cursor<Cow<'_, [u8]>>>, bool) {
+    let (format, tga::Mended { bytes, is_packed }) = match image::guess_format(bytes) {
+        Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) => {
+            (format, tga::Mended { bytes: Cow::Borrowed(bytes), is_packed: false })
+        }
+        _ => (ImageFormat::Tga, tga::mend(bytes)),
+    };
+    (ImageReader::with_format(Cursor::new(bytes), format), is_packed)
 }
 
 fn unreadable(bytes: &[u8], error: &image::ImageError) -> String {
     match image::guess_format(bytes) {
         Ok(ImageFormat::Png) => format!("this PNG is damaged: {error}"),
+        Ok(ImageFormat::Jpeg) => format!("this JPEG is damaged: {}", error.to_string().trim()),
         Ok(other) if !matches!(other, ImageFormat::Ico) => format!("this is a {other:?} image; save it as PNG or TGA"),
         _ => "this is not a readable PNG or TGA image".into(),
     }

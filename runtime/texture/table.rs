@@ -29,12 +29,33 @@ pub struct Texture {
     name: Id,
     revision: u64,
     image: LazyLock<Image, MakeImage>,
+    /// Known before the pixels are, for an image that came from a file.
+    file_size: Option<(u32, u32)>,
+    /// Empty unless it is animated.
+    frames: Frames,
 }
+
+/// The tick of its loop at which each frame of an animation ends, and that frame. `None` is the texture itself.
+pub(super) type Frames = Vec<(f64, Option<Arc<Texture>>)>;
 
 impl Texture {
     /// `make` runs when the pixels are first needed.
     pub(crate) fn lazy(name: Id, make: impl FnOnce() -> Image + Send + 'static) -> Arc<Self> {
-        Arc::new(Self { name, revision: next_revision(), image: LazyLock::new(Box::new(make)) })
+        Arc::new(Self::plain(name, Box::new(make)))
+    }
+
+    fn plain(name: Id, make: MakeImage) -> Self {
+        Self { name, revision: next_revision(), image: LazyLock::new(make), file_size: None, frames: Frames::new() }
+    }
+
+    /// The same as [`Texture::lazy`], for an image file of this width and height.
+    pub(crate) fn of_file(
+        name: Id,
+        size: (u32, u32),
+        frames: Frames,
+        make: impl FnOnce() -> Image + Send + 'static,
+    ) -> Arc<Self> {
+        Arc::new(Self { file_size: Some(size), frames, ..Self::plain(name, Box::new(make)) })
     }
 
     pub(crate) fn new(name: Id, image: Image) -> Arc<Self> {
@@ -48,6 +69,15 @@ impl Texture {
         LazyLock::get(&self.image).map(|image| (image.width(), image.height()))
     }
 
+    /// Its width and height, when it came from an image file.
+    pub(crate) fn file_size(&self) -> Option<(u32, u32)> {
+        self.file_size
+    }
+
+    pub(crate) fn is_animated(&self) -> bool {
+        self.frames.len() > 1
+    }
+
     /// Its id, such as `demo:entity/bird`.
     pub fn name(&self) -> &Id {
         &self.name
@@ -58,7 +88,7 @@ impl Texture {
         self.revision
     }
 
-    /// The pixels.
+    /// The pixels. An animated texture gives those of its first frame.
     pub fn image(&self) -> &Image {
         &self.image
     }
@@ -72,13 +102,16 @@ pub struct Textures {
     handles: foldhash::HashMap<Id, TextureId>,
     /// The textures with capitals in their names, by those names in lower case.
     folded: foldhash::HashMap<String, TextureId>,
+    /// For each animated texture: the tick at which each frame ends, and its handle.
+    animations: foldhash::HashMap<TextureId, Arc<[(f64, TextureId)]>>,
 }
 
 static MISSING: LazyLock<Arc<Texture>> = LazyLock::new(|| Texture::new(Id::new("std:missing"), Image::missing()));
 
 impl Default for Textures {
     fn default() -> Self {
-        let mut table = Self { slots: Vec::new(), handles: Default::default(), folded: Default::default() };
+        let (slots, handles, folded, animations) = Default::default();
+        let mut table = Self { slots, handles, folded, animations };
         table.insert(MISSING.clone());
         table
     }
@@ -141,14 +174,33 @@ impl Textures {
         if texture.name.contains(char::is_uppercase) {
             self.folded.insert(texture.name.to_lowercase(), id);
         }
+        self.animations.remove(&id);
+        if texture.is_animated() {
+            let handle = |(end, frame): &(f64, Option<_>)| (*end, frame.clone().map_or(id, |frame| self.insert(frame)));
+            let frames = texture.frames.iter().map(handle).collect();
+            self.animations.insert(id, frames);
+        }
         self.slots[id.index()] = Some(texture);
         id
+    }
+
+    pub(crate) fn has_animations(&self) -> bool {
+        !self.animations.is_empty()
+    }
+
+    /// For an animated texture, a function from ticks to the frame that shows then.
+    pub(crate) fn animation(&self, id: TextureId) -> Option<impl Fn(f64) -> TextureId + Copy> {
+        let frames = self.animations.get(&id)?;
+        Some(move |ticks: f64| {
+            let ticks = ticks.rem_euclid(frames[frames.len() - 1].0);
+            frames[frames.partition_point(|(end, _)| *end <= ticks) % frames.len()].1
+        })
     }
 
     /// A table with the same handles and no textures, for the next load to fill.
     pub(crate) fn emptied(&self) -> Self {
         let mut slots = vec![None; self.slots.len()];
         slots[TextureId::MISSING.index()] = Some(MISSING.clone());
-        Self { slots, handles: self.handles.clone(), folded: Default::default() }
+        Self { slots, handles: self.handles.clone(), folded: Default::default(), animations: Default::default() }
     }
 }

@@ -13,6 +13,7 @@ local ESCAPES = { 0, 45, -45, 90, -90 }
 ---@field name? string For `entity.goal` and `Entities.extend`. The function's own name by default.
 ---@field state? string It holds only in this state.
 ---@field when? fun(entity: Entity): any It holds only while this gives a true value.
+---@field package properties? table
 
 ---With none of `target`, `type` and `tag`, the target is the nearest player.
 ---@class TargetOptions : GoalOptions
@@ -99,6 +100,11 @@ local function read(goal, options, ...)
     end
     copy[key] = value
   end
+  -- Another game has a like goal, but cannot run the functions that would narrow or change this one.
+  if not (copy.when or copy.state or copy.target or copy.strike) then
+    copy.properties = table.clone(copy)
+    copy.properties.goal = goal
+  end
   if copy.target and (copy.type or copy.tag) then
     error(("`goals.%s` takes a `target`, or a `type` and a `tag`, but not both"):format(goal), 3)
   end
@@ -170,6 +176,7 @@ local function pursue(options, pursuit)
 
   return {
     name = name,
+    properties = options.properties,
     when = function(entity)
       if not isAllowed(options, entity) then
         return false
@@ -206,6 +213,7 @@ function goals.wander(options)
   local own = read("wander", options)
   return {
     name = own.name,
+    properties = own.properties,
     when = (own.when or own.state) and function(entity)
       return isAllowed(own, entity)
     end,
@@ -338,6 +346,7 @@ function goals.steer(options)
   local speed = own.speed or 0.25
   return {
     name = own.name,
+    properties = own.properties,
     when = function(entity)
       local rider = isAllowed(own, entity) and entity:riders()[1]
       return rider and rider.input

@@ -43,9 +43,9 @@ function Spring:advance(entity, target, dt)
   end
   local decay, ring = self.decay, self.ring
   local fall = exp(-decay * dt)
-  local c, s = fall * cos(ring * dt), fall * sin(ring * dt) / ring
-  anim[key] = target + offset * c + (speed + decay * offset) * s
-  anim[speedKey] = speed * c - (decay * speed + (decay * decay + ring * ring) * offset) * s
+  local stay, swing = fall * cos(ring * dt), fall * sin(ring * dt) / ring
+  anim[key] = target + offset * stay + (speed + decay * offset) * swing
+  anim[speedKey] = speed * stay - (decay * speed + (decay * decay + ring * ring) * offset) * swing
 end
 
 ---From `Model:advance`: gives it a shove.

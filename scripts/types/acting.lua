@@ -8,6 +8,7 @@
 ---@field name string For `entity.goal`, and for `Entities.extend` to replace it by.
 ---@field when? fun(entity: Entity): any Whether it holds. Without this it always does.
 ---@field tick? fun(entity: Entity) Runs each tick in which it is the first that holds.
+---@field properties? table Plain data by which an export finds the nearest goal of another game.
 
 ---@class ProjectileOptions
 ---@field damage? number To the entity that it strikes. 1 by default.

@@ -23,24 +23,24 @@ tests![
     a_packs_projects_share_one_limit_on_pixels,
 ];
 
-const FILE: &str = "models/entity/toy.bbmodel";
+pub const FILE: &str = "models/entity/toy.bbmodel";
 
-fn block(uuid: &str, texture: usize) -> Value {
+pub fn block(uuid: &str, texture: usize) -> Value {
     let faces =
         json!({ "north": { "uv": [0, 0, 4, 4], "texture": texture }, "up": { "uv": [0, 0, 4, 4], "texture": null } });
     json!({ "name": uuid, "uuid": uuid, "from": [1, 0, 0], "to": [3, 2, 2], "faces": faces })
 }
 
-fn project(format: &str, elements: Value, outliner: Value) -> Value {
+pub fn project(format: &str, elements: Value, outliner: Value) -> Value {
     json!({ "meta": { "format_version": format, "model_format": "free" }, "resolution": { "width": 16, "height": 16 },
         "elements": elements, "outliner": outliner })
 }
 
-fn key(channel: &str, time: f32, [x, y, z]: [Value; 3]) -> Value {
+pub fn key(channel: &str, time: f32, [x, y, z]: [Value; 3]) -> Value {
     json!({ "channel": channel, "time": time, "data_points": [{ "x": x, "y": y, "z": z }] })
 }
 
-fn clip(group: &str, keyframes: Value) -> Value {
+pub fn clip(group: &str, keyframes: Value) -> Value {
     json!([{ "name": "move", "loop": "hold", "blend_weight": "", "animators": { group: { "name": "arm", "keyframes": keyframes } } }])
 }
 
@@ -159,7 +159,11 @@ fn a_damaged_texture_is_an_error_and_a_path_is_never_opened() {
     assert!(!stage.said("`fur` is not in the project").is_error());
     assert!(stage.faces("demo:toy")[0].texture.contains("template"));
     file["textures"][0]["source"] = "data:image/png;base64,AAAA".into();
-    assert!(Stage::new(&[(FILE, file)]).said("cannot read the texture `fur`").is_error());
+    let mut stage = Stage::new(&[(FILE, file.clone())]);
+    assert!(stage.said("cannot read the texture `fur`").is_error());
+    assert_eq!(stage.faces("demo:toy").len(), 1, "the rest of the project loads");
+    file["textures"] = json!([texture("skin.png", 10, 8), file["textures"][0]]);
+    assert!(!Stage::new(&[(FILE, file)]).said("cannot read the texture `fur`").is_error(), "no face wears it");
 }
 
 fn a_hidden_cube_leaves_its_group_its_name() {

@@ -107,6 +107,22 @@ impl Stage {
         Self { runtime: Runtime::builder().pack(PackSource::memory("demo", files.clone())).build().unwrap(), files }
     }
 
+    /// A pack with no manifest, as a Java mod's assets are.
+    pub fn of_mod(contents: &[(&str, Value)], images: &[(&str, Vec<u8>)]) -> Self {
+        let files = MemoryFiles::new();
+        write(&files, contents);
+        images.iter().for_each(|(path, bytes)| _ = files.write(path, bytes));
+        Self::of(files)
+    }
+
+    /// The colour at the top left of what a geometry wears when it is this many ticks old.
+    pub fn colour_at(&mut self, id: &str, age: f32) -> [u8; 4] {
+        let mut entity = self.spawn(id);
+        entity.age = age;
+        let list = self.draw(&[entity]);
+        list.textures().get(list.batches().next().unwrap().instances()[0].texture).image().pixel(0, 0)
+    }
+
     /// The same as [`Stage::new`], for content that deserves no diagnostic at all.
     #[track_caller]
     pub fn clean(contents: &[(&str, Value)]) -> Self {

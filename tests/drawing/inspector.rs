@@ -18,6 +18,7 @@ tests![
     the_timeline_scrubs_a_clip,
     the_chooser_finds_other_subjects,
     it_says_why_a_type_stays_in_lua,
+    another_texture_can_be_chosen,
 ];
 
 const NOSE: &str = "self.nose = ModelPart.new(self, 32, 0):addBox(-1, -3, -8, 2, 2, 4) self.body:addChild(self.nose)";
@@ -218,4 +219,15 @@ fn it_says_why_a_type_stays_in_lua() {
         let bench = Bench::new(&[("scripts/a.lua", &mob("a", "", anim))]);
         assert_eq!(bench.ui.query_all_by_label_contains("stays in Lua: it writes to a table").count(), count);
     }
+}
+
+fn another_texture_can_be_chosen() {
+    let mut bench = Bench::new(&[("scripts/a.lua", &mob("a", "", ""))]);
+    bench.scratch.write("demo/textures/entity/a_red.png", crate::support::png(64, 32, |_, _| [255; 4]));
+    bench.ui.get_by_role_and_label(egui::Role::ComboBox, "Texture").click();
+    bench.save(&mob("a", "", ""), |bench| bench.shows("demo:entity/a_red"));
+    bench.click("demo:entity/a_red");
+    let list = bench.ui.state().list();
+    let worn = list.batches().next().unwrap().instances()[0].texture;
+    assert_eq!(list.textures().get(worn).name().as_str(), "demo:entity/a_red");
 }

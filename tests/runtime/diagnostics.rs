@@ -162,10 +162,10 @@ fn every_problem_is_reported_in_one_run() {
         ("scripts/c.lua", &mob("c", "", "")),
         ("lib/d.lua", "end"),
     ];
-    let runtime = load(&[demo(&files).write("textures/e.png", "not a picture")]);
+    let runtime = load(&[demo(&files).write("textures/entity/c.png", "not a picture")]);
     let mut files: Vec<_> = errors(&runtime).iter().map(|error| error.file().unwrap()).collect();
     files.sort();
-    assert_eq!(files, ["lib/d.lua", "scripts/a.lua", "scripts/b.lua", "textures/e.png"]);
+    assert_eq!(files, ["lib/d.lua", "scripts/a.lua", "scripts/b.lua", "textures/entity/c.png"]);
     assert_eq!(entities(&runtime), ["demo:c"]);
 }
 

@@ -109,8 +109,8 @@ fn each_limit_is_named_when_it_is_passed() {
 }
 
 fn textures_past_the_packs_limit_are_refused() {
-    let pack = bad("");
-    for (name, side) in [("a", 32), ("b", 32), ("c", 100)] {
+    let pack = bad(&mob("a", "", ""));
+    for (name, side) in [("a", 32), ("b", 32), ("entity/a", 100)] {
         pack.write(format!("textures/{name}.png"), png(side, side, |_, _| [0; 4]));
     }
     let said = told(&pack, limits(|limits| (limits.texture_side, limits.texture_bytes) = (64, 6 << 10)));

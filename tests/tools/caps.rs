@@ -84,11 +84,11 @@ fn what_an_export_leaves_out_is_reported() {
     for (arguments, says) in [
         ("demo -o out.glb", "`animation.long` lasts 120 s, so it has 20 samples a second"),
         ("demo --clip animation.other -o out.glb", "`animation.other` moves nothing"),
-        ("demo -o out.geo.json", "two locators named `eye`"),
+        ("demo -o out.geo.json", "only the later is kept: `eye`"),
         ("wide.lua -o out.png", "shrunk to 4096x32"),
         ("busy.lua -o out.png", "its UV template leaves out"),
         ("busy.lua -o out.glb", "its UV template leaves out"),
-        ("eye.geo.json -o out.lua", "`eye` loses `ignore_inherited_scale`"),
+        ("eye.geo.json -o out.lua", "`ignore_inherited_scale`, which this format lacks: `eye`"),
     ] {
         assert_says(scratch.run(&format!("export {arguments}"), 0).stderr, &[says]);
     }

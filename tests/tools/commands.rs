@@ -17,7 +17,8 @@ tests![
     list_and_bench_report_json,
 ];
 
-const COMMANDS: [&str; 10] = ["play", "view", "new", "list", "check", "test", "dump", "render", "export", "bench"];
+const COMMANDS: [&str; 11] =
+    ["play", "view", "new", "list", "check", "test", "dump", "render", "export", "package", "bench"];
 
 fn with_mobs(mobs: &[(&str, &str)]) -> Scratch {
     let scratch = Scratch::new();
@@ -57,7 +58,7 @@ fn wrong_usage_is_status_2() {
         ("render demo --entity crab -o a.jpg", ".png or .gif"),
         ("render demo --entity crab -o a.png --size 0x5", "from 1 to"),
         ("export demo --entity crab -o a.obj", ".glb"),
-        ("export demo --entity crab -o a.lua --clip walk", "only a .glb holds clips"),
+        ("export demo --entity crab -o a.lua --clip walk", "holds clips"),
         ("export demo/scripts/eel.lua -o demo/scripts/eel.lua", "is what is being exported"),
         ("export demo/scripts --entity eel -o demo/scripts/eel.lua", "is what is being exported"),
         ("bench demo --entity crab --count 0", "--count"),

@@ -136,7 +136,13 @@ fn random_models_survive_bedrock_lua_and_gltf() {
         let scratch = Scratch::new();
         scratch.write("a.lua", mob("a", &init, ""));
         let want = dumped(&scratch, "a.lua");
-        for (from, to) in [("a.lua", "b.geo.json"), ("b.geo.json", "c.lua"), ("a.lua", "d.lua")] {
+        for (from, to) in [
+            ("a.lua", "b.geo.json"),
+            ("b.geo.json", "c.lua"),
+            ("a.lua", "d.lua"),
+            ("a.lua", "f.bbmodel"),
+            ("a.lua", "g.mcaddon"),
+        ] {
             scratch.run(&format!("export {from} -o {to}"), 0);
             assert_same(dumped(&scratch, to), &want, to);
         }

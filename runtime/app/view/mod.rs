@@ -4,6 +4,7 @@ mod details;
 mod inputs;
 mod orbit;
 mod selection;
+mod skin;
 mod subject;
 mod timeline;
 mod tree;
@@ -39,6 +40,7 @@ pub struct Inspector {
     entity_id: u64,
     search: String,
     inputs: inputs::InputPanel,
+    skin: skin::Skin,
     timeline: timeline::Timeline,
     tree: tree::Tree,
     orbit: orbit::Orbit,
@@ -66,6 +68,7 @@ impl Inspector {
             entity_id: 1,
             search: String::new(),
             inputs: Default::default(),
+            skin: Default::default(),
             timeline: Default::default(),
             tree: Default::default(),
             orbit: Default::default(),
@@ -94,12 +97,16 @@ impl Inspector {
         let content = self.runtime.content();
         self.subject = self.subject.take().or_else(|| subject::all(content).into_iter().next());
         self.timeline.clips = self.subject.as_ref().map_or_else(Vec::new, |subject| subject::clips(subject, content));
+        if let Some(Subject::Entity(kind)) = &self.subject {
+            self.skin.read_content(content, kind);
+        }
     }
 
     fn choose(&mut self, subject: Subject) {
         self.subject = Some(subject);
         self.entity_id += 1;
         self.inputs.forget_values();
+        self.skin = Default::default();
         (self.tree, self.selection, self.needs_fitting) = (Default::default(), None, true);
         self.read_content();
     }
@@ -128,6 +135,7 @@ impl Inspector {
         self.runtime.advance(seconds, states);
         let view = if self.shows.rest_pose { View::all().at_rest() } else { View::all() };
         self.runtime.draw(states, &view, &mut self.list);
+        self.skin.apply(&mut self.list, states);
         self.tree.apply(&mut self.list, self.shows.bind_pose);
         let posed = self.runtime.pose_with(&state, self.shows.rest_pose);
         Some((state, posed))
@@ -164,6 +172,7 @@ impl Inspector {
             if let Some(why) = kind.and_then(|kind| self.runtime.why_interpreted(kind)) {
                 ui.colored_label(DIM, why.to_string());
             }
+            self.skin.show(ui);
             ui.separator();
         }
         match &self.selection {

@@ -1,6 +1,6 @@
 //! Choosing what to inspect.
 
-use crate::app::subject::is_own;
+use crate::app::subject::{has_words, is_own};
 use crate::app::{Subject, theme};
 use crate::block::Side;
 use crate::{Content, Id};
@@ -16,25 +16,15 @@ pub(super) fn all(content: &Content) -> Vec<Subject> {
     all
 }
 
-/// The clips that move some part of it, with their lengths in seconds. Those that fit it best come first.
+/// The clips that fit it, best first, with their lengths in seconds.
 pub(super) fn clips(subject: &Subject, content: &Content) -> Vec<(Id, f32)> {
     let Subject::Entity(kind) = subject else { return Vec::new() };
-    let Some(model) = content.entity_type(kind).and_then(|kind| kind.model()) else { return Vec::new() };
-    let name = kind.path().split('.').find(|word| *word != "geometry").unwrap_or_default();
-    let mut clips: Vec<_> = content
-        .clip_ids()
-        .filter_map(|id| {
-            let clip = content.assets.clips.get(id)?;
-            let found = clip.bones.iter().filter(|bone| model.find(&bone.name).is_some()).count();
-            (found > 0).then(|| ((!id.contains(name), found < clip.bones.len()), id.clone(), clip.length))
-        })
-        .collect();
-    clips.sort_by_key(|(rank, ..)| *rank);
-    clips.into_iter().map(|(_, id, length)| (id, length)).collect()
+    content.clips_for(kind).into_iter().map(|clip| (clip.id.clone(), clip.length)).collect()
 }
 
-fn label(subject: &Subject) -> String {
+fn label(subject: &Subject, content: &Content) -> String {
     match subject {
+        Subject::Entity(kind) if content.geometry_of(kind).is_some() => format!("{} (geometry)", content.name_of(kind)),
         Subject::Entity(kind) => kind.to_string(),
         Subject::Block(id, _) => format!("{id} (block)"),
     }
@@ -50,13 +40,13 @@ pub(super) fn chooser(
     let list = ComboBox::from_label("Subject")
         .width(200.0)
         .height(460.0)
-        .selected_text(current.map(label).unwrap_or_default());
+        .selected_text(current.map(|subject| label(subject, content)).unwrap_or_default());
     let list = list.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         ui.add(egui::TextEdit::singleline(search).id(theme::focused(ui, "search")).hint_text("Search"));
         let mut chosen = None;
-        for subject in all(content).into_iter().filter(|subject| subject.matches(search)) {
-            if ui.selectable_label(current == Some(&subject), label(&subject)).clicked() {
+        for subject in all(content).into_iter().filter(|subject| has_words(&label(subject, content), search)) {
+            if ui.selectable_label(current == Some(&subject), label(&subject, content)).clicked() {
                 chosen = Some(subject);
                 ui.close();
             }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 pub(crate) struct BoundClip {
     model: Arc<Model>,
     program: Program,
-    code: ClipCode,
+    pub code: ClipCode,
     binding: Binding,
     driven: Vec<(usize, usize)>,
 }
@@ -22,13 +22,9 @@ impl BoundClip {
         let (mut compiler, mut driven) = (Compiler::new(limits), Driven::new());
         let code = ClipCode::new(clip, &mut compiler);
         let binding = Binding::new(&code, model, &mut driven);
-        Self {
-            model: model.clone(),
-            program: compiler.finish(out).0,
-            code,
-            binding,
-            driven: driven.into_iter().collect(),
-        }
+        let mut program = compiler.finish(out).0;
+        program.describe_bones(model);
+        Self { model: model.clone(), program, code, binding, driven: driven.into_iter().collect() }
     }
 
     /// Each part and field of its pose that [`BoundClip::apply`] may change, sorted.

@@ -1,8 +1,11 @@
-//! A model as binary glTF: one node for each part, in metres, a block to a metre, facing +Z.
+//! A mob as binary glTF: one node for each bone, in metres, a block to a metre, facing +Z.
 
-use super::{Exported, warn_of_unscaled_locators};
-use crate::defs::{AlphaUse, Blend, Material};
-use crate::model::{GROUND, Model, PartPose, Quad, Sides, rotation_matrix};
+use super::baked::{Baked, channels};
+use super::losses::Losses;
+use super::shapes::warn_of_unscaled_locators;
+use super::shipment::{Shipment, Skin};
+use crate::defs::{AlphaUse, Blend};
+use crate::model::{GROUND, Quad, Sides, rotation_matrix};
 use crate::texture::Image;
 use glam::{Quat, Vec3, Vec4};
 use serde_json::{Value, json};
@@ -11,6 +14,8 @@ use serde_json::{Value, json};
 const FLIP: Vec3 = Vec3::new(1.0, -1.0, -1.0);
 /// Pixels by which each side of a plane stands clear of the other.
 const PLANE_LIFT: f32 = 0.005;
+/// The same for each layer over the one before, which a viewer would otherwise show through it in patches.
+const LAYER_LIFT: f32 = 0.01;
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
@@ -18,36 +23,15 @@ const VERTEX_BUFFER: u32 = 34962;
 const INDEX_BUFFER: u32 = 34963;
 const NEAREST: u32 = 9728;
 
-/// What goes into the file.
-pub(crate) struct GlbSubject<'a> {
-    pub name: &'a str,
-    pub model: &'a Model,
-    /// Shaped like [`Model::rest`].
-    pub pose: &'a [PartPose],
-    /// One for each of the model's slots.
-    pub looks: Vec<(Image, Material)>,
-    pub motions: Vec<Motion>,
-}
-
-/// An animation, as poses at even steps from its start to its end.
-pub(crate) struct Motion {
-    pub name: String,
-    /// Whether it was asked for by name, so that it would be missed.
-    pub is_wanted: bool,
-    pub seconds: f32,
-    /// Each shaped like [`Model::rest`].
-    pub poses: Vec<Vec<PartPose>>,
-}
-
-pub(crate) fn to_glb(subject: &GlbSubject) -> Exported {
-    let mut writer = GlbWriter::new(subject);
+pub(crate) fn to_glb(mob: &Shipment, losses: &mut Losses) -> Vec<u8> {
+    warn_of_unscaled_locators(&mob.model, losses);
+    let mut writer = GlbWriter::new(mob, losses);
     let nodes = writer.nodes();
-    warn_of_unscaled_locators(subject.model, &mut writer.warnings);
-    let animations: Vec<_> = subject.motions.iter().filter_map(|motion| writer.animation(motion)).collect();
+    let animations: Vec<_> = mob.clips.iter().filter_map(|clip| writer.animation(clip)).collect();
     let mut document = json!({
         "asset": { "version": "2.0", "generator": concat!("mobsmith ", env!("CARGO_PKG_VERSION")) },
         "scene": 0,
-        "scenes": [{ "nodes": [subject.model.root()] }],
+        "scenes": [{ "nodes": [mob.bones.len()] }],
     });
     let count = writer.images.len();
     let lists = [
@@ -66,7 +50,7 @@ pub(crate) fn to_glb(subject: &GlbSubject) -> Exported {
     for (name, list) in lists.into_iter().filter(|(_, list)| !list.is_empty()) {
         document[name] = list.into();
     }
-    Exported { bytes: container(document.to_string().into_bytes(), writer.binary), warnings: writer.warnings }
+    container(document.to_string().into_bytes(), writer.binary)
 }
 
 fn container(mut text: Vec<u8>, binary: Vec<u8>) -> Vec<u8> {
@@ -79,73 +63,64 @@ fn container(mut text: Vec<u8>, binary: Vec<u8>) -> Vec<u8> {
 }
 
 struct GlbWriter<'a> {
-    subject: &'a GlbSubject<'a>,
+    mob: &'a Shipment,
+    losses: &'a mut Losses,
     binary: Vec<u8>,
     views: Vec<Value>,
     accessors: Vec<Value>,
     meshes: Vec<Value>,
     materials: Vec<Value>,
     images: Vec<Value>,
-    /// The slot of each material.
-    slots: Vec<usize>,
-    warnings: Vec<String>,
 }
 
 impl<'a> GlbWriter<'a> {
-    fn new(subject: &'a GlbSubject<'a>) -> Self {
-        let (binary, views, accessors, meshes, materials, images, slots, warnings) = Default::default();
-        Self { subject, binary, views, accessors, meshes, materials, images, slots, warnings }
+    fn new(mob: &'a Shipment, losses: &'a mut Losses) -> Self {
+        let (binary, views, accessors, meshes, materials, images) = Default::default();
+        Self { mob, losses, binary, views, accessors, meshes, materials, images }
     }
 
-    /// A node for each part, then the root's, then one for each locator.
+    /// A node for each bone, then the mob's own, then one for each locator.
     fn nodes(&mut self) -> Vec<Value> {
-        let GlbSubject { model, pose, .. } = *self.subject;
-        let mut quads = vec![vec![Vec::new(); model.meshes.len()]; model.parts.len()];
-        model.quads().for_each(|(slot, quad)| quads[quad.part][slot].push(quad));
-        let names = model.def.parts.iter().map(|part| part.name.as_str()).chain([self.subject.name]);
-        let mut nodes: Vec<_> =
-            names.enumerate().map(|(part, name)| node(name, self.transform(part, &pose[part]))).collect();
-        for (index, part) in model.def.parts.iter().enumerate() {
-            adopt(&mut nodes[part.parent.unwrap_or(model.root())], index);
-            if let Some(mesh) = self.mesh(&part.name, &quads[index], pose[index].skip_draw()) {
-                nodes[index]["mesh"] = json!(mesh);
+        let (mob, mut primitives) = (self.mob, vec![Vec::new(); self.mob.bones.len()]);
+        for (order, skin) in
+            mob.worn_skins(self.losses).into_iter().filter(|skin| skin.model.quads().next().is_some()).enumerate()
+        {
+            let (material, lift) = (self.material(skin), if skin.layer == 0 { 0.0 } else { LAYER_LIFT * order as f32 });
+            for quads in skin.model.meshes[0].quads().chunk_by(|one, other| one.part == other.part) {
+                let bone = skin.bones[quads[0].part];
+                if !mob.still[bone].skip_draw() {
+                    primitives[bone].push(self.primitive(quads, material, lift));
+                }
             }
-            for locator in &part.locators {
-                let place = PartPose { position: locator.offset, rotation: locator.rotation, ..PartPose::default() };
-                let child = nodes.len();
-                nodes.push(node(&locator.name, transform(&place)));
+        }
+        let placed =
+            |bone: usize| std::array::from_fn(|channel| self.value(bone, channel, channels(&mob.still[bone])[channel]));
+        let mut nodes: Vec<_> =
+            mob.bones.iter().enumerate().map(|(bone, own)| node(&own.own_name, placed(bone))).collect();
+        nodes.push(node(&mob.id, [Vec4::ZERO, Vec4::W, Vec4::ONE]));
+        for (index, (bone, primitives)) in mob.bones.iter().zip(primitives).enumerate() {
+            adopt(&mut nodes[bone.parent.unwrap_or(mob.bones.len())], index);
+            if !primitives.is_empty() {
+                nodes[index]["mesh"] = json!(self.meshes.len());
+                self.meshes.push(json!({ "name": bone.own_name, "primitives": primitives }));
+            }
+            for locator in mob.locators(index) {
+                let (child, place) = (nodes.len(), [locator.offset, locator.rotation, Vec3::ONE]);
+                nodes.push(node(&locator.name, std::array::from_fn(|channel| converted(channel, place[channel]))));
                 adopt(&mut nodes[index], child);
             }
         }
         nodes
     }
 
-    /// glTF has no visibility, so a hidden part has no size.
-    fn transform(&self, part: usize, pose: &PartPose) -> [Vec4; 3] {
-        let (mut pose, part) = (*pose, self.subject.model.parts.get(part));
-        if part.is_some_and(|part| part.parent.is_none()) {
-            pose.position -= GROUND;
-        }
-        if !pose.visible() || part.is_some_and(|part| part.never_render) {
-            pose.scale = Vec3::ZERO;
-        }
-        transform(&pose)
+    fn value(&self, bone: usize, channel: usize, value: Vec3) -> Vec4 {
+        converted(channel, if channel == 0 && self.mob.bones[bone].parent.is_none() { value - GROUND } else { value })
     }
 
-    fn mesh(&mut self, name: &str, by_slot: &[Vec<&Quad>], skipped: bool) -> Option<usize> {
-        if skipped || by_slot.iter().all(Vec::is_empty) {
-            return None;
-        }
-        let slots = by_slot.iter().enumerate().filter(|(_, quads)| !quads.is_empty());
-        let primitives: Vec<_> = slots.map(|(slot, quads)| self.primitive(slot, quads)).collect();
-        self.meshes.push(json!({ "name": name, "primitives": primitives }));
-        Some(self.meshes.len() - 1)
-    }
-
-    fn primitive(&mut self, slot: usize, quads: &[&Quad]) -> Value {
+    fn primitive(&mut self, quads: &[Quad], material: usize, lift: f32) -> Value {
         let (mut positions, mut normals, mut uvs, mut indices) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for (first, quad) in (0u32..).step_by(4).zip(quads) {
-            let lift = quad.normal * if quad.sides == Sides::Plane { PLANE_LIFT } else { 0.0 };
+            let lift = quad.normal * (lift + if quad.sides == Sides::Plane { PLANE_LIFT } else { 0.0 });
             positions.extend(quad.corners.iter().flat_map(|&corner| ((corner + lift) * FLIP / 16.0).to_array()));
             normals.extend([(quad.normal * FLIP).to_array(); 4].as_flattened());
             uvs.extend(quad.uvs.iter().flat_map(|uv| uv.to_array()));
@@ -160,18 +135,15 @@ impl<'a> GlbWriter<'a> {
         let (view, count) = (self.view(&indices, Some(INDEX_BUFFER)), indices.len() / 4);
         self.accessors
             .push(json!({ "bufferView": view, "componentType": UNSIGNED_INT, "count": count, "type": "SCALAR" }));
-        json!({ "attributes": attributes, "indices": self.accessors.len() - 1, "material": self.material(slot) })
+        json!({ "attributes": attributes, "indices": self.accessors.len() - 1, "material": material })
     }
 
-    fn material(&mut self, slot: usize) -> usize {
-        if let Some(known) = self.slots.iter().position(|&known| known == slot) {
-            return known;
-        }
-        let ((image, look), index) = (&self.subject.looks[slot], self.slots.len());
-        let view = self.view(&with_opacity(image, look.alpha).to_png(), None);
-        let has_outline = self.subject.model.meshes[slot].quads().iter().any(|quad| quad.sides == Sides::FrontOnly);
+    fn material(&mut self, skin: &Skin) -> usize {
+        let (image, look, index) = (self.mob.first_image(skin, self.losses), skin.material, self.materials.len());
+        let view = self.view(&with_opacity(&image, look.alpha).to_png(), None);
+        let has_outline = skin.model.quads().any(|(_, quad)| quad.sides == Sides::FrontOnly);
         let mut material = json!({
-            "name": self.subject.name,
+            "name": if skin.layer == 0 { self.mob.id.as_str() } else { &skin.name },
             "pbrMetallicRoughness": { "baseColorTexture": { "index": index }, "metallicFactor": 0 },
             "doubleSided": !look.cull && !has_outline,
             "alphaMode": match look.blend {
@@ -185,41 +157,33 @@ impl<'a> GlbWriter<'a> {
             material["emissiveFactor"] = json!([1, 1, 1]);
         }
         if look.blend == Blend::Additive {
-            self.warnings.push("glTF has no additive blending, so the model is translucent instead".into());
+            self.losses.add("glTF has no additive blending, so these are translucent instead", &skin.name);
         }
         self.images.push(json!({ "bufferView": view, "mimeType": "image/png" }));
         self.materials.push(material);
-        self.slots.push(slot);
         index
     }
 
     /// `None` when nothing in it leaves the scene's pose.
-    fn animation(&mut self, motion: &Motion) -> Option<Value> {
-        let (mut samplers, mut channels, mut times) = (Vec::new(), Vec::new(), None);
-        let step = motion.seconds / (motion.poses.len().max(2) - 1) as f32;
-        for (part, still) in self.subject.pose.iter().enumerate() {
-            let still = self.transform(part, still);
-            let moving: Vec<_> = motion.poses.iter().map(|pose| self.transform(part, &pose[part])).collect();
-            for (field, (path, width)) in PATHS.into_iter().enumerate() {
-                if moving.iter().all(|key| key[field].abs_diff_eq(still[field], 1e-6)) {
-                    continue;
-                }
-                let (mut values, mut last) = (Vec::new(), still[field]);
-                for key in moving.iter().map(|key| key[field]) {
-                    // A quaternion and its negative are one turn. Viewers go the long way between the two.
-                    last = if path == "rotation" && key.dot(last) < 0.0 { -key } else { key };
-                    values.extend(&last.to_array()[..width]);
-                }
-                let clock = || (0..moving.len()).map(|key| key as f32 * step).collect::<Vec<_>>();
-                let input = *times.get_or_insert_with(|| self.floats(&clock(), 1, None));
-                channels.push(json!({ "sampler": samplers.len(), "target": { "node": part, "path": path } }));
-                samplers.push(json!({ "input": input, "output": self.floats(&values, width, None) }));
+    fn animation(&mut self, clip: &Baked) -> Option<Value> {
+        let (mob, mut samplers, mut targets) = (self.mob, Vec::new(), Vec::new());
+        for track in clip.changes(&mob.still) {
+            // A lone key is given twice, so that the clip still lasts as long.
+            let end = (track.keys.len() == 1).then(|| (clip.seconds, track.keys[0].1));
+            let (path, width) = PATHS[track.channel];
+            let (mut times, mut values, mut last) = (Vec::new(), Vec::new(), Vec4::ZERO);
+            for &(time, value) in track.keys.iter().chain(&end) {
+                let key = self.value(track.part, track.channel, value);
+                // A quaternion and its negative are one turn. Viewers go the long way between the two.
+                last = if path == "rotation" && key.dot(last) < 0.0 { -key } else { key };
+                values.extend(&last.to_array()[..width]);
+                times.push(time);
             }
+            targets.push(json!({ "sampler": samplers.len(), "target": { "node": track.part, "path": path } }));
+            samplers
+                .push(json!({ "input": self.floats(&times, 1, None), "output": self.floats(&values, width, None) }));
         }
-        if times.is_none() && motion.is_wanted {
-            self.warnings.push(format!("the clip `{}` moves nothing in this model, so it is left out", motion.name));
-        }
-        times.map(|_| json!({ "name": motion.name, "samplers": samplers, "channels": channels }))
+        (!samplers.is_empty()).then(|| json!({ "name": clip.name, "samplers": samplers, "channels": targets }))
     }
 
     fn floats(&mut self, values: &[f32], width: usize, target: Option<u32>) -> usize {
@@ -263,12 +227,15 @@ fn with_opacity(image: &Image, alpha: AlphaUse) -> Image {
     })
 }
 
-/// The fields of a node that [`transform`] gives, and how many numbers each has.
+/// The field of a node for each channel, and how many numbers it has.
 const PATHS: [(&str, usize); 3] = [("translation", 3), ("rotation", 4), ("scale", 3)];
 
-fn transform(pose: &PartPose) -> [Vec4; 3] {
-    let turn = Vec4::from(Quat::from_mat3(&rotation_matrix(pose.rotation)).normalize());
-    [(pose.position * FLIP / 16.0).extend(0.0), turn * FLIP.extend(1.0), pose.scale.extend(0.0)]
+fn converted(channel: usize, value: Vec3) -> Vec4 {
+    match channel {
+        0 => (value * FLIP / 16.0).extend(0.0),
+        1 => Vec4::from(Quat::from_mat3(&rotation_matrix(value)).normalize()) * FLIP.extend(1.0),
+        _ => value.extend(0.0),
+    }
 }
 
 fn node(name: &str, transform: [Vec4; 3]) -> Value {

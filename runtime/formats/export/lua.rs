@@ -2,11 +2,10 @@
 //!
 //! Names come from other people's files, so they reach the script only through [`quoted`] and [`identifier`].
 
-use super::{
-    Exported, box_offset, faces, sheet_ratio, tidy, unique, warn_of_extra_textures, warn_of_unscaled_locators,
-};
+use super::losses::Losses;
+use super::names::{Names, class_case, identifier};
+use super::shapes::{box_offset, faces, sheet_ratio, tidy, warn_of_extra_textures, warn_of_unscaled_locators};
 use crate::model::{BabyDef, CubeDef, Face, FaceUv, Model, PartDef, PartPose, PolygonDef};
-use foldhash::HashSet;
 use glam::Vec3;
 
 /// Lua's keywords, and the fields that a model has of its own.
@@ -16,11 +15,10 @@ const RESERVED: &str = "and break continue do else elseif end false for function
     zHeadOffs";
 
 /// A script that registers the model's rest pose as the entity `name`.
-pub(crate) fn to_lua(model: &Model, name: &str) -> Exported {
-    let (def, mut warnings) = (&model.def, Vec::new());
-    let mut taken: HashSet<_> = RESERVED.split_whitespace().map(str::to_lowercase).collect();
+pub(crate) fn to_lua(model: &Model, name: &str, losses: &mut Losses) -> Vec<u8> {
+    let (def, mut taken) = (&model.def, Names::without(RESERVED));
     let fields: Vec<_> =
-        def.parts.iter().map(|part| format!("self.{}", unique(&identifier(&part.name), &mut taken))).collect();
+        def.parts.iter().map(|part| format!("self.{}", taken.claim(&identifier(&part.name, "bone")))).collect();
     let mut init = vec![format!("self.texWidth, self.texHeight = {}", list(def.slots[0].sheet.to_array()))];
     init.extend(baby(&def.baby));
     init.extend(pose("self:part(\"\")", &def.root));
@@ -32,14 +30,14 @@ pub(crate) fn to_lua(model: &Model, name: &str) -> Exported {
         init.extend(part.never_render.then(|| format!("{field}.neverRender = true")));
         init.extend(shapes(model, part).iter().map(|call| format!("{field}:{call}")));
         for locator in part.locators.iter().filter(|locator| locator.rotation != Vec3::ZERO) {
-            warnings.push(format!("the locator `{}` loses its rotation, which Lua cannot give it", locator.name));
+            losses.add("a locator loses its rotation, which Lua cannot give it", &locator.name);
         }
     }
-    warn_of_unscaled_locators(model, &mut warnings);
-    warn_of_extra_textures(model, &mut warnings);
+    warn_of_unscaled_locators(model, losses);
+    warn_of_extra_textures(model, losses);
     let indent = |line: &str| if line.is_empty() { "\n".into() } else { format!("  {line}\n") };
     let init: String = init.iter().flat_map(|lines| lines.split('\n')).map(indent).collect();
-    let (class, id) = (class_name(name), quoted(name));
+    let (class, id) = (class_case(name) + "Model", quoted(name));
     let (low, high) = model.rest_bounds().unwrap_or_default();
     let shadow = tidy(((high - low).x * 6.0).round().max(1.0) / 10.0);
     let text = format!(
@@ -55,7 +53,7 @@ end
 EntityRenderDispatcher.register({id}, MobRenderer.new({class}.new(), {shadow}))
 "
     );
-    Exported { bytes: text.into_bytes(), warnings }
+    text.into_bytes()
 }
 
 fn baby(baby: &BabyDef) -> Vec<String> {
@@ -152,16 +150,4 @@ fn quoted(text: &str) -> String {
         c => c.into(),
     };
     format!("\"{}\"", text.chars().map(escape).collect::<String>())
-}
-
-fn identifier(name: &str) -> String {
-    let plain: String = name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
-    let plain = plain.trim_matches('_');
-    if plain.starts_with(|c: char| c.is_ascii_alphabetic()) { plain.into() } else { format!("bone{plain}") }
-}
-
-/// `sea_snail` becomes `SeaSnailModel`.
-fn class_name(name: &str) -> String {
-    let capital = |word: &str| word[..1].to_uppercase() + &word[1..];
-    identifier(name).split('_').filter(|word| !word.is_empty()).map(capital).chain(["Model".into()]).collect()
 }

@@ -25,6 +25,11 @@ const CLIP_KEYS: [&str; 11] = [
 ];
 
 pub(super) fn read(json: &Json, reader: &mut Reader) -> Vec<Arc<Clip>> {
+    let is_marked = ["geckolib_format_version", "azurelib_format_version"].iter().any(|key| json.get(key).is_some());
+    reader.is_geckolib |= is_marked && reader.engine.is_none();
+    if let Some(includes) = json.get("includes").filter(|includes| !includes.items().is_empty()) {
+        reader.unsupported(&includes.span, "`includes`", "those clips have only the ids of their own files");
+    }
     reader.section(json, "animations").iter().filter_map(|member| clip(member, reader)).map(Arc::new).collect()
 }
 
@@ -42,7 +47,7 @@ pub(super) fn start_clip(name: &str, at: &Span, json: &Json, reader: &mut Reader
 }
 
 fn looping(json: &Json, reader: &mut Reader) -> Looping {
-    match (json.as_bool(), json.as_str()) {
+    match (json.as_bool(), json.as_str().map(str::to_ascii_lowercase).as_deref()) {
         (Some(true), _) | (_, Some("true" | "loop")) => Looping::Loop,
         (Some(false), _) | (_, Some("false" | "once" | "play_once")) => Looping::Once,
         (_, Some("hold" | "hold_on_last_frame")) => Looping::Hold,
@@ -141,7 +146,11 @@ fn key(json: &Json, time: f32, clip: &mut Clip, reader: &mut Reader) -> Key {
 /// What a key's `easing`, or else its `lerp_mode`, asks for.
 pub(super) fn shape(json: &Json, reader: &mut Reader) -> Option<Interpolation> {
     let name = field(json, "easing").filter(|easing| easing.as_str() != Some("linear")).or(field(json, "lerp_mode"))?;
-    let amount = json.get("easingArgs").and_then(|arguments| as_number(arguments.items().first()?));
+    let argument = json.get("easingArgs").and_then(|arguments| arguments.items().first());
+    let amount = argument.and_then(as_number);
+    if let Some(argument) = argument.filter(|argument| amount.is_none() && argument.as_str().is_some()) {
+        reader.unsupported(&argument.span, "Molang in `easingArgs`", "the easing has its usual amount");
+    }
     Some(match name.as_str().unwrap_or_default().to_lowercase().as_str() {
         "linear" | "none" => Interpolation::Linear,
         "catmullrom" => Interpolation::CatmullRom,

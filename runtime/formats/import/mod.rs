@@ -8,22 +8,25 @@ mod controller;
 mod entity;
 mod geometry;
 mod imported;
+mod java_model;
 mod link;
 mod material;
+mod mcmeta;
 mod project;
 mod reader;
 mod render_controller;
 mod script;
 
-pub(crate) use imported::{Imported, PackImports};
+pub(crate) use imported::{Context, Imported, PackImports};
+pub(crate) use java_model::{ModelFile, kind_of_model};
 pub(crate) use link::{Geometry, Imports, link};
+pub(crate) use mcmeta::read_flipbook;
 
-use crate::diagnostic::{Diagnostic, SourceFile};
-use crate::id::Id;
+use crate::diagnostic::Diagnostic;
 use crate::json::Json;
 use crate::limits::Limits;
+use imported::FileIds;
 use reader::Reader;
-use std::sync::Arc;
 
 #[derive(Clone, Copy)]
 enum Kind {
@@ -37,11 +40,9 @@ enum Kind {
 }
 
 fn kind_of(key: &str) -> Option<Kind> {
-    let (folder, rest) = key.split_once('/')?;
-    let is_java_model = (rest.starts_with("block/") || rest.starts_with("item/")) && !key.ends_with(".geo.json");
+    let (folder, _) = key.strip_prefix("geckolib/").unwrap_or(key).split_once('/')?;
     match (folder, key.rsplit_once('.')?.1) {
         ("models" | "geo", "bbmodel") => Some(Kind::Project),
-        ("models", "json") if is_java_model => None,
         ("models" | "geo", "json") => Some(Kind::Geometry),
         ("animations", "json") => Some(Kind::Animations),
         ("animation_controllers", "json") => Some(Kind::Controllers),
@@ -57,27 +58,27 @@ pub(crate) fn reads(key: &str) -> bool {
     kind_of(key).is_some()
 }
 
-/// Reads the file that the pack `namespace` knows by `key`. A file with an error gives nothing.
-pub(crate) fn read(
-    file: &Arc<SourceFile>,
-    key: &str,
-    namespace: &str,
-    engine_version: Option<[u32; 3]>,
-    limits: &Limits,
-) -> (Imported, Vec<Diagnostic>) {
-    let json = match Json::parse(file, limits) {
-        Ok(json) => json,
-        Err(error) => return (Imported::default(), vec![error]),
-    };
-    let alias = Id::new(format!("{namespace}:{}", crate::pack::stem(key)));
-    let mut reader = Reader::new(alias.clone(), engine_version, limits);
+/// Reads the file that its pack knows by `key`. A file with an error gives nothing, unless only a texture is at fault.
+pub(crate) fn read(json: &Json, key: &str, context: &Context, limits: &Limits) -> (Imported, Vec<Diagnostic>) {
+    let ids = FileIds::new(&context.namespace, key);
+    let mut reader = Reader::new(ids.stem.clone(), context.engine_version, limits);
     reader.format = json.get("format_version").and_then(reader::version).unwrap_or_default();
-    let mut found =
-        Imported { namespace: namespace.into(), alias: Some(alias), format: reader.format, ..Imported::default() };
-    match kind_of(key).filter(|_| reader.object(&json, "this file")) {
-        Some(Kind::Geometry) => found.geometries = geometry::read(&json, &mut reader),
+    reader.is_geckolib = context.is_geckolib || key.starts_with("geckolib/");
+    let texture_folder = if context.repeats_a_stem { ids.path.clone() } else { ids.stem.clone() };
+    let mut found = Imported {
+        namespace: context.namespace.clone(),
+        ids: Some(ids),
+        format: reader.format,
+        is_geckolib: reader.is_geckolib,
+        ids_matter: context.ids_matter,
+        ..Imported::default()
+    };
+    match kind_of(key).filter(|_| reader.object(json, "this file")) {
+        Some(Kind::Geometry) => found.geometries = geometry::read(json, &mut reader),
         Some(Kind::Project) => {
-            if let Some(project::Contents { project, textures, clips }) = project::read(&json, &mut reader) {
+            if let Some(project::Contents { project, textures, clips }) =
+                project::read(json, &texture_folder, &mut reader)
+            {
                 (found.project, found.textures, found.clips) = (Some(project), textures, clips);
             }
         }
@@ -86,15 +87,15 @@ pub(crate) fn read(
             let [has_clips, has_controllers] =
                 ["animations", "animation_controllers"].map(|key| json.get(key).is_some());
             if has_clips || !has_controllers && matches!(kind, Kind::Animations) {
-                found.clips = animation::read(&json, &mut reader);
+                found.clips = animation::read(json, &mut reader);
             }
             if has_controllers || !has_clips && matches!(kind, Kind::Controllers) {
-                found.controllers = controller::read(&json, &mut reader);
+                found.controllers = controller::read(json, &mut reader);
             }
         }
-        Some(Kind::RenderControllers) => found.render_controllers = render_controller::read(&json, &mut reader),
-        Some(Kind::Materials) => found.materials = material::read(&json, &mut reader),
-        Some(Kind::Entity) => found.entity = entity::read(&json, &mut reader),
+        Some(Kind::RenderControllers) => found.render_controllers = render_controller::read(json, &mut reader),
+        Some(Kind::Materials) => found.materials = material::read(json, &mut reader),
+        Some(Kind::Entity) => found.entity = entity::read(json, &mut reader),
         None => {}
     }
     (if reader.failed() { Imported::default() } else { found }, reader.diagnostics)

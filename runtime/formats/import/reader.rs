@@ -4,6 +4,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::id::{Id, did_you_mean};
 use crate::json::{Json, JsonKind, Member};
 use crate::limits::Limits;
+use crate::molang::Constants;
 use foldhash::HashSet;
 
 /// Past this many, more of one file's errors help nobody. The same goes for its warnings.
@@ -17,8 +18,14 @@ pub(super) struct Reader<'a> {
     pub engine: Option<[u32; 3]>,
     /// The file's `format_version`, or zeros.
     pub format: [u32; 3],
+    /// Whether GeckoLib's rules hold where they differ from the game's.
+    pub is_geckolib: bool,
+    /// The words that stand for numbers in this file's Molang.
+    pub constants: Constants,
     pub diagnostics: Vec<Diagnostic>,
     errors: usize,
+    /// Those of them that leave the rest of the file of use.
+    mild_errors: usize,
     warnings: usize,
     said: HashSet<String>,
 }
@@ -65,12 +72,24 @@ pub(super) fn as_numbers<const N: usize>(json: &Json) -> Option<[f32; N]> {
 
 impl<'a> Reader<'a> {
     pub fn new(alias: Id, engine: Option<[u32; 3]>, limits: &'a Limits) -> Self {
-        let (format, diagnostics, errors, warnings, said) = Default::default();
-        Self { limits, alias, engine, format, diagnostics, errors, warnings, said }
+        let (format, constants, diagnostics, errors, warnings, said) = Default::default();
+        Self {
+            limits,
+            alias,
+            engine,
+            format,
+            is_geckolib: false,
+            constants,
+            diagnostics,
+            errors,
+            mild_errors: 0,
+            warnings,
+            said,
+        }
     }
 
     pub fn failed(&self) -> bool {
-        self.errors > 0
+        self.errors > self.mild_errors
     }
 
     /// Whether further warnings are left out, so that they need not be worded.
@@ -89,6 +108,12 @@ impl<'a> Reader<'a> {
             let note = Diagnostic::error(message).at(diagnostic.span());
             self.diagnostics.push(if is_error { note } else { note.into_warning() });
         }
+    }
+
+    /// Reports an error after which the file still loads.
+    pub fn report_and_go_on(&mut self, error: Diagnostic) {
+        self.mild_errors += 1;
+        self.report(error);
     }
 
     /// Reports it unless this file has already had the same message.

@@ -38,7 +38,7 @@ fn warning(slip: Slip, strings: &[Json], outcome: &str) -> Diagnostic {
 
 impl Reader<'_> {
     pub fn dialect(&self) -> Dialect {
-        Dialect { engine: self.engine, ..Dialect::default() }
+        Dialect { engine: self.engine, geckolib: self.is_geckolib, ..Dialect::default() }
     }
 
     /// For a place whose strings the game put in lower case in files older than `format`. No stated format is the newest.
@@ -49,8 +49,8 @@ impl Reader<'_> {
     fn parse(&mut self, strings: &[Json], dialect: Dialect) -> Result<Expression, Diagnostic> {
         let source = strings.iter().map(|string| string.as_str().unwrap_or_default()).collect::<Vec<_>>().join("\n");
         let mut doubts = Vec::new();
-        let mut expression =
-            Expression::parse(&source, dialect, &mut doubts).map_err(|slip| warning(slip, strings, "; it gives 0"))?;
+        let mut expression = Expression::parse_with(&source, dialect, &self.constants, &mut doubts)
+            .map_err(|slip| warning(slip, strings, "; it gives 0"))?;
         // Placing a doubt reads the whole text, so repeats go first.
         let mut seen = foldhash::HashSet::default();
         for doubt in doubts {
@@ -118,7 +118,10 @@ impl Reader<'_> {
         let name = json.as_str().or_else(|| self.text(json, "effect")).filter(|name| !name.is_empty())?;
         let locator = self.text(json, "locator").filter(|locator| !locator.is_empty()).map(Into::into);
         // A `pre_effect_script` sets the particle emitter's own variables, not the entity's.
-        if let Some(script) = field(json, "pre_effect_script").filter(|script| script.as_str() != Some("")) {
+        // A Blockbench project calls it `script`.
+        if let Some(script) =
+            field(json, "pre_effect_script").or(field(json, "script")).filter(|script| script.as_str() != Some(""))
+        {
             self.unsupported(&script.span, "`pre_effect_script`", "the event is sent without it");
         }
         Some(Cue { time, kind, name: name.into(), locator, script: None })

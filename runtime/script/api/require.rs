@@ -23,7 +23,8 @@ pub fn load(lua: &Lua, pack: &Arc<str>, path: &str, file: &LuaFile) -> mlua::Res
     globals.raw_set("_G", &globals)?;
     globals.set_metatable(lua.globals().metatable())?;
     globals.set_safeenv(true);
-    let chunk = code.bytecode.load(lua, &file.chunk_name(), Some(globals))?;
+    let named = settings.names_locals.then(|| code.with_names_of_locals()).flatten();
+    let chunk = named.as_ref().unwrap_or(&code.bytecode).load(lua, &file.chunk_name(), Some(globals))?;
     native_code::queue(lua, &file.chunk_name(), &chunk);
     Ok(chunk)
 }

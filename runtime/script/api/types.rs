@@ -149,7 +149,7 @@ impl Reader<'_> {
                     "each of `goals` must be a table; one of `std:goals` is made by calling it, as in `goals.wander()`",
                 );
             }
-            let options = Options::new(&options, "a goal", &["name", "when", "tick"])?;
+            let options = Options::new(&options, "a goal", &["name", "when", "tick", "properties"])?;
             let name = options.required("name", state_name)?;
             if goals.iter().any(|goal| goal.name == name) {
                 return refuse(format!("two goals are named `{name}`; give one a `name` of its own"));
@@ -160,6 +160,7 @@ impl Reader<'_> {
                 name,
                 when: self.callback(&options, "when")?.pop(),
                 tick: self.callback(&options, "tick")?.pop(),
+                properties: plain_table(self.lua, &options, "properties")?,
             });
         }
         if list.pairs::<Value, Value>().count() != goals.len() {

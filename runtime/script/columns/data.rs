@@ -4,7 +4,7 @@ use crate::host::Crowd;
 use crate::model::PACKET;
 use crate::script::compile::memory::{Cell, Texts};
 use crate::script::compile::ports::{Facet, Key, Kind};
-use crate::value::{EntityData, Value};
+use crate::value::Value;
 
 /// The most that one cache takes. A larger crowd costs more lookups, and no more memory.
 const MAX_CACHE_BYTES: usize = 16 << 20;
@@ -51,19 +51,6 @@ impl Gathered {
     }
 }
 
-fn follow<'a>(data: &'a EntityData, keys: &[Key], texts: &Texts) -> Option<&'a Value> {
-    let name = |key: &Key| if let Key::Text(number) = key { str::from_utf8(texts.get(*number)).ok() } else { None };
-    let (first, rest) = keys.split_first()?;
-    rest.iter().try_fold(data.get(name(first)?)?, |value, key| match (value, key) {
-        (Value::Map(entries), _) => entries.get(name(key)?),
-        (Value::List(items), &Key::Number(bits)) => {
-            let position = f64::from_bits(bits);
-            items.get((position as usize).checked_sub(1).filter(|_| position.fract() == 0.0)?)
-        }
-        _ => None,
-    })
-}
-
 fn facet_of(value: &Value, facet: Facet, texts: &mut Texts) -> f64 {
     match (facet, value) {
         (Facet::Kind, Value::Nil) => Kind::Nil.as_number(),
@@ -103,7 +90,7 @@ impl DataCache {
                     self.clashes += usize::from(header.revision != 0 && header.id != id);
                     *header = Header { id, revision };
                     for (value, (keys, facet)) in row.iter_mut().zip(&self.wanted) {
-                        *value = facet_of(follow(&entity.data, keys, texts).unwrap_or(&Value::Nil), *facet, texts);
+                        *value = facet_of(texts.follow(&entity.data, keys).unwrap_or(&Value::Nil), *facet, texts);
                     }
                 }
                 out.rows.extend_from_slice(row);

@@ -18,6 +18,11 @@ use crate::script::sandbox::context::context;
 use crate::script::sandbox::guard::TimeLimit;
 use crate::script::sandbox::raise::raise;
 use crate::value::widen;
+#[cfg(feature = "cli")]
+use crate::{
+    formats::export::{Formulas, Losses},
+    script::compile::formulas::Exporter,
+};
 use mlua::{Lua, Result, Table, Value};
 use std::time::Instant;
 
@@ -145,6 +150,25 @@ impl CompiledRenderer {
         self.ready =
             Some(Box::new(Ready { advance, pose, guards: compiled.guards, checked_at: context(lua).runs, anims }));
         Ok(true)
+    }
+
+    /// Adds its callbacks to an export's formulas. The inner error says why it cannot.
+    #[cfg(feature = "cli")]
+    pub fn export(
+        &mut self,
+        work: &mut Work,
+        (formulas, first_column): (&mut Formulas, usize),
+        losses: &mut Losses,
+    ) -> Result<std::result::Result<(), String>> {
+        let (lua, core, assets) = (work.lua, work.core, work.drawing.assets);
+        let (true, Some(library)) = (self.update(work)?, &mut work.shared.library) else {
+            return Ok(Err(self.refusal.as_ref().map(|refusal| refusal.reason.clone()).unwrap_or_default()));
+        };
+        let compiled = compile(Job { lua, core, assets, program: work.program, library, memory: &mut self.memory });
+        Ok(compiled.map_err(|refusal| refusal.reason).and_then(|compiled| {
+            let (memory, slots) = (&mut self.memory, work.program.slots());
+            Exporter { lua, assets, compiled: &compiled, memory, slots, losses }.export(formulas, first_column)
+        }))
     }
 
     fn give_up(&mut self, work: &mut Work, reason: String) -> Result<bool> {

@@ -25,6 +25,15 @@ pub struct Prototype {
     pub children: Vec<usize>,
     /// One for each word of `code`.
     pub lines: Vec<usize>,
+    /// In the order that they are declared. Only an export's bytecode has them.
+    pub locals: Vec<Local>,
+}
+
+pub struct Local {
+    pub name: Range<usize>,
+    /// The first instruction that sees it.
+    pub start: usize,
+    pub register: usize,
 }
 
 pub enum Constant {
@@ -116,6 +125,19 @@ impl Reader<'_> {
         Some(lines)
     }
 
+    fn locals(&mut self, texts: &[Range<usize>]) -> Option<Vec<Local>> {
+        if self.byte()? == 0 {
+            return Some(Vec::new());
+        }
+        let mut locals = self.list(|reader| {
+            let (name, start, _end) = (reader.number()?.checked_sub(1)?, reader.number()?, reader.number()?);
+            Some(Local { name: texts.get(name)?.clone(), start, register: reader.byte()?.into() })
+        })?;
+        let _names_of_upvalues = self.list(Self::number)?;
+        locals.sort_by_key(|local| local.start);
+        Some(locals)
+    }
+
     fn function(&mut self, texts: &[Range<usize>]) -> Option<Prototype> {
         let [registers, parameters, upvalues, _is_vararg, _flags] = self.take()?.map(usize::from);
         let _types = self.sized()?;
@@ -123,9 +145,18 @@ impl Reader<'_> {
         let (constants, children) = (self.list(|reader| reader.constant(texts))?, self.list(Self::number)?);
         let (_first_line, _name) = (self.number()?, self.number()?);
         let lines = self.lines(code.len())?;
-        let _no_names_of_locals = self.byte().filter(|has_names| *has_names == 0)?;
+        let locals = self.locals(texts)?;
         let _counted_calls = self.list(|reader| reader.byte().and_then(|_| reader.number()))?;
-        Some(Prototype { registers, parameters, changing: vec![false; upvalues], code, constants, children, lines })
+        Some(Prototype {
+            registers,
+            parameters,
+            changing: vec![false; upvalues],
+            code,
+            constants,
+            children,
+            lines,
+            locals,
+        })
     }
 }
 

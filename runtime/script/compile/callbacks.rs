@@ -6,7 +6,7 @@ use super::instruction::Comparison;
 use super::ports::{Argument, Input, Kind, Output};
 use super::tracer::{Job, Path, Place, Refusal, Step, Stop, Tracer};
 use super::value::{Atom, NIL, Symbol};
-use crate::expr::{Binary, Graph, NodeId, Unary};
+use crate::expr::{Binary, Graph, Labels, NodeId, Unary};
 use crate::model::PartPose;
 use crate::script::pose::plan::{AnimatedModel, Slot, SlotKind};
 use crate::script::sandbox::args;
@@ -17,6 +17,7 @@ use mlua::{Function, Table, Value};
 /// A renderer's callbacks as one graph.
 pub struct Compiled {
     pub graph: Graph,
+    pub labels: Labels,
     /// By the numbers that the graph's nodes have for them.
     pub inputs: Vec<Input>,
     /// What `prepareMobModel`, `setupAnim` and the material functions give.
@@ -42,7 +43,15 @@ pub fn compile(job: Job) -> Result<Compiled, Refusal> {
     let mut inputs: Vec<_> = tracer.inputs.into_iter().collect();
     inputs.sort_unstable_by_key(|(_, index)| *index);
     let inputs = inputs.into_iter().map(|(input, _)| input).collect();
-    Ok(Compiled { graph: tracer.logic.graph, inputs, pose, advance, guards: tracer.guards, steps })
+    Ok(Compiled {
+        graph: tracer.logic.graph,
+        labels: tracer.labels,
+        inputs,
+        pose,
+        advance,
+        guards: tracer.guards,
+        steps,
+    })
 }
 
 impl Tracer<'_> {

@@ -9,6 +9,7 @@ use super::instruction::Instruction;
 use super::path::Outcome;
 use super::tracer::{Closure, Path, Step, Stop, Tracer};
 use super::value::{Atom, NIL, Symbol};
+use crate::expr::Label;
 use foldhash::HashMap;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -70,6 +71,7 @@ impl Tracer<'_> {
         loop {
             self.frames.last_mut().expect("`call` pushed it").1 = pc;
             self.spend(1)?;
+            self.name_locals(&closure, base, pc);
             let (instruction, next) = Instruction::at(&prototype.code, pc);
             if matches!(instruction, Instruction::Jump(to) if to <= pc) {
                 let (before, uneven) = laps.entry(pc).or_insert((self.path.when, 0));
@@ -114,6 +116,20 @@ impl Tracer<'_> {
         let (path, values) = returned.ok_or(Stop::Failed)?;
         self.path = path;
         Ok(values)
+    }
+
+    /// Notes what the locals that start at `pc` call their numbers. The outermost function's name holds.
+    fn name_locals(&mut self, closure: &Closure, base: usize, pc: usize) {
+        let (locals, depth) = (&closure.prototype().locals, self.frames.len() - 1);
+        let starting = locals[locals.partition_point(|local| local.start < pc)..].iter();
+        for local in starting.take_while(|local| local.start == pc) {
+            if let Some(Symbol::One(Atom::Number(node))) = self.path.stack.get(base + local.register)
+                && self.labels.get(node).is_none_or(|known| known.depth > depth)
+            {
+                let name = String::from_utf8_lossy(closure.chunk.text(&local.name)).into();
+                self.labels.insert(*node, Label { name, depth });
+            }
+        }
     }
 
     fn wait(&mut self, waiting: &mut BTreeMap<usize, Path>, pc: usize, path: Path) -> Step<()> {

@@ -2,6 +2,7 @@
 
 use super::ports::{Key, Kind, Site};
 use crate::script::sandbox::args;
+use crate::value::{EntityData, Value as Plain};
 use foldhash::{HashMap, HashSet};
 use mlua::{Lua, Value};
 use std::sync::Arc;
@@ -70,6 +71,20 @@ impl Texts {
 
     pub fn get(&self, number: u32) -> &[u8] {
         self.list.get((number as usize).wrapping_sub(1)).map_or(&[], |text| text)
+    }
+
+    /// What some keys lead to.
+    pub fn follow<'a>(&self, data: &'a EntityData, keys: &[Key]) -> Option<&'a Plain> {
+        let name = |key: &Key| if let Key::Text(number) = key { str::from_utf8(self.get(*number)).ok() } else { None };
+        let (first, rest) = keys.split_first()?;
+        rest.iter().try_fold(data.get(name(first)?)?, |value, key| match (value, key) {
+            (Plain::Map(entries), _) => entries.get(name(key)?),
+            (Plain::List(items), &Key::Number(bits)) => {
+                let position = f64::from_bits(bits);
+                items.get((position as usize).checked_sub(1).filter(|_| position.fract() == 0.0)?)
+            }
+            _ => None,
+        })
     }
 
     pub fn to_lua(&self, lua: &Lua, number: u32) -> mlua::Result<Value> {

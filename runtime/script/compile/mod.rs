@@ -16,6 +16,8 @@ mod closures;
 mod conditions;
 mod entity;
 mod execute;
+#[cfg(feature = "cli")]
+pub mod formulas;
 pub mod guards;
 mod instruction;
 pub mod library;

@@ -9,7 +9,7 @@ use super::ports::{Input, Key, Output, Site};
 use super::value::{Atom, Logic, Symbol};
 use crate::defs::Assets;
 use crate::diagnostic::Span;
-use crate::expr::{Binary, Graph, NodeId};
+use crate::expr::{Binary, Graph, Labels, NodeId};
 use crate::pack::STANDARD;
 use crate::script::pose::program::PoseProgram;
 use crate::script::sandbox::context::context;
@@ -121,6 +121,7 @@ pub(super) struct Tracer<'a> {
     pub inputs: HashMap<Input, usize>,
     pub data_paths: Vec<Vec<Key>>,
     pub guards: Guards,
+    pub labels: Labels,
     /// The tables and functions of the VM that have been met, and what each is, by its address.
     pub objects: Vec<Value>,
     pub atoms: HashMap<usize, Atom>,
@@ -146,6 +147,7 @@ impl<'a> Tracer<'a> {
             is_advancing: false,
             last_failure: None,
             outputs: Vec::new(),
+            labels: Labels::default(),
             inputs: HashMap::default(),
             data_paths: vec![Vec::new()],
             objects: Vec::new(),

@@ -12,6 +12,8 @@ use crate::script::api::model::models;
 use crate::script::sandbox::args;
 use crate::script::sandbox::context::context;
 use crate::script::sandbox::raise::raise;
+#[cfg(feature = "cli")]
+use crate::{expr::NodeId, formats::export::Formulas};
 use mlua::{AppDataRefMut, Buffer, Function, Lua, Result, Table, Value};
 use std::io::Read;
 use std::sync::Arc;
@@ -61,6 +63,17 @@ pub fn play(lua: &Lua, handle: usize, entity: &EntityState, [seconds, weight]: [
         |fields, index, _| fields[index] as f32,
         |fields, index, _, value| fields[index] = value.into(),
     );
+}
+
+/// What [`play`] does, as formulas. `operands` are those of the compiler's call.
+#[cfg(feature = "cli")]
+pub fn formulas(
+    lua: &Lua,
+    handle: usize,
+    formulas: &mut Formulas,
+    operands: &[NodeId],
+) -> std::result::Result<Vec<NodeId>, String> {
+    crate::formats::export::apply_clip(&mut clips(lua).player, handle, formulas, operands)
 }
 
 /// Gives a handle, and a list that alternates a part and the name of one of its fields.

@@ -4,6 +4,8 @@ use super::runner::Runner;
 use super::vm::Vm;
 use crate::defs::Assets;
 use crate::diagnostic::{Diagnostic, Span};
+#[cfg(feature = "cli")]
+use crate::formats::export::{Formulas, Losses};
 use crate::host::{Crowd, TimeStep};
 use crate::model::{Column, Model, PosePacket};
 use crate::script::columns::lanes::Target;
@@ -101,12 +103,27 @@ impl Vm {
 
     /// Why a renderer's callbacks run in Lua, and the line that says so. `None` when they compile, or there are none.
     pub fn why_interpreted(&mut self, index: usize, assets: &Assets) -> Option<(String, Span)> {
-        let drawing = Drawing { crowd: Crowd { entities: &[], picks: &[], may_have_extras: false }, assets };
+        let drawing = Drawing { crowd: Crowd::NONE, assets };
         let refusal =
             |renderer: &mut CompiledRenderer, work: &mut Work| renderer.update(work).map(|_| renderer.refusal.clone());
         let refusal = self.with_graph(index, drawing, refusal).ok()??;
         let span = refusal.span.or_else(|| self.programs[&index].start(&self.runner.lua))?;
         Some((refusal.reason, span))
+    }
+
+    /// Adds a renderer's callbacks to an export's formulas, with its columns from a given one on. The error says why it
+    /// cannot.
+    #[cfg(feature = "cli")]
+    pub fn export(
+        &mut self,
+        index: usize,
+        assets: &Assets,
+        into: (&mut Formulas, usize),
+        losses: &mut Losses,
+    ) -> Result<(), String> {
+        let drawing = Drawing { crowd: Crowd::NONE, assets };
+        let exported = self.with_graph(index, drawing, |renderer, work| renderer.export(work, into, losses));
+        exported.unwrap_or_else(|error| Err(error.message().into()))
     }
 
     /// Drops the `anim` of each entity that was not advanced in this turn. False when none is left.

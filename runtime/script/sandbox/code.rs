@@ -33,18 +33,24 @@ impl LoadedChunks {
 impl Bytecode {
     /// The error is Luau's: a line, a colon and a message.
     pub fn compile(text: &str) -> Result<Self, String> {
-        Self::compile_with(text, &[])
+        Self::compile_with(text, Compiler::new())
     }
 
-    /// Luau assumes nothing about the globals in `opaque`.
-    fn compile_with(text: &str, opaque: &[&str]) -> Result<Self, String> {
+    /// The same for a pack's script.
+    fn of_script(text: &str, names_locals: bool) -> Result<Self, String> {
+        let text = if text.starts_with("#!") { &text.replacen("#!", "--", 1) } else { text };
+        // The sandbox replaces `next`, and Luau would not call it for `for key in next, map`.
+        // It would also read `world.data.count` once, as the file loads, and never again.
+        let compiler = Compiler::new().set_mutable_globals(["next", "world"]);
+        Self::compile_with(text, compiler.set_debug_level(if names_locals { 2 } else { 1 }))
+    }
+
+    fn compile_with(text: &str, compiler: Compiler) -> Result<Self, String> {
         static FLAGS: Once = Once::new();
         // Without it, `table.move` over a huge range cannot be interrupted.
         FLAGS.call_once(|| Lua::set_fflag("LuauTableMoveTimeoutFix", true).expect("the pinned Luau has this flag"));
         // Level 2 inlines functions out of tracebacks, so a file must ask for it. The sandbox replaces `math.atan`.
-        let compiler =
-            Compiler::new().set_optimization_level(1).set_type_info_level(1).add_disabled_builtin("math.atan");
-        let compiler = compiler.set_mutable_globals(opaque.iter().copied());
+        let compiler = compiler.set_optimization_level(1).set_type_info_level(1).add_disabled_builtin("math.atan");
         compiler.compile(text).map(|bytes| Self(bytes.into())).map_err(|error| match error {
             mlua::Error::SyntaxError { message, .. } => message,
             other => other.to_string(),
@@ -65,6 +71,13 @@ pub struct CompiledFile {
     pub source: Arc<SourceFile>,
     pub bytecode: Bytecode,
     mentions: Vec<Mention>,
+}
+
+impl CompiledFile {
+    /// `None` for a function with more constants than registers, since each needs one when it has a name.
+    pub fn with_names_of_locals(&self) -> Option<Bytecode> {
+        Bytecode::of_script(&self.source.text, true).ok()
+    }
 }
 
 /// A `.lua` file of a pack.
@@ -97,10 +110,7 @@ impl LuaFile {
         if let Some(at) = source.text.find('\0') {
             return Err(Diagnostic::error("this script holds a NUL character").at(&Span::new(&source, at..at + 1)));
         }
-        let text = if source.text.starts_with("#!") { &source.text.replacen("#!", "--", 1) } else { &source.text };
-        // The sandbox replaces `next`, and Luau would not call it for `for key in next, map`.
-        // It would also read `world.data.count` once, as the file loads, and never again.
-        match Bytecode::compile_with(text, &["next", "world"]) {
+        match Bytecode::of_script(&source.text, false) {
             Ok(bytecode) => Ok(CompiledFile { mentions: mentions::find(&source), source, bytecode }),
             Err(error) => {
                 let (line, message) = error.trim_start_matches(':').split_once(": ").unwrap_or(("1", &error));

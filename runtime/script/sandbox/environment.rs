@@ -19,6 +19,8 @@ pub struct Settings {
     pub native_code: NativeCode,
     /// Drawing callbacks stay in Lua, and Molang runs for one entity at a time.
     pub never_compiles: bool,
+    /// Bytecode keeps the names of locals, for exported code to reuse. It then runs a little slower.
+    pub names_locals: bool,
     /// For `math.random` in ticks, handlers and commands.
     pub seed: u64,
     /// A script that returns stand-ins for a host's modules, by name.

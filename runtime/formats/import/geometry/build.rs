@@ -13,8 +13,10 @@ const DEFAULT_SHEET_SIDE: f32 = 64.0;
 pub struct Skeleton {
     sheet: [Option<f32>; 2],
     bones: Vec<GeometryBone>,
-    /// By lower-case name.
+    /// The first of each name, in lower case.
     indices: HashMap<String, usize>,
+    /// The same by names as they are written.
+    exact_indices: HashMap<String, usize>,
 }
 
 impl GeometryBone {
@@ -47,7 +49,9 @@ impl Skeleton {
     pub fn add(&mut self, source: &Source, repairs: bool) -> Vec<Diagnostic> {
         self.sheet = [0, 1].map(|side| source.sheet[side].or(self.sheet[side]));
         for bone in source.bones.iter().cloned() {
-            let index = *self.indices.entry(bone.name.to_lowercase()).or_insert(self.bones.len());
+            let first = *self.indices.entry(bone.name.to_lowercase()).or_insert(self.bones.len());
+            let index = if source.joins_bones { first } else { self.bones.len() };
+            self.exact_indices.entry(bone.name.clone()).or_insert(index);
             match self.bones.get_mut(index) {
                 Some(inherited) => inherited.extend(bone),
                 None => self.bones.push(bone),
@@ -61,7 +65,7 @@ impl Skeleton {
         let mut orphans = Vec::new();
         let mut parent_of = |index: usize, bone: &GeometryBone| {
             let name = bone.parent.as_deref().filter(|name| !name.is_empty())?;
-            let parent = self.indices.get(&name.to_lowercase()).copied();
+            let parent = self.exact_indices.get(name).or_else(|| self.indices.get(&name.to_lowercase())).copied();
             orphans.extend(parent.is_none().then_some(&self.bones[index]));
             parent.filter(|parent| *parent != index)
         };

@@ -38,6 +38,16 @@ pub fn quarter_turns(json: &Json, key: &str, reader: &mut Reader) -> u8 {
     turns.round().rem_euclid(4.0) as u8
 }
 
+/// The game and Blockbench ignore `mirror` on a cube whose faces have their own UVs. GeckoLib moves them about.
+pub(super) fn warn_of_mirrored_faces(bone: &Json, reader: &mut Reader) {
+    for cube in field(bone, "cubes").map_or(&[][..], Json::items) {
+        let mirror = field(cube, "mirror").or(field(bone, "mirror")).filter(|mirror| mirror.as_bool() == Some(true));
+        if let Some(mirror) = mirror.filter(|_| cube.get("uv").is_some_and(Json::is_object)) {
+            reader.unsupported(&mirror.span, "`mirror` with per-face UV", "the cube is drawn as Blockbench shows it");
+        }
+    }
+}
+
 impl Cube {
     pub fn read(json: &Json, reader: &mut Reader) -> Option<Self> {
         reader.object(json, "a cube").then_some(())?;
@@ -56,7 +66,8 @@ impl Cube {
             origin: reader.numbers(json, "origin").unwrap_or_default(),
             size,
             rotation: reader.numbers(json, "rotation").unwrap_or_default(),
-            pivot: reader.numbers(json, "pivot"),
+            // The game turns a cube with no pivot about its centre.
+            pivot: reader.numbers(json, "pivot").or(reader.is_geckolib.then_some(Vec3::ZERO)),
             inflate: reader.number(json, "inflate"),
             mirror: reader.flag(json, "mirror"),
             uv,

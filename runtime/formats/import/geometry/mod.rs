@@ -11,7 +11,7 @@ pub(super) use cube::{SIDES, face_uv, quarter_turns};
 pub(super) use space::radians;
 
 use super::reader::{Reader, as_numbers, field};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::id::Id;
 use crate::json::{Json, Member};
 use crate::model::{LocatorDef, PolygonDef};
@@ -27,6 +27,8 @@ pub(super) struct Source {
     pub span: Span,
     sheet: [Option<f32>; 2],
     bones: Vec<GeometryBone>,
+    /// The game joins two bones of one name, in any letter case. GeckoLib draws each by itself.
+    joins_bones: bool,
 }
 
 /// Positions are absolute, in the file's space, and angles are degrees. `None` keeps what is inherited.
@@ -57,6 +59,8 @@ impl Source {
     }
 }
 
+/// What Blockbench calls a geometry that its author has not named. Any number of files may use it.
+pub(super) const UNNAMED: &str = "geometry.unknown";
 const SHEET_KEYS: [&str; 2] = ["texture_width", "texture_height"];
 const LEGACY_SHEET_KEYS: [&str; 2] = ["texturewidth", "textureheight"];
 const BOUNDS_KEYS: [&str; 3] = ["visible_bounds_width", "visible_bounds_height", "visible_bounds_offset"];
@@ -100,9 +104,13 @@ fn modern(json: &Json, reader: &mut Reader) -> Option<Source> {
     reader.known_keys(json, &["description", "bones", "cape", "item_display_transforms"]);
     let known = [&SHEET_KEYS[..], &BOUNDS_KEYS, &["identifier"]].concat();
     let description = reader.record(json, "description", &known).unwrap_or(json);
-    let id = reader.required_text(description, "identifier", "a geometry's `description`")?;
-    let sheet = SHEET_KEYS.map(|key| reader.number(description, key));
-    Some(source(id, &description.get("identifier")?.span, sheet, json, reader))
+    let sheet = SHEET_KEYS.map(|key| reader.number(description, key).or(reader.is_geckolib.then_some(16.0)));
+    // GeckoLib knows a geometry by its file.
+    let id = match reader.is_geckolib {
+        true => reader.text(description, "identifier").unwrap_or(UNNAMED),
+        false => reader.required_text(description, "identifier", "a geometry's `description`")?,
+    };
+    Some(source(id, &description.get("identifier").unwrap_or(description).span, sheet, json, reader))
 }
 
 fn legacy(Member { key, key_span, value: json }: &Member, reader: &mut Reader) -> Option<Source> {
@@ -117,9 +125,26 @@ fn source(name: &str, span: &Span, sheet: [Option<f32>; 2], json: &Json, reader:
         Some((id, parent)) => (id, Some(Id::new(format!("geometry.{parent}")))),
         None => (name, None),
     };
-    let bones = reader.list(json, "bones").iter().filter_map(|json| bone(json, reader)).collect();
+    let bones: Vec<_> = reader.list(json, "bones").iter().filter_map(|json| bone(json, reader)).collect();
+    let joins_bones = !reader.is_geckolib || parent.is_some();
+    if !joins_bones {
+        warn_of_like_names(&bones, reader);
+    }
     let sheet = sheet.map(|side| side.filter(|side| *side != 0.0));
-    Source { id: Id::new(id), parent, span: span.clone(), sheet, bones }
+    Source { id: Id::new(id), parent, span: span.clone(), sheet, bones, joins_bones }
+}
+
+/// GeckoLib's clips tell `Body` from `body`, and ours do not.
+fn warn_of_like_names(bones: &[GeometryBone], reader: &mut Reader) {
+    let mut firsts = foldhash::HashMap::default();
+    for GeometryBone { name, span, .. } in bones {
+        let first = *firsts.entry(name.to_lowercase()).or_insert(name);
+        if first != name {
+            let message =
+                format!("`{name}` and `{first}` differ only in letter case, so a clip may move the wrong one");
+            reader.report(Diagnostic::warning(message).at(span).with_help("rename one of the two bones"));
+        }
+    }
 }
 
 fn bone(json: &Json, reader: &mut Reader) -> Option<GeometryBone> {
@@ -129,6 +154,9 @@ fn bone(json: &Json, reader: &mut Reader) -> Option<GeometryBone> {
         if let Some(value) = field(json, key) {
             reader.unsupported(&value.span, &format!("`{key}`"), instead);
         }
+    }
+    if reader.is_geckolib {
+        cube::warn_of_mirrored_faces(json, reader);
     }
     Some(GeometryBone {
         parent: reader.text(json, "parent").map(Into::into),

@@ -9,7 +9,7 @@ use super::{Geometry, vanilla};
 use crate::anim::{Clip, Controller, Graph, Playable, Playing};
 use crate::defs::client::{ClientEntity, ClientMaterial, Figure, RenderPass, Resource, TexturePath};
 use crate::diagnostic::Diagnostic;
-use crate::id::{Id, did_you_mean};
+use crate::id::{Id, IdMap, did_you_mean};
 use crate::limits::Limits;
 use crate::molang::{Compiler, Expression};
 use foldhash::{HashMap, HashSet};
@@ -17,6 +17,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 const MAX_MATERIAL_LINEAGE: usize = 32;
+/// A bone may be in any geometry of an entity, so the clips of one with more are not looked through for misspelt bones.
+const MAX_FIGURES_SPELT: usize = 16;
 const MAX_PASSES: usize = 256;
 /// For one pack. Each entity has its own copy of the Molang that it plays, and binds its clips and render controllers
 /// to each of its geometries, so small files can ask for a great deal.
@@ -24,7 +26,7 @@ const MAX_COMPILED: usize = 1 << 23;
 
 /// All that an entity may refer to.
 pub(super) struct Library<'a> {
-    pub geometries: &'a BTreeMap<Id, Geometry>,
+    pub geometries: &'a IdMap<Geometry>,
     pub clips: Definitions<'a, &'a Arc<Clip>>,
     pub controllers: Definitions<'a, &'a Controller>,
     pub render_controllers: Definitions<'a, &'a RenderController>,
@@ -133,7 +135,12 @@ impl<'a> Library<'a> {
             Diagnostic::warning(message).at(&own.span).or_help(help).or_help(place)
         }));
         vanilla::defaults(&own.id).for_each(|(name, value)| compiler.set_default(name, &value));
-        let (program, unset) = compiler.finish(out);
+        let (mut program, unset) = compiler.finish(out);
+        let models: Vec<_> = figures.iter().take(MAX_FIGURES_SPELT).map(|figure| &*figure.model).collect();
+        models.first().into_iter().for_each(|model| program.describe_bones(model));
+        if models.len() == figures.len() {
+            out.extend(graph.clips().filter_map(|code| code.clip.misspelt_bones(&models)));
+        }
         out.extend(unset_warning(own, &unset, program.kept_variables()));
         let [sounds, particles] = [&own.sounds, &own.particles]
             .map(|list| list.iter().map(|(name, id)| (name.clone(), id.target.as_str().into())).collect());

@@ -1,26 +1,36 @@
 //! Resolves inheritance, bakes each geometry, and gives it its ids.
 
 use super::super::Imported;
-use super::super::geometry::{Skeleton, Source};
+use super::super::geometry::{Skeleton, Source, UNNAMED};
 use super::table::Definitions;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::id::Id;
+use crate::id::{Id, IdMap};
 use crate::limits::Limits;
 use crate::model::Model;
-use crate::texture::{Image, Texture, Textures};
-use foldhash::HashMap;
-use std::collections::BTreeMap;
+use foldhash::{HashMap, HashSet};
 use std::sync::Arc;
 
 /// One geometry, under any of its ids.
 #[derive(Clone, Debug)]
+#[cfg_attr(
+    not(feature = "app"),
+    expect(dead_code, reason = "only the window and the command line describe geometries")
+)]
 pub(crate) struct Geometry {
     /// The same for every id of this geometry.
     pub id: Id,
     /// The same `Arc` from link to link, while its file and its ancestors' files are unchanged.
     pub model: Arc<Model>,
-    /// What to wear on a slot that came with no texture: one named after its file, or one that an entity gives it.
+    /// What to wear on a slot that came with no texture.
     pub texture: Option<Id>,
+    /// That texture is only the likeliest: no file says so, and its name is not the geometry's.
+    pub is_guess: bool,
+    /// The id that says most to a person.
+    pub name: Id,
+    /// `<pack>:<path>` of its file, which may be no id of its own.
+    pub file: Id,
+    /// Its pack pairs it with a texture in code that is not read.
+    pub is_geckolib: bool,
 }
 
 const MAX_LINEAGE: usize = 32;
@@ -55,25 +65,50 @@ fn own_ids<'a>(file: &'a Imported) -> impl Iterator<Item = (&'a Id, &'a Span, De
 fn alias<'a>(file: &'a Imported) -> Option<(&'a Id, &'a Span, Defined<'a>)> {
     let first = file.geometries.first();
     let span = first.map(|source| &source.span).or_else(|| file.project.as_ref()?.model.def.span.as_ref())?;
-    Some((file.alias.as_ref()?, span, (file, first)))
+    Some((&file.ids.as_ref()?.stem, span, (file, first)))
 }
 
+/// Every id, in the order that decides which is a geometry's own, with whether it is listed.
+fn all_ids<'a>(files: &[&'a Imported], named: &Definitions<'a, Defined<'a>>) -> Vec<(&'a Id, Defined<'a>, bool)> {
+    // Files such as `cow.geo.json` and `cow.v2.geo.json` share a stem as a matter of course.
+    let stems = Definitions::gather("geometry", files, |file| alias(file).into_iter(), &mut Vec::new());
+    let mut all: Vec<_> = named.iter().chain(stems.iter()).map(|(id, defined)| (id, *defined, true)).collect();
+    let mut taken: HashSet<_> = all.iter().map(|(id, ..)| *id).collect();
+    let firsts = || files.iter().filter_map(|file| Some((file.ids.as_ref()?, alias(file)?.2)));
+    let shared: HashSet<_> =
+        firsts().filter(|(ids, (file, _))| stems.has_rival(&ids.stem, file)).map(|(ids, _)| &ids.stem).collect();
+    for (ids, defined @ (file, _)) in firsts() {
+        let has_stem = stems.get(&ids.stem).is_some_and(|(winner, _)| std::ptr::eq(*winner, file));
+        let is_listed = shared.contains(&ids.stem) && (has_stem || stems.has_rival(&ids.stem, file));
+        let whole = (!has_stem).then_some(&ids.whole);
+        all.extend([&ids.path].into_iter().chain(whole).find(|id| taken.insert(id)).map(|id| (id, defined, is_listed)));
+    }
+    all
+}
+
+/// The geometries wear nothing yet.
 pub(super) fn link(
     files: &[&Imported],
     previous: &Baked,
-    textures: &mut Textures,
     repair: bool,
     limits: &Limits,
     out: &mut Vec<Diagnostic>,
-) -> (BTreeMap<Id, Geometry>, Baked) {
-    let named = Definitions::gather("geometry", files, own_ids, out);
-    // Files such as `cow.geo.json` and `cow.v2.geo.json` share a stem as a matter of course.
-    let aliases = Definitions::gather("geometry", files, |file| alias(file).into_iter(), &mut Vec::new());
-    let mut baked = Baked::default();
-    let mut by_place: HashMap<(*const Imported, Option<*const Source>), Option<Geometry>> = HashMap::default();
-    let (mut geometries, mut sizes) = (BTreeMap::new(), HashMap::default());
-    for (id, &(file, source)) in named.iter().chain(aliases.iter()) {
-        let geometry = by_place.entry((file, source.map(Arc::as_ptr))).or_insert_with(|| {
+) -> (IdMap<Geometry>, Baked) {
+    let is_first = |(file, source): &Defined| source.is_none_or(|source| Arc::ptr_eq(source, &file.geometries[0]));
+    let named = Definitions::gather_or_rename("geometry", files, own_ids, is_first, out);
+    let (ids, mut baked) = (all_ids(files, &named), Baked::default());
+    let place = |(file, source): Defined| (std::ptr::from_ref(file), source.map(Arc::as_ptr));
+    let mut names: HashMap<_, &Id> = HashMap::default();
+    for &(id, defined @ (file, _), _) in ids.iter().filter(|(.., is_listed)| *is_listed) {
+        // The id inside a file that nothing asks for is often another model's, which this one was copied from.
+        let name = names.entry(place(defined)).or_insert(id);
+        if file.is_geckolib || name.as_str() == UNNAMED || !name.namespace().is_empty() {
+            *name = id;
+        }
+    }
+    let (mut geometries, mut by_place, mut sizes) = (IdMap::default(), HashMap::default(), HashMap::default());
+    for (id, defined @ (file, source), is_listed) in ids {
+        let geometry = by_place.entry(place(defined)).or_insert_with(|| {
             let model = match source {
                 Some(source) => {
                     let lineage = lineage(source, &named, out)?;
@@ -86,10 +121,17 @@ pub(super) fn link(
                 }
                 None => file.project.as_ref()?.model.clone(),
             };
-            let texture = texture_beside(file, textures).map(|name| first_frame(name, &model, textures, out));
-            Some(Geometry { id: id.clone(), model, texture })
+            Some(Geometry {
+                id: id.clone(),
+                model,
+                texture: None,
+                is_guess: false,
+                name: names.get(&place(defined)).copied().unwrap_or(id).clone(),
+                file: file.ids.as_ref()?.path.clone(),
+                is_geckolib: file.is_geckolib,
+            })
         });
-        geometries.extend(geometry.clone().map(|geometry| (id.clone(), geometry)));
+        geometry.clone().into_iter().for_each(|geometry| geometries.offer(id.clone(), geometry, is_listed));
     }
     (geometries, baked)
 }
@@ -111,38 +153,6 @@ fn charge(
         }));
     }
     (*size <= limit).then_some(())
-}
-
-fn texture_beside(file: &Imported, textures: &Textures) -> Option<Id> {
-    let alias = file.alias.as_ref()?;
-    let folders = ["entity/", "block/", "blocks/", "item/", "items/", "item/armor/", "armor/", ""];
-    let mut names = folders.iter().map(|folder| format!("{}:{folder}{}", alias.namespace(), alias.path()));
-    names.find(|name| textures.find(name).is_some()).map(Id::from)
-}
-
-/// GeckoLib stacks the frames of an animated texture in one tall image.
-fn first_frame(name: Id, model: &Model, textures: &mut Textures, out: &mut Vec<Diagnostic>) -> Id {
-    let (texture, sheet) = (textures.get(textures.find(&name).unwrap_or_default()), model.def.slots[0].sheet);
-    let (width, height) = (texture.image().width(), texture.image().height());
-    let frames = height as f32 * sheet.x / (width as f32 * sheet.y);
-    if frames < 2.0 || frames.fract() != 0.0 || frames > height as f32 {
-        return name;
-    }
-    let message =
-        format!("`{name}` is {frames} sheets tall; animated textures are not supported, so the top one is worn");
-    out.push(Diagnostic::warning(message).at(&model.def.span));
-    // Geometries share the copy, unless their sheets cut the image at different heights.
-    let height = height / frames as u32;
-    let height_of = |name: &str| textures.find(name).map(|cut| textures.get(cut).image().height());
-    let mut name = Id::new(format!("{name}/first_frame"));
-    if height_of(&name).is_some_and(|other| other != height) {
-        name = Id::new(format!("{name}_of_{frames}"));
-    }
-    if height_of(&name) != Some(height) {
-        let frame = Image::from_fn(width, height, |x, y| texture.image().pixel(x, y));
-        textures.insert(Texture::new(name.clone(), frame));
-    }
-    name
 }
 
 /// A geometry, then its parent, and so on up.

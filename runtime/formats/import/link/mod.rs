@@ -1,5 +1,7 @@
 //! Joins what the files of all the packs say.
 
+mod clips;
+mod dress;
 mod entities;
 mod geometries;
 mod table;
@@ -11,7 +13,7 @@ use super::{Imported, PackImports};
 use crate::anim::Clip;
 use crate::defs::client::ClientEntity;
 use crate::diagnostic::Diagnostic;
-use crate::id::Id;
+use crate::id::{Id, IdMap};
 use crate::limits::{Limits, show_bytes};
 use crate::texture::Textures;
 use std::collections::BTreeMap;
@@ -21,9 +23,9 @@ use table::Definitions;
 /// All the Bedrock and Blockbench content of a set of packs.
 #[derive(Default)]
 pub(crate) struct Imports {
-    /// A geometry may be here under two ids.
-    pub geometries: BTreeMap<Id, Geometry>,
-    pub clips: BTreeMap<Id, Arc<Clip>>,
+    /// A geometry may be here under several ids.
+    pub geometries: IdMap<Geometry>,
+    pub clips: IdMap<Arc<Clip>>,
     pub entities: BTreeMap<Id, Arc<ClientEntity>>,
     baked: geometries::Baked,
 }
@@ -41,11 +43,11 @@ pub(crate) fn link(
     let files: Vec<&Imported> = packs.iter().flat_map(|pack| pack.files.iter().copied()).collect();
     packs.iter().for_each(|pack| embed_textures(pack, textures, limits, out));
     let chosen = entities::chosen(packs, out);
-    let (mut geometries, baked) = geometries::link(&files, &previous.baked, textures, repair, limits, out);
+    let (geometries, baked) = geometries::link(&files, &previous.baked, repair, limits, out);
     let library = entities::Library {
         geometries: &geometries,
         names: Default::default(),
-        clips: Definitions::gather("clip", &files, |file| file.clips.iter().map(|own| (&own.id, &own.span, own)), out),
+        clips: clips::gather(&files, out),
         controllers: Definitions::gather(
             "controller",
             &files,
@@ -65,11 +67,10 @@ pub(crate) fn link(
             out,
         ),
     };
-    // The stand-ins are for entities that name them. They are nobody's content, to be listed or exported.
-    let own_clips = library.clips.iter().filter(|(_, clip)| *clip.span.file.pack != *crate::pack::STANDARD);
-    let clips = own_clips.map(|(id, clip)| (id.clone(), Arc::clone(clip))).collect();
+    let clips = clips::name(&files, &library.clips);
     let entities = library.compile_all(chosen, limits, out);
-    borrow_textures(&mut geometries, &entities, textures);
+    let geometries = dress::dress(&geometries, &entities, packs, textures, out);
+    warn_of_misspelt_bones(&files, &geometries, out);
     Imports { geometries, clips, entities, baked }
 }
 
@@ -92,18 +93,10 @@ fn embed_textures(pack: &PackImports, textures: &mut Textures, limits: &Limits, 
     }
 }
 
-/// Dresses each geometry that has no texture of its own as the first entity that has it as its default.
-fn borrow_textures(
-    geometries: &mut BTreeMap<Id, Geometry>,
-    entities: &BTreeMap<Id, Arc<ClientEntity>>,
-    textures: &Textures,
-) {
-    let worn = |entity: &Arc<ClientEntity>| {
-        let name = format!("{}:{}", entity.pack, entity.textures.first()?.path);
-        Some((Arc::as_ptr(&entity.figures.first()?.model), textures.get(textures.find(&name)?).name().clone()))
-    };
-    let worn: foldhash::HashMap<_, _> = entities.values().rev().filter_map(worn).collect();
-    for geometry in geometries.values_mut().filter(|geometry| geometry.texture.is_none()) {
-        geometry.texture = worn.get(&Arc::as_ptr(&geometry.model)).cloned();
+/// A GeckoLib mod keeps a model's clips in a file of the same path, and nothing else here says that they go together.
+fn warn_of_misspelt_bones(files: &[&Imported], geometries: &IdMap<Geometry>, out: &mut Vec<Diagnostic>) {
+    for file in files.iter().filter(|file| file.is_geckolib && file.project.is_none()) {
+        let Some(geometry) = file.ids.as_ref().and_then(|ids| geometries.get(&ids.path)) else { continue };
+        out.extend(file.clips.iter().filter_map(|clip| clip.misspelt_bones(&[&geometry.model])));
     }
 }

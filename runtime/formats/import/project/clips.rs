@@ -1,24 +1,30 @@
 //! A project's animations.
 
 use super::super::animation::{AXES, CHANNELS, shape, start_clip};
-use super::super::reader::{Reader, as_numbers};
+use super::super::reader::{Reader, as_numbers, field};
+use super::format::Format;
+use super::unread;
 use crate::anim::{Bone, Channel, Clip, EventKind, Handles, Interpolation, Key, Scalar};
 use crate::json::Json;
+use crate::molang::Constants;
 use glam::Vec3;
 use std::sync::Arc;
 
 /// From format 5.0, these axes of position, rotation and scale are the negatives of Bedrock's.
 const SIGNS_FROM_5: [Vec3; 3] = [Vec3::new(-1.0, 1.0, 1.0), Vec3::new(-1.0, -1.0, 1.0), Vec3::ONE];
 
-/// `path_of` gives the path of the part that a group's uuid became.
-pub(super) fn read(json: &Json, path_of: &dyn Fn(&str) -> Option<Arc<str>>, reader: &mut Reader) -> Option<Arc<Clip>> {
+/// The path of the part that a uuid became, or `Some(None)` for an element or a group that became none.
+type TargetOf<'a> = &'a dyn Fn(&str) -> Option<Option<Arc<str>>>;
+
+pub(super) fn read(json: &Json, format: Format, target_of: TargetOf, reader: &mut Reader) -> Option<Arc<Clip>> {
     let name = reader.required_text(json, "name", "an animation")?;
     let mut clip = start_clip(name, &json.get("name")?.span, json, reader);
     clip.overrides = reader.flag(json, "override").unwrap_or(false);
-    for animator in reader.members(json, "animators") {
+    // Before format 3.7, `bones` held a plain list of keyframes for each group.
+    for animator in reader.members(json, if json.get("animators").is_some() { "animators" } else { "bones" }) {
         let (uuid, animator) = (&animator.key, &animator.value);
         let mut keys: [Vec<Key>; 3] = Default::default();
-        for keyframe in reader.list(animator, "keyframes") {
+        for keyframe in if animator.is_array() { animator.items() } else { reader.list(animator, "keyframes") } {
             let time = reader.number(keyframe, "time").unwrap_or(0.0);
             let name = reader.text(keyframe, "channel").unwrap_or_default();
             match CHANNELS.iter().position(|channel| *channel == name) {
@@ -26,34 +32,63 @@ pub(super) fn read(json: &Json, path_of: &dyn Fn(&str) -> Option<Arc<str>>, read
                 None => add_cues(keyframe, name, time, &mut clip, reader),
             }
         }
-        if keys.iter().any(|keys| !keys.is_empty()) {
-            if reader.flag(animator, "quaternion_interpolation") == Some(true) {
-                reader.unsupported(
-                    &animator.span,
-                    "`quaternion_interpolation`",
-                    "each angle is interpolated by itself",
-                );
+        let turns_with_entity = reader.flag(animator, "rotation_global").unwrap_or(false);
+        if keys.iter().all(Vec::is_empty) && !turns_with_entity {
+            continue;
+        }
+        // Keys that are meant for something else must not move a group of the same name.
+        match (reader.text(animator, "type").unwrap_or("bone"), target_of(uuid)) {
+            ("bone", Some(None)) => {}
+            ("bone", path) => {
+                if !format.has_own_interpolation {
+                    unread::warn(animator, unread::OF_ANIMATORS, reader);
+                }
+                let (name, channels) = (reader.text(animator, "name").unwrap_or(uuid), keys.map(Channel::from_keys));
+                clip.bones.push(Bone { name: name.into(), path: path.flatten(), channels, turns_with_entity });
             }
-            clip.bones.push(Bone {
-                name: reader.text(animator, "name").unwrap_or(uuid).into(),
-                path: path_of(uuid),
-                channels: keys.map(Channel::from_keys),
-                turns_with_entity: reader.flag(animator, "rotation_global").unwrap_or(false),
-            });
+            (other, _) => {
+                reader.unsupported(&animator.span, &format!("animating a `{other}`"), "its keys are left out")
+            }
         }
     }
     if let Some(warning) = clip.finish(reader.number(json, "length")) {
         reader.report(warning);
     }
+    if format.has_own_interpolation && !clip.bones.is_empty() {
+        let instead = "each angle is interpolated by itself, and a loop does not ease back to its first key";
+        reader.unsupported(&clip.span, "this format's way of interpolating", instead);
+    }
     Some(Arc::new(clip))
 }
 
+/// The lines such as `speed = 180` in Blockbench's panel of variable placeholders. Only a bare word takes its value from
+/// there: a query or a variable gets a real one when the clip plays.
+pub(super) fn placeholders(project: &Json) -> Constants {
+    let lines = project.get("animation_variable_placeholders").and_then(Json::as_str).unwrap_or_default().lines();
+    let constant = |line: &str| {
+        let (name, value) = line.split_once('=')?;
+        let value = value.trim().trim_end_matches(';').parse().ok().filter(|value: &f32| value.is_finite())?;
+        Some((name.trim().to_ascii_lowercase(), value))
+    };
+    lines.filter_map(constant).collect()
+}
+
+/// Before format 3.7 a keyframe held its one value itself.
+fn data_points<'j>(keyframe: &'j Json, reader: &mut Reader) -> &'j [Json] {
+    match reader.list(keyframe, "data_points") {
+        [] => std::slice::from_ref(keyframe),
+        points => points,
+    }
+}
+
 fn add_cues(keyframe: &Json, channel: &str, time: f32, clip: &mut Clip, reader: &mut Reader) {
-    for point in reader.list(keyframe, "data_points") {
+    for point in data_points(keyframe, reader) {
         clip.cues.extend(match channel {
             "sound" => reader.effect(point, EventKind::Sound, time),
             "particle" => reader.effect(point, EventKind::Particle, time),
-            "timeline" => point.get("script").and_then(|script| reader.instruction(script, time)),
+            "timeline" => field(point, "script")
+                .or(field(point, "instructions"))
+                .and_then(|script| reader.instruction(script, time)),
             _ => return reader.unsupported(&keyframe.span, &format!("the channel `{channel}`"), "it is left out"),
         });
     }
@@ -61,8 +96,9 @@ fn add_cues(keyframe: &Json, channel: &str, time: f32, clip: &mut Clip, reader: 
 
 fn key(json: &Json, channel: usize, time: f32, clip: &mut Clip, reader: &mut Reader) -> Option<Key> {
     let signs = if reader.format[0] >= 5 { SIGNS_FROM_5[channel] } else { Vec3::ONE };
-    let points = reader.list(json, "data_points");
+    let points = data_points(json, reader);
     let mut value = |point: &Json| -> [Scalar; 3] {
+        let point = point.get("values").unwrap_or(point);
         std::array::from_fn(|axis| match point.get(AXES[axis]).map(|value| reader.molang(value)) {
             Some(value) => clip.scalar(if signs[axis] < 0.0 { value.negated() } else { value }),
             None => Scalar::Number(f32::from(CHANNELS[channel] == "scale")),

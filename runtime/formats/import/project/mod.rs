@@ -1,10 +1,12 @@
-//! Blockbench projects (`.bbmodel`), formats 4 and 5.
+//! Blockbench projects (`.bbmodel`), formats 3 to 5.
 
 mod clips;
+mod format;
 mod outline;
 mod shapes;
 mod space;
 mod textures;
+mod unread;
 
 pub(super) use textures::Embedded;
 
@@ -12,8 +14,9 @@ use super::reader::{Reader, version};
 use crate::anim::Clip;
 use crate::id::Id;
 use crate::json::Json;
-use crate::model::{Model, ModelDef};
+use crate::model::{Model, ModelDef, PartPose};
 use foldhash::HashMap;
+use format::Format;
 use std::sync::Arc;
 
 pub(super) struct Project {
@@ -29,7 +32,8 @@ pub(super) struct Contents {
     pub clips: Vec<Arc<Clip>>,
 }
 
-pub(super) fn read(json: &Json, reader: &mut Reader) -> Option<Contents> {
+/// The ids of its textures start with `texture_folder`.
+pub(super) fn read(json: &Json, texture_folder: &Id, reader: &mut Reader) -> Option<Contents> {
     let Some(meta) = json.get("meta") else {
         reader.report(json.error("this is not a Blockbench project: it has no `meta`"));
         return None;
@@ -38,19 +42,28 @@ pub(super) fn read(json: &Json, reader: &mut Reader) -> Option<Contents> {
     if reader.format[0] > 5 {
         reader.unsupported(&meta.span, "a project format newer than 5", "it is read as format 5");
     }
-    if let Some(first) = reader.list(json, "animation_controllers").first() {
-        reader.unsupported(&first.span, "a controller inside a project", "export it to animation_controllers/");
-    }
-    let mut sheets = textures::Sheets::read(json, meta, reader);
-    let (parts, by_uuid) = outline::read(json, &mut sheets, reader);
-    let (slots, textures) = sheets.finish();
-    let def =
-        ModelDef { name: reader.alias.to_string(), slots, parts, span: Some(meta.span.clone()), ..ModelDef::default() };
+    let format = Format::of(json, meta, reader.format);
+    reader.is_geckolib |= format.is_geckolib;
+    unread::warn(json, unread::OF_PROJECTS, reader);
+    let mut sheets = textures::Sheets::read(json, format, texture_folder, reader);
+    let (parts, by_uuid) = outline::read(json, format, &mut sheets, reader);
+    let rotation = glam::Vec3::Y * if format.faces_back { std::f32::consts::PI } else { 0.0 };
+    let def = ModelDef {
+        name: reader.alias.to_string(),
+        slots: sheets.slots(),
+        parts,
+        root: PartPose { rotation, ..PartPose::default() },
+        span: Some(meta.span.clone()),
+        ..ModelDef::default()
+    };
     let baked = def.baked_order(reader.limits).and_then(|order| Ok((order, def.bake(reader.limits)?)));
     let (order, model) = baked.map_err(|error| reader.report(error)).ok()?;
     let paths: HashMap<usize, _> = order.into_iter().zip(model.parts.iter().map(|part| &part.path)).collect();
-    let path_of = |uuid: &str| Some(paths[by_uuid.get(uuid)?].clone());
-    let clips = reader.list(json, "animations").iter().filter_map(|json| clips::read(json, &path_of, reader)).collect();
+    let textures = sheets.finish(&model, reader);
+    reader.constants = clips::placeholders(json);
+    let target_of = |uuid: &str| by_uuid.get(uuid).map(|part| part.map(|part| paths[&part].clone()));
+    let clips = reader.list(json, "animations").iter().filter_map(|json| clips::read(json, format, &target_of, reader));
+    let clips = clips.collect();
     let name = ["model_identifier", "geometry_name"]
         .iter()
         .find_map(|key| json.get(key)?.as_str().filter(|name| !name.is_empty()));

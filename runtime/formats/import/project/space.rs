@@ -16,5 +16,6 @@ pub(super) fn point(json: &Json, key: &str, reader: &mut Reader) -> Vec3 {
 }
 
 pub(super) fn rotation(json: &Json, reader: &mut Reader) -> Vec3 {
-    radians(turned(reader.numbers(json, "rotation").unwrap_or_default()))
+    let degrees = reader.numbers(json, "rotated").or_else(|| reader.numbers(json, "rotation"));
+    radians(turned(degrees.unwrap_or_default()))
 }

@@ -1,0 +1,5 @@
+#pragma once
+#include <memory>
+#include <vector>
+
+using namespace std;

@@ -1,0 +1,5 @@
+package net.minecraft.world.phys;
+
+public class Vec3 {
+    public double x, y, z;
+}
