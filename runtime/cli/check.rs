@@ -51,17 +51,15 @@ impl Check {
             let report = if self.json {
                 let (entities, diagnostics): (Vec<_>, Vec<_>) =
                     (runtime.content().entity_ids().collect(), runtime.diagnostics().collect());
-                output::json(
-                    &json!({
+                output::json(&json!({
                     "ok": errors == 0, "entities": entities, "diagnostics": diagnostics,
                     "interpreted": runtime.interpreted(), "geometries": worn, "unread": unread,
-                }),
-                )?
+                }))?
             } else {
                 grouped::diagnostics(runtime.diagnostics());
                 worn.notes().into_iter().for_each(output::note);
                 let explanation = if self.explain { explanation(&runtime) } else { String::new() };
- explanation + &summary(&runtime, &worn, status, errors, warnings) + &left(&unread)
+                explanation + &summary(&runtime, &worn, status, errors, warnings) + &left(&unread)
             };
             if !output::result_if_read(report)? || !watching {
                 return Ok(status);

@@ -137,6 +137,7 @@ impl Graph {
 /// What a script called a node.
 #[derive(Clone)]
 pub struct Label {
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only exports print names"))]
     pub name: String,
     /// How many calls down from its callback. A helper's names say less, since each call has the same.
     pub depth: usize,

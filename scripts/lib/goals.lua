@@ -102,8 +102,10 @@ local function read(goal, options, ...)
   end
   -- Another game has a like goal, but cannot run the functions that would narrow or change this one.
   if not (copy.when or copy.state or copy.target or copy.strike) then
-    copy.properties = table.clone(copy)
-    copy.properties.goal = goal
+    copy.properties = { goal = goal, name = copy.name }
+    for key, value in pairs(options or {}) do
+      copy.properties[key] = value
+    end
   end
   if copy.target and (copy.type or copy.tag) then
     error(("`goals.%s` takes a `target`, or a `type` and a `tag`, but not both"):format(goal), 3)

@@ -107,7 +107,7 @@ impl Definitions {
                     class = name;
                     all.parents.extend((!parent.is_empty()).then(|| (name.into(), parent.into())));
                 } else if let Some(field) = line.strip_prefix("---@field ") {
-                    if !field.starts_with(['[']) && !field.starts_with("private ") {
+                    if !["[", "private ", "package "].iter().any(|start| field.starts_with(start)) {
                         add(class, words(field).next().unwrap());
                     }
                 } else if let Some(overload) = line.strip_prefix("---@overload fun(name: \"") {

@@ -2,8 +2,8 @@
 //!
 //! A fenced block marked `lua file=scripts/x.lua` or `json file=...` is written into one pack for its page, where a
 //! later block replaces an earlier one. That pack must pass `check`, and `test` when it has tests. A block marked
-//! `lua file=host.lua` gives stand-ins for host modules. A bare `lua` block must parse. Lines of shell that export or
-//! package the pack `demo` must succeed.
+//! `lua file=host.lua` gives stand-ins for host modules. A bare `lua` block must parse. Lines of shell that write
+//! the pack `demo` to `out/` must succeed.
 
 use super::in_repository;
 use super::suites::{assert_none, failure};
@@ -52,7 +52,7 @@ fn examples_run() {
             examples += 1;
         }
         failures.extend(failure(&scratch, &[&["check"], &options[..]].concat(), &pack));
-        for line in page.lines().filter(|line| line.starts_with("mobsmith export demo") || line.starts_with("mobsmith package demo")) {
+        for line in page.lines().filter(|line| line.starts_with("mobsmith ") && line.contains(" -o out/")) {
             scratch.run(&line["mobsmith ".len()..].replacen("demo", name, 1), 0);
         }
         if pack.join("tests").exists() {

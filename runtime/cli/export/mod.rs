@@ -176,14 +176,14 @@ impl Export {
         Ok(files)
     }
 
-    /// The output's contents, and the files that go beside it, by their extensions.
+    /// The output's contents, and the files that go beside it.
     fn write(
         &self,
         format: Format,
         mobs: &[Shipment],
         content: &crate::Content,
         losses: &mut Losses,
-    ) -> Result<(Vec<u8>, Vec<(&'static str, Vec<u8>)>)> {
+    ) -> Result<(Vec<u8>, Vec<Companion>)> {
         let (mob, name) = (&mobs[0], id_from_name(stem(&self.file_name())));
         let class_name = self.output.file_stem().unwrap_or_default().to_string_lossy();
         let class = |Class { source, beside }| Ok((source.into_bytes(), beside));
@@ -215,6 +215,9 @@ impl Export {
         Ok((bytes, Vec::new()))
     }
 }
+
+/// A file that goes beside the output: its extension and its contents.
+type Companion = (&'static str, Vec<u8>);
 
 /// Why mobsmith itself would refuse an exported file.
 fn unloadable(bytes: &[u8], format: Format, limits: &Limits) -> Option<String> {

@@ -17,6 +17,7 @@ use mlua::{Function, Table, Value};
 /// A renderer's callbacks as one graph.
 pub struct Compiled {
     pub graph: Graph,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only exports print names"))]
     pub labels: Labels,
     /// By the numbers that the graph's nodes have for them.
     pub inputs: Vec<Input>,

@@ -50,7 +50,7 @@ pub fn take_warnings(lua: &Lua, out: &mut Vec<Diagnostic>) {
 pub fn find(lua: &Lua, model: &Arc<Model>, name: &str, assets: &Assets) -> Option<(usize, Vec<(usize, usize)>)> {
     let ids = [Id::new(name), Id::qualified(name, &context(lua).env.pack)];
     let player = &mut clips(lua).player;
-    let handle = player.bind(model, ids.iter().find(|id| assets.clips.contains_key(*id))?, assets)?;
+    let handle = player.bind(model, ids.iter().find(|id| assets.clips.contains_key(id))?, assets)?;
     Some((handle, player.driven(handle).into()))
 }
 
