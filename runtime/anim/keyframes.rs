@@ -28,6 +28,8 @@ pub(crate) enum Interpolation {
     Linear,
     /// Smooths the segments on both sides.
     CatmullRom,
+    /// Smooths the segment that arrives here, and never looks across a loop's seam. Java Edition's keyframes do this.
+    Spline,
     /// Curves the segments on both sides.
     Bezier,
     /// Holds its value until the next key.
@@ -66,8 +68,8 @@ pub(super) fn sample(
         (Interpolation::Step, _) => 0.0,
         (_, Interpolation::Eased(ease, amount)) => ease.tuned(t, amount),
         (_, Interpolation::Stairs(count)) => (t * count).floor() / count,
-        (Interpolation::CatmullRom, _) | (_, Interpolation::CatmullRom) => {
-            let wraps = wraps && keys.len() >= 3;
+        (Interpolation::CatmullRom, _) | (_, Interpolation::CatmullRom | Interpolation::Spline) => {
+            let wraps = wraps && keys.len() >= 3 && b.shape != Interpolation::Spline;
             let before = if next >= 2 { keys.get(next - 2) } else { wraps.then(|| &keys[keys.len() - 2]) };
             let after = keys.get(next + 1).or_else(|| wraps.then(|| &keys[1]));
             // A key that jumps cuts the curve, so what lies beyond it has no say.

@@ -56,7 +56,7 @@ impl Check {
                     "interpreted": runtime.interpreted(), "geometries": worn, "unread": unread,
                 }))?
             } else {
-                grouped::diagnostics(runtime.diagnostics());
+                grouped::diagnostics(runtime.diagnostics(), grouped::IN_JSON);
                 worn.notes().into_iter().for_each(output::note);
                 let explanation = if self.explain { explanation(&runtime) } else { String::new() };
                 explanation + &summary(&runtime, &worn, status, errors, warnings) + &left(&unread)

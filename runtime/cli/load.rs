@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(Args, Default)]
 pub struct Packs {
-    /// A pack folder, a mod or its repository, an archive, a folder of packs, or one .lua, .geo.json or .bbmodel file. Later ones rank higher
+    /// A pack folder, a mod or its repository, an archive, a folder of packs, or one model file: .lua, .geo.json, .bbmodel, .java or .cpp. Later ones rank higher
     #[arg(id = "packs", value_name = "PACK", required = true, value_hint = ValueHint::AnyPath)]
     pub paths: Vec<PathBuf>,
     /// Load a dependency, without its tests or warnings
@@ -115,7 +115,7 @@ impl Loaded {
         if warnings.len() > MAX_WARNINGS {
             output::warning(&format!("these packs have {} warnings; `mobsmith check` lists them", warnings.len()));
         } else {
-            super::grouped::diagnostics(warnings);
+            super::grouped::diagnostics(warnings, super::grouped::IN_JSON);
         }
         output::diagnostics(errors);
         Self { runtime, shown }

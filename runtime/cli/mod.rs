@@ -9,6 +9,7 @@ mod dump;
 mod export;
 mod font;
 mod grouped;
+mod import;
 mod list;
 mod load;
 mod new;
@@ -36,7 +37,8 @@ Examples:
   mobsmith check my_mobs       Report every problem in it
   mobsmith test my_mobs        Run its tests
 
-A PACK is a pack folder, a mod or its repository, an archive, a folder of packs, or one .lua, .geo.json or .bbmodel file.
+A PACK is a pack folder, a mod or its repository, an archive, a folder of packs, or one file:
+.lua, .geo.json, .bbmodel, .java or .cpp.
 Exit status: 0 success; 1 a content error or a failed test; 2 wrong usage, or a missing GPU, display or file.";
 
 /// Mobs and blocks in Lua, reloaded live and tested headless.
@@ -52,6 +54,7 @@ enum Command {
     Play(play::Play),
     View(view::View),
     New(new::New),
+    Import(import::Import),
     List(list::List),
     Check(check::Check),
     Test(test::Test),
@@ -78,6 +81,7 @@ pub fn main() -> ExitCode {
         Some(Command::Play(command)) => command.run(),
         Some(Command::View(command)) => command.run(),
         Some(Command::New(command)) => command.run(),
+        Some(Command::Import(command)) => command.run(),
         Some(Command::List(command)) => command.run(),
         Some(Command::Check(command)) => command.run(),
         Some(Command::Test(command)) => command.run(),

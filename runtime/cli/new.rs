@@ -24,9 +24,7 @@ pub struct New {
 
 impl New {
     pub fn run(self) -> Result<Status> {
-        let whole = self.folder.canonicalize().unwrap_or_else(|_| self.folder.clone());
-        let id = id_from_name(&whole.file_name().unwrap_or_default().to_string_lossy());
-        let id = if is_reserved(&id) { format!("{id}_pack") } else { id };
+        let id = id_of(&self.folder);
         let files = [starter(&id), editor_files()].concat();
 
         // A fresh repository may have these already, and the pack does not need ours.
@@ -37,7 +35,7 @@ impl New {
         ensure!(needed.is_none(), "{shown} already has {}, so nothing was written", needed.unwrap_or_default());
         for (name, contents) in absent {
             let path = self.folder.join(name);
-            create(&path, &contents).with_context(|| format!("cannot write {}", path.display()))?;
+            create(&path, contents.as_bytes())?;
         }
         let folder = if shown.to_string().contains(' ') { format!("\"{shown}\"") } else { shown.to_string() };
         output::result(format!(
@@ -48,9 +46,20 @@ impl New {
     }
 }
 
-fn create(path: &Path, contents: &str) -> std::io::Result<()> {
-    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-    std::fs::File::create_new(path)?.write_all(contents.as_bytes())
+/// The id for a new pack in `folder`.
+pub fn id_of(folder: &Path) -> String {
+    let whole = folder.canonicalize().unwrap_or_else(|_| folder.into());
+    let id = id_from_name(&whole.file_name().unwrap_or_default().to_string_lossy());
+    if is_reserved(&id) { format!("{id}_pack") } else { id }
+}
+
+/// Writes a file that must not exist yet.
+pub fn create(path: &Path, contents: &[u8]) -> Result<()> {
+    let write = || {
+        path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        std::fs::File::create_new(path)?.write_all(contents)
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn starter(id: &str) -> Vec<(String, String)> {
@@ -66,7 +75,7 @@ fn starter(id: &str) -> Vec<(String, String)> {
 }
 
 /// The API's type definitions, the standard library, and JSON Schemas made from the types that read those files.
-fn editor_files() -> Vec<(String, String)> {
+pub fn editor_files() -> Vec<(String, String)> {
     let pretty = |value: &Value| format!("{value:#}\n");
     // `types/std` leads this repository's editor to `lib`, which a new pack gets a copy of.
     let is_wanted =
@@ -90,6 +99,8 @@ fn editor_files() -> Vec<(String, String)> {
     }
     let luarc = json!({
         "runtime.version": "Lua 5.1",
+        "runtime.nonstandardSymbol": ["+=", "-=", "*=", "/=", "continue"],
+        "diagnostics.globals": ["bit32"],
         "completion.requireSeparator": ":",
         "workspace.library": [format!("{EDITOR}/types"), format!("{EDITOR}/std")],
         "workspace.checkThirdParty": false,

@@ -3,6 +3,7 @@
 //! It takes the last load and a scan to the next load, and changes neither, so it runs on any thread.
 
 use super::below::Below;
+use super::classes::Classes;
 use super::data::DataFiles;
 use super::imports::LinkedImports;
 use super::textures::PackTextures;
@@ -197,9 +198,10 @@ impl<'a> Transaction<'a> {
             return same.clone();
         }
         let last = self.running(location).map(|running| &running.files);
-        let lua = Arc::new(LuaFiles::new(&pack, last.map(|files| &*files.lua)));
+        let classes = Arc::new(Classes::translate(&pack, &self.options.settings.limits));
+        let lua = Arc::new(LuaFiles::new(&pack, &classes.scripts, last.map(|files| &*files.lua)));
         let data = Arc::new(DataFiles::read(&pack, last.map(|files| &*files.data), self.options));
-        Files { location: location.into(), scanned: scanned.clone(), pack, lua, data }
+        Files { location: location.into(), scanned: scanned.clone(), pack, classes, lua, data }
     }
 
     /// From the newest files, even for a pack that is refused.

@@ -1,6 +1,7 @@
 //! Packs to content: reads data files, runs scripts against them, links the results, and decides what a reload keeps.
 
 mod below;
+mod classes;
 mod client;
 mod data;
 mod definitions;

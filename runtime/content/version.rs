@@ -1,5 +1,6 @@
 //! One version of one pack, built as far as it can be without linking.
 
+use super::classes::Classes;
 use super::data::DataFiles;
 use crate::diagnostic::Diagnostic;
 use crate::pack::{Pack, STANDARD};
@@ -18,6 +19,7 @@ pub(super) struct Files {
     pub scanned: Arc<Pack>,
     /// With other packs' overrides in place.
     pub pack: Arc<Pack>,
+    pub classes: Arc<Classes>,
     pub lua: Arc<LuaFiles>,
     pub data: Arc<DataFiles>,
 }
@@ -60,6 +62,7 @@ impl Version {
         for (key, file) in self.files.data.iter() {
             file.diagnostics.iter().for_each(|diagnostic| add(Some(key), diagnostic.clone()));
         }
+        self.files.classes.problems.iter().for_each(|(key, problem)| add(key.as_ref(), problem.clone()));
         self.files.data.java_models().into_iter().for_each(|warning| add(None, warning));
         // The standard library's own tests vouch for it, and most of it is never required.
         if &*self.files.pack.manifest.id != STANDARD {

@@ -21,11 +21,17 @@ fn excerpt(span: &Span) -> (String, Range<usize>, bool) {
 }
 
 impl Diagnostic {
+    /// Its pack and file. A file that is being imported is in no pack yet.
+    pub(crate) fn place(&self) -> String {
+        let steps: Vec<_> = [self.pack()].into_iter().chain(self.file()).filter(|step| !step.is_empty()).collect();
+        printable(&steps.join("/"))
+    }
+
     /// The diagnostic with its snippet, in colour when `colour` is set.
     pub(crate) fn render(&self, colour: bool) -> String {
         let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
         let mut group = Group::with_title(level.primary_title(self.message()));
-        let place = printable(&self.file().map_or(self.pack().into(), |file| format!("{}/{file}", self.pack())));
+        let place = self.place();
         if let Some(span) = self.span() {
             let (line, underlined, whole) = excerpt(span);
             let snippet = Snippet::source(line)

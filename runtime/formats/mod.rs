@@ -1,5 +1,7 @@
-//! Other tools' files: Bedrock and Blockbench in; glTF, Bedrock and Lua out.
+//! Other tools' files: Bedrock, Blockbench and model classes in, and every export out.
 
+#[cfg(feature = "java")]
+pub(crate) mod classes;
 #[cfg(feature = "cli")]
 pub(crate) mod export;
 pub(crate) mod import;

@@ -68,7 +68,7 @@ pub(crate) struct PackFile {
 }
 
 impl PackFile {
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "java")]
     pub fn from_bytes(pack: impl Into<Arc<str>>, path: impl Into<Arc<str>>, bytes: impl Into<Arc<[u8]>>) -> Self {
         Self::new(pack.into(), path.into(), Contents::new(bytes))
     }

@@ -58,7 +58,7 @@ impl Layout {
 }
 
 /// Where build tools and test runs keep copies of a repository's own files.
-pub(super) fn is_build_output(folder: &str) -> bool {
+pub(crate) fn is_build_output(folder: &str) -> bool {
     matches!(folder, "build" | "bin" | "out" | "target" | "run" | "runs")
 }
 
@@ -99,7 +99,12 @@ pub(super) fn extension(name: &str) -> String {
 
 pub(super) fn has_content_extension(name: &str) -> bool {
     let extension = extension(name);
-    CONTENT.iter().any(|(_, known)| known.contains(&&*extension))
+    is_class_source(name) || CONTENT.iter().any(|(_, known)| known.contains(&&*extension))
+}
+
+/// Java or C++.
+pub(crate) fn is_class_source(name: &str) -> bool {
+    matches!(&*extension(name), "java" | "cpp" | "h")
 }
 
 pub(super) fn is_archive(name: &str) -> bool {
@@ -172,7 +177,7 @@ fn content_key(path: &str) -> Option<String> {
 pub(super) fn single_file_key(name: &str) -> Option<String> {
     let extension = extension(name);
     let folder = match &*extension {
-        "lua" => "scripts",
+        "lua" | "java" | "cpp" | "h" => "scripts",
         "json" | "bbmodel" => "models/entity",
         "png" | "mcmeta" => "textures/entity",
         _ => return None,
@@ -191,7 +196,7 @@ fn with_image_extension_lowered(key: String) -> String {
 pub(super) fn size_limit(name: &str, limits: &Limits) -> u64 {
     const IMAGE_METADATA: u64 = 1 << 20;
     match &*extension(name) {
-        "lua" => limits.script_bytes as u64,
+        "lua" | "java" | "cpp" | "h" => limits.script_bytes as u64,
         "ogg" | "wav" => limits.sound_bytes as u64,
         "png" | "tga" => u64::from(limits.texture_side).pow(2).saturating_mul(4).saturating_add(IMAGE_METADATA),
         _ => limits.json_bytes as u64,

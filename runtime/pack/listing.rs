@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub(super) const WHAT_A_PACK_IS: &str = "a pack is a folder with a pack.json or a scripts folder, a resource pack, a mod \
-     or its repository, an archive or a folder of those, or one .lua, .geo.json or .bbmodel file";
+     or its repository, an archive or a folder of those, or one .lua, .geo.json, .bbmodel, .java or .cpp file";
 
 /// What lay at one place.
 #[derive(Clone, Debug)]

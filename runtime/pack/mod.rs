@@ -21,9 +21,9 @@ mod watch;
 
 pub(crate) use changes::Changes;
 pub(crate) use file::PackFile;
-pub(crate) use layout::stem;
 #[cfg(feature = "cli")]
-pub(crate) use layout::{id_from_name, is_content, is_junk, is_test, key_of};
+pub(crate) use layout::{id_from_name, is_build_output, is_content, is_junk, is_test, key_of};
+pub(crate) use layout::{is_class_source, stem};
 pub(crate) use listing::Found;
 pub(crate) use manifest::{Manifest, STANDARD};
 #[cfg(feature = "cli")]
@@ -31,6 +31,8 @@ pub(crate) use manifest::{PackJson, is_reserved};
 pub(crate) use order::arrange;
 pub(crate) use overrides::with_overrides;
 pub(crate) use scan::Scanner;
+#[cfg(feature = "cli")]
+pub(crate) use scan::header_beside;
 #[cfg(feature = "cli")]
 pub(crate) use scan::texture_beside;
 #[cfg(feature = "cli")]

@@ -179,6 +179,11 @@ impl Scan<'_> {
             Ok(metadata) if metadata.is_file() && matches!(&*layout::extension(&name), "lua" | "json" | "bbmodel") => {
                 return self.single_file(&path, &name);
             }
+            Ok(metadata) if metadata.is_file() && layout::is_class_source(&name) => match cfg!(feature = "java") {
+                true => return self.single_file(&path, &name),
+                false => Diagnostic::error(format!("this program was built without the feature that reads {name}"))
+                    .with_help("`mobsmith import` turns it into a pack"),
+            },
             Ok(_) => Diagnostic::error(format!("{} is not a pack", given.display())).with_help(WHAT_A_PACK_IS),
         };
         self.push(location(&path), &name, None, Err(problem));
@@ -269,7 +274,7 @@ impl Scan<'_> {
         let local = self.candidates.iter_mut().find(|candidate| candidate.location == LOCAL);
         let Some(Candidate { listing: Ok(listing), .. }) = local else { return };
         let images = texture_beside(path).into_iter().flat_map(|image| [image.with_added_extension("mcmeta"), image]);
-        for path in [path.into()].into_iter().chain(images) {
+        for path in [path.into()].into_iter().chain(header_beside(path)).chain(images) {
             let name = &*path.file_name().unwrap_or_default().to_string_lossy();
             if let (Some(key), Ok(metadata)) = (layout::single_file_key(name), path.metadata()) {
                 let contents = self.scanner.single_files.read(&path, &metadata, layout::size_limit(name, self.limits));
@@ -282,8 +287,19 @@ impl Scan<'_> {
 /// The image that a single file wears.
 pub(crate) fn texture_beside(file: &Path) -> Option<PathBuf> {
     let name = file.file_name()?.to_string_lossy();
-    let textures = ["png", "PNG"].map(|extension| file.with_file_name(format!("{}.{extension}", layout::stem(&name))));
-    textures.into_iter().find(|texture| texture.is_file())
+    let stem = layout::stem(&name);
+    // `PigModel.java` may wear `pig.png`.
+    let mob = layout::is_class_source(&name).then(|| stem.replace("Model", "").to_lowercase());
+    let names = [stem.into()].into_iter().chain(mob).flat_map(|stem: String| [stem.clone() + ".png", stem + ".PNG"]);
+    names.map(|name| file.with_file_name(name)).find(|texture| texture.is_file())
+}
+
+/// The `.h` of a `.cpp`.
+pub(crate) fn header_beside(file: &Path) -> Option<PathBuf> {
+    file.extension()
+        .filter(|end| end.eq_ignore_ascii_case("cpp"))
+        .map(|_| file.with_extension("h"))
+        .filter(|h| h.is_file())
 }
 
 fn location(path: &Path) -> String {

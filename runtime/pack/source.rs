@@ -37,6 +37,7 @@ impl PackSource {
     }
 
     /// A pack folder, a mod or its repository, an archive, a folder of packs, or one `.lua`, `.geo.json` or `.bbmodel` file.
+    /// With the feature `java`, one `.java` or `.cpp` file too.
     pub fn path(path: impl Into<PathBuf>) -> Self {
         Self::new(Origin::Path(path.into()))
     }

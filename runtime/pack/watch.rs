@@ -221,7 +221,9 @@ fn concerns(root: &Path, path: &Path) -> bool {
         // A folder above it, or the texture beside a single file.
         Err(_) => {
             root.starts_with(path)
-                || path.parent() == root.parent() && layout::stem(&name_of(path)) == layout::stem(&name_of(root))
+                || path.parent() == root.parent()
+                    && (layout::stem(&name_of(path)) == layout::stem(&name_of(root))
+                        || layout::is_class_source(&name_of(root)) && layout::extension(&name_of(path)) == "png")
         }
     }
 }

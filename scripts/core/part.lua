@@ -149,7 +149,7 @@ local function unbaked(part, method)
 end
 
 local SHAPING = { "addBox", "addBoxWithMask", "addHumanoidBox", "addQuad", "addLocator", "texOffs", "setTexSize" }
-SHAPING[#SHAPING + 1] = "setBindRot"
+SHAPING[#SHAPING + 1], SHAPING[#SHAPING + 2] = "setBindRot", "clearBoxes"
 for _, method in ipairs(SHAPING) do
   methods[method] = function(part, ...)
     local record = unbaked(part, method)

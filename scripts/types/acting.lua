@@ -27,7 +27,7 @@
 ---@field jump boolean
 ---@field sneak boolean
 
----Three numbers. `ease` shapes the way to this key: `"linear"`, `"smooth"`, `"step"`, or a curve such as `"outBack"`.
+---Three numbers. `ease` shapes the way to this key: `"linear"`, `"smooth"`, `"spline"`, `"step"`, or one like `"outBack"`.
 ---@alias ClipKey { [integer]: number, ease: string? }
 
 ---Keys by their time in seconds, or one `{x, y, z}` for the whole clip.

@@ -222,6 +222,10 @@ function ModelPart:setRot(x, y, z) end
 ---@return ModelPart
 function ModelPart:setBindRot(x, y, z) end
 
+---Takes away the part's boxes and quads, such as those that a parent class gave it.
+---@return ModelPart
+function ModelPart:clearBoxes() end
+
 ---Does nothing. It is accepted so that ported code runs.
 ---@param ... any
 ---@return ModelPart

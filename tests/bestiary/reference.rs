@@ -97,7 +97,11 @@ struct Definitions {
 impl Definitions {
     fn read() -> Self {
         let mut all = Self::default();
-        for source in sources(&["scripts/types", "scripts/lib"]) {
+        // docs/java.md describes those that serve imported classes.
+        let is_for_imports = |source: &String| {
+            ["java", "citadel"].iter().any(|name| source.contains(&format!("---@class std.{name}\n")))
+        };
+        for source in sources(&["scripts/types", "scripts/lib"]).into_iter().filter(|source| !is_for_imports(source)) {
             let (mut class, mut previous) = ("", "");
             for line in source.lines() {
                 let mut add =
@@ -174,7 +178,7 @@ fn definitions_have_the_real_members() {
         report('Model', Bare.new()) report('HumanoidModel', model) report('QuadrupedModel', require('std:quadruped').new())
         report('ModelPart', model.head, true) report('ModelPart', ModelPart)
         report('MobRenderer', MobRenderer.new(model)) report('HumanoidMobRenderer', HumanoidMobRenderer.new(model))
-        for _, name in ipairs({ 'gait', 'look', 'ease', 'ik', 'goals' }) do report('std.' .. name, require('std:' .. name)) end
+        for _, name in ipairs({ 'gait', 'mth', 'look', 'ease', 'ik', 'goals' }) do report('std.' .. name, require('std:' .. name)) end
         report('Spring', require('std:spring')) report('Fade', require('std:fade'))
         Textures.paint('a', function(brush) report('Brush', brush) end)
         EntityRenderDispatcher.register('a', MobRenderer.new(model))

@@ -67,7 +67,8 @@ fn no_files_import_each_other_in_a_circle() {
 }
 
 fn libraries_stay_in_their_modules() {
-    let homes: [(&str, &[&str]); 5] = [
+    let homes: [(&str, &[&str]); 6] = [
+        ("tree_sitter", &["formats"]),
         ("mlua", &["script"]),
         ("wgpu", &["render", "app"]),
         ("winit", &["app"]),

@@ -44,6 +44,14 @@ fn examples_run() {
                 None => continue,
             };
             match &*file {
+                // It must come to the block that follows it.
+                _ if file.ends_with(".java") => {
+                    scratch.write(&file, &text);
+                    scratch.run(&format!("import {file} -o {name}_imported"), 0);
+                    let script = scratch.path(format!("{name}_imported/scripts")).read_dir().unwrap().next().unwrap();
+                    let lua = std::fs::read_to_string(script.unwrap().path()).unwrap();
+                    assert!(page.contains(&lua), "{file} is imported as:\n{lua}");
+                }
                 "host.lua" => options.extend(["--host", &host]),
                 "pack.json" if text.contains("\"depends\"") => options.extend(["--with", bundled.to_str().unwrap()]),
                 _ => {}

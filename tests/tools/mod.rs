@@ -2,6 +2,7 @@
 
 mod archives;
 mod caps;
+mod classes;
 mod commands;
 mod docs;
 mod export;

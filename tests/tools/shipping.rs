@@ -261,7 +261,7 @@ fn baked_walks_loop_and_keep_few_keys() {
     for (formula, seconds) in [
         ("math.sin(time * 0.47) * r", Some(0.6684)),
         ("math.sin(time * 0.6) * r + math.cos(bob * 0.15) * 0.4", Some(2.0944)),
-        ("(time * 0.3) % (2 * math.pi)", Some(1.0472)),
+        ("(time * 0.3) % (2 * math.pi)", Some(std::f32::consts::FRAC_PI_3)),
         ("math.sin(time * 0.61) * r + math.sin(bob * 0.013)", None),
     ] {
         scratch.write("a.lua", mob("a", "", &format!("self.body.xRot = {formula}")));

@@ -34,8 +34,8 @@ fn the_editor_finds_its_definitions_and_schemas() {
     let (luarc, settings) = (json(".luarc.json"), json(".vscode/settings.json"));
     let folders =
         luarc["workspace.library"].as_array().unwrap().iter().map(|name| scratch.path(name.as_str().unwrap()));
-    let files = folders.flat_map(|folder| folder.read_dir().unwrap());
-    let library: String = files.map(|file| read_to_string(file.unwrap().path()).unwrap()).collect();
+    let files = folders.flat_map(|folder| folder.read_dir().unwrap()).map(|file| file.unwrap().path());
+    let library: String = files.filter(|file| file.is_file()).map(|file| read_to_string(file).unwrap()).collect();
     assert_says(library, &["ModelPart.new", "function gait.crawl", "function expect"]);
 
     let schemas = settings["json.schemas"].as_array().unwrap().iter().map(|entry| json(entry["url"].as_str().unwrap()));

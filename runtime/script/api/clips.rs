@@ -52,6 +52,7 @@ fn key(time: f32, entry: &Value, what: &str, unit: Vec3) -> Result<Key> {
         name => match &*args::text(&name, "`ease`")? {
             "linear" => Interpolation::Linear,
             "smooth" => Interpolation::CatmullRom,
+            "spline" => Interpolation::Spline,
             "step" => Interpolation::Stairs(1.0),
             name => match Ease::named(&format!("ease{name}")).or_else(|| Ease::named(name)) {
                 Some(ease) => Interpolation::Eased(ease, None),
@@ -59,7 +60,7 @@ fn key(time: f32, entry: &Value, what: &str, unit: Vec3) -> Result<Key> {
                     return args::unknown(
                         "`ease`",
                         name,
-                        &["linear", "smooth", "step", "inQuad", "outBack", "inOutSine"],
+                        &["linear", "smooth", "spline", "step", "inQuad", "outBack", "inOutSine"],
                     );
                 }
             },

@@ -1,5 +1,5 @@
-//! The methods that give a part its shape: `addBox` and its kin, `addQuad`, `addLocator`, `texOffs`, `setTexSize` and
-//! `setBindRot`. Exports them to `scripts/core` as `shape`.
+//! The methods that give a part its shape: `addBox` and its kin, `addQuad`, `clearBoxes`, `addLocator`, `texOffs`,
+//! `setTexSize` and `setBindRot`. Exports them to `scripts/core` as `shape`.
 
 use super::model::{ModelBuilder, SHAPE_BYTES, models};
 use crate::diagnostic::Diagnostic;
@@ -36,6 +36,7 @@ fn shape(
     let def = &mut builder.def.parts[part];
     match method.as_str() {
         "texOffs" => builder.offsets[part] = named(&method, &values, ["u", "v"])?.into(),
+        "clearBoxes" => (def.cubes, def.polygons) = Default::default(),
         "setTexSize" => def.sheet = Some(named(&method, &values, ["width", "height"])?.into()),
         "setBindRot" => def.bind_rotation = named(&method, &values, ["x", "y", "z"])?.into(),
         "addQuad" => def.polygons.push(PolygonDef { span, ..polygon(&values)? }),

@@ -128,12 +128,14 @@ impl LuaFile {
 pub struct LuaFiles(BTreeMap<Arc<str>, Arc<LuaFile>>);
 
 impl LuaFiles {
-    /// Files that are as they were in `previous` keep their bytecode, and their identity.
-    pub fn new(pack: &Pack, previous: Option<&Self>) -> Self {
-        let files = pack.files.iter().filter(|(path, _)| path.ends_with(".lua")).map(|(path, file)| {
-            let kept = previous.and_then(|previous| previous.get(path)).filter(|old| old.file == *file);
-            (path.clone(), kept.cloned().unwrap_or_else(|| LuaFile::new(file.clone())))
-        });
+    /// `translated` are scripts that stand for other files of the pack. Files that are as they were in `previous` keep
+    /// their bytecode, and their identity.
+    pub fn new(pack: &Pack, translated: &BTreeMap<Arc<str>, PackFile>, previous: Option<&Self>) -> Self {
+        let files =
+            pack.files.iter().filter(|(path, _)| path.ends_with(".lua")).chain(translated).map(|(path, file)| {
+                let kept = previous.and_then(|previous| previous.get(path)).filter(|old| old.file == *file);
+                (path.clone(), kept.cloned().unwrap_or_else(|| LuaFile::new(file.clone())))
+            });
         Self(files.collect())
     }
 

@@ -8,6 +8,16 @@ use std::collections::BTreeSet;
 const OUTSIDE_THE_SANDBOX: [&str; 9] =
     ["io", "load", "loadstring", "loadfile", "dofile", "package", "getfenv", "setfenv", "execute"];
 
+/// Classes of Java Edition, and what to write instead.
+const FROM_JAVA: [(&str, &str); 3] = [
+    ("Mth MathHelper", "its functions are in a library: `local Mth = require(\"std:mth\")`"),
+    ("Math", "Lua writes it `math`, and `require(\"std:mth\")` has the rest"),
+    (
+        "CubeListBuilder ModelPartBuilder PartPose MeshDefinition LayerDefinition CubeDeformation",
+        "there are no builders: write `ModelPart.new(self, u, v):addBox(...):setPos(...)`, or let `mobsmith import` translate the class",
+    ),
+];
+
 /// For a line that Luau could not parse.
 pub fn for_syntax(line: &str) -> Option<String> {
     let line = line.split("--").next().unwrap_or(line);
@@ -47,7 +57,8 @@ pub fn for_error(lua: &Lua, message: &str, span: &Span) -> Option<String> {
     if let Some(word) = words(span.text()).find(|word| OUTSIDE_THE_SANDBOX.contains(word)) {
         return Some(format!("scripts run in a sandbox, which has no `{word}`"));
     }
-    misspelling(lua, span)
+    let from_java = |word| FROM_JAVA.iter().find(|(names, _)| names.split(' ').any(|name| name == word));
+    words(span.text()).find_map(from_java).map(|(_, hint)| hint.to_string()).or_else(|| misspelling(lua, span))
 }
 
 /// Luau does not say which name was nil. A name that stands only on this line, next to one that is known, is likely.
