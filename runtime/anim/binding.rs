@@ -86,7 +86,7 @@ pub(crate) struct Binding {
     pub bones_found: usize,
 }
 
-pub(super) fn part_of(bone: &Bone, model: &Model) -> Option<usize> {
+pub(crate) fn part_of(bone: &Bone, model: &Model) -> Option<usize> {
     let by_name = || model.first_named(&bone.name);
     let by_path = bone.path.as_ref().and_then(|path| model.find(path));
     by_path.or_else(|| model.find(&bone.name)).filter(|part| *part != model.root()).or_else(by_name)

@@ -1,10 +1,12 @@
 //! Adds all that one entity is playing to its pose. It only reads the entity's clocks.
 
+use super::Clip;
 use super::binding::cancel_ancestors;
 use super::graph::{Chart, GraphNode, NodeKind, StateNode};
 use super::{Binding, Clock, Graph};
 use crate::model::{Model, PartPose};
 use crate::molang::{Run, min_angle};
+use std::sync::Arc;
 
 /// Working memory, kept so that a frame allocates nothing.
 #[derive(Default)]
@@ -12,6 +14,8 @@ pub(crate) struct BlendMemory {
     upright: Vec<usize>,
     /// Two rows of poses for each fade that goes the short way round.
     saved: Vec<PartPose>,
+    /// Takes each clip that is applied, for a person who asks what moved a part.
+    pub applied: Option<Vec<Arc<Clip>>>,
 }
 
 /// One entity being posed on one model.
@@ -60,6 +64,7 @@ impl Blender<'_, '_> {
             Some(update) if timed.follows_entity => self.run.number(update),
             _ => clock.time,
         };
+        self.memory.applied.iter_mut().for_each(|applied| applied.push(timed.code.clip.clone()));
         if binding.apply(&timed.code, self.model, seconds, weight, self.run, poses) && !binding.upright.is_empty() {
             self.memory.upright.extend_from_slice(&binding.upright);
         }

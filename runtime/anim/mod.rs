@@ -15,6 +15,8 @@ mod keyframes;
 mod symbolic;
 
 pub(crate) use advance::{MAX_EVENTS, Step};
+#[cfg(feature = "app")]
+pub(crate) use binding::part_of;
 pub(crate) use binding::{Binding, ClipCode, Driven, cancel_ancestors};
 pub(crate) use blend::{BlendMemory, Blender};
 pub(crate) use clip::{Bone, Channel, Clip, Cue, Looping, MAX_LAPS};

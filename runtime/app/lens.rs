@@ -51,6 +51,10 @@ impl Lens {
         self.window.center() + egui::vec2(clip.x, -clip.y) / clip.w * self.window.size() / 2.0
     }
 
+    pub fn centre(&self) -> Pos2 {
+        self.window.center()
+    }
+
     /// `None` behind the camera.
     pub fn project(&self, point: Vec3) -> Option<Pos2> {
         let clip = self.clip(point);

@@ -7,6 +7,7 @@ mod daylight;
 mod error;
 mod lens;
 mod notices;
+mod orbit;
 mod output;
 mod picture;
 mod play;
@@ -42,6 +43,11 @@ pub fn play_off_screen(runtime: Runtime, options: &PlayOptions, seconds: f32) ->
     let mut play = Play::new(runtime, options)?;
     screen::run_off_screen(&mut play, seconds, options.screenshot.as_deref())?;
     play.close()
+}
+
+/// Opens a world that has no file, paused, and looks at it from outside.
+pub fn look_on(runtime: Runtime, world: crate::world::World, caption: &str) -> Result<(), AppError> {
+    window::run(&mut Play::looking_on(runtime, world, caption), None, None)
 }
 
 /// Opens the inspector on `subject`, or on the first that there is.

@@ -1,13 +1,14 @@
 //! Reloads and problems, on screen and on the terminal.
 
 use super::theme::{self, ACCENT, BAD, DIM, GOOD, TEXT};
-use crate::diagnostic::{Diagnostic, printable};
+use crate::diagnostic::{Diagnostic, Repeats, printable};
 use crate::{Reload, Runtime};
 use egui::{Align2, Color32, RichText, vec2};
 use std::io::{IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 const TOAST_TIME: Duration = Duration::from_secs(5);
+const COUNT_TIME: Duration = Duration::from_secs(2);
 const MAX_TOASTS: usize = 4;
 /// More than this would only slow the frame. The terminal has them all.
 const MAX_PROBLEMS: usize = 40;
@@ -18,6 +19,9 @@ pub(super) struct Notices {
     /// Each problem that stands, with its text.
     problems: Vec<(Diagnostic, String)>,
     shows_warnings: bool,
+    printed: Repeats,
+    /// When the counts of repeated lines were last written.
+    counted: Option<Instant>,
 }
 
 /// A closed terminal must not end the game, as `eprintln!` would.
@@ -41,6 +45,18 @@ impl Notices {
             }
         }
         changed || reload.is_some()
+    }
+
+    /// Writes what scripts have printed to the terminal, and gives each line of it.
+    pub fn take_printed(&mut self, runtime: &mut Runtime) -> Vec<String> {
+        let lines: Vec<_> =
+            runtime.take_printed().iter().map(|line| format!("[{}] {}", line.pack, line.text)).collect();
+        lines.iter().flat_map(|line| self.printed.add(line.clone())).for_each(|line| log(&line));
+        if self.counted.get_or_insert_with(Instant::now).elapsed() > COUNT_TIME {
+            self.counted = None;
+            self.printed.flush().iter().for_each(|line| log(line));
+        }
+        lines
     }
 
     fn announce(&mut self, reload: &Reload) {

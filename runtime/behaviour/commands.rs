@@ -2,14 +2,19 @@
 
 use super::Scope;
 use crate::defs::{Setting, show_value};
+use crate::diagnostic::Diagnostic;
 use crate::host::{HostError, split_command};
-use crate::id::resolve_id;
-use crate::script::Answer;
+use crate::id::{resolve_id, unknown};
+use crate::script::{Answer, Runner};
 
 /// Commands that run commands. Each takes room on the host's stack.
 const MAX_NESTED: usize = 8;
 /// It has a namespace, so that it takes no name from a host or a pack.
 const SET: &str = "mobsmith:set";
+
+fn for_user(error: &Diagnostic) -> HostError {
+    HostError::new(error.span().map_or(error.message().into(), |span| format!("{} ({span:?})", error.message())))
+}
 
 impl Scope<'_> {
     pub(super) fn script_command(&mut self, text: &str) -> Answer<String> {
@@ -37,10 +42,23 @@ impl Scope<'_> {
         };
         self.state.commands.pop();
         // A command's error is usually its user's typo, so it goes to that user and does not stand as a diagnostic.
-        Some(reply.map_err(|error| match error.span() {
-            Some(span) => HostError::new(format!("{} ({span:?})", error.message())),
-            None => HostError::new(error.message()),
-        }))
+        Some(reply.map_err(|error| for_user(&error)))
+    }
+
+    /// Runs `work` in the VM of a pack, for a console.
+    pub fn in_console<R>(
+        &mut self,
+        pack: &str,
+        work: impl FnOnce(&Runner, &mut Self) -> Result<R, Diagnostic>,
+    ) -> Answer<R> {
+        let ids = || self.load.scripts.iter().map(|scripts| &*scripts.environment().pack);
+        let index = ids().position(|id| id == pack).ok_or_else(|| HostError::new(unknown("pack", pack, ids())))?;
+        self.state.keepers.insert(index);
+        self.load.scripts[index].console().and_then(|runner| work(&runner, self)).map_err(|error| {
+            HostError::new(
+                for_user(&error).to_string() + &error.help().map_or(String::new(), |help| format!("; {help}")),
+            )
+        })
     }
 
     fn set(&mut self, words: &[&str]) -> Answer<String> {

@@ -28,6 +28,7 @@ impl Scope<'_> {
     /// Runs an event's handlers: its entity's, its block's, its item's, and then every pack's. `kind` is its entity's type, where
     /// that entity may be gone.
     pub(super) fn raise(&mut self, event: &mut Event, kind: Option<&Id>) {
+        self.state.watch.note_event(event, self.state.ledger.time);
         let (hooks, name) = (&self.load.content.hooks, event.name.clone());
         let kind = event.entity.and_then(|id| self.host.entity(id)).map(|entity| &entity.kind).or(kind).cloned();
         if let Some((id, behaviour)) = event.entity.and_then(|id| Some((id, self.behaviour_of(id)?))) {
@@ -86,7 +87,7 @@ impl Scope<'_> {
         let own = self.behaviour_of(entity).is_some_and(|behaviour| {
             name == "hurt" && !behaviour.hurt.is_empty() || behaviour.all_handlers().any(|on| !on.of(name).is_empty())
         });
-        own || self.load.content.hooks.listeners.contains_key(name)
+        own || self.load.content.hooks.listeners.contains_key(name) || self.state.watch.entity == Some(entity)
     }
 
     pub fn hurt(&mut self, hit: &mut Hit) {

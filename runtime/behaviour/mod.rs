@@ -14,6 +14,7 @@ mod state;
 mod states;
 mod stops;
 mod ticks;
+mod watch;
 
 pub(crate) use events::MAX_ROUNDS;
 pub(crate) use scope::Scope;

@@ -2,6 +2,7 @@
 
 use super::outbox::Outbox;
 use super::stops::Stops;
+use super::watch::WatchLog;
 use crate::anim::{AnimationEvent, EventKind};
 use crate::content::Load;
 use crate::diagnostic::{Diagnostic, ProblemLog};
@@ -25,6 +26,7 @@ pub(crate) struct BehaviourState {
     pub problems: ProblemLog,
     pub memory: MemoryPool,
     pub stops: Stops,
+    pub watch: WatchLog,
     /// The packs' own events that have been delivered.
     pub emitted: Outbox<Event>,
     pub effects: Outbox<Effect>,
@@ -58,6 +60,7 @@ impl BehaviourState {
             problems: ProblemLog::default(),
             memory: MemoryPool::new(load.content.limits().entity_memory),
             stops: Stops::default(),
+            watch: WatchLog::default(),
             emitted: Outbox::default(),
             effects: Outbox::default(),
             choosing: Default::default(),
@@ -89,6 +92,7 @@ impl BehaviourState {
     /// Puts a saved ledger in the place of this one.
     pub fn adopt(&mut self, ledger: Ledger, load: &Load) {
         (self.ledger, self.emitted) = (ledger, Default::default());
+        self.watch.entries.retain(|(time, _)| *time <= self.ledger.time);
         self.ledger.charge(&self.memory);
         self.meet(load);
     }

@@ -87,6 +87,7 @@ impl<'a> Scope<'a> {
     }
 
     fn enter(&mut self, id: u64, state: &State) {
+        self.state.watch.note(Some(id), self.state.ledger.time, || format!("entered {}", state.name));
         self.host.entity_mut(id).into_iter().for_each(|entity| entity.set_state(Some(&state.name), 0));
         for &callback in &state.enter {
             if self.host.entity(id).is_some_and(|entity| entity.state() == Some(&state.name)) {

@@ -33,6 +33,9 @@ pub struct Check {
     /// Say which types are posed by Lua and not compiled, and why
     #[arg(long)]
     explain: bool,
+    /// Also walk each mob, and warn of feet that slide or sink, pops, and parts that pass through each other
+    #[arg(long)]
+    motion: bool,
 }
 
 impl Check {
@@ -41,6 +44,9 @@ impl Check {
         let mut runtime = self.packs.build(Runtime::builder().watch(watch(watching, self.poll)))?;
         loop {
             runtime.check();
+            if self.motion {
+                super::motion::check(&mut runtime);
+            }
             output::printed(&mut runtime);
             let errors = runtime.diagnostics().filter(|diagnostic| diagnostic.is_error()).count();
             let warnings = runtime.diagnostics().count() - errors;

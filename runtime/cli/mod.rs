@@ -5,6 +5,7 @@
 mod animate;
 mod bench;
 mod check;
+mod coverage;
 mod dump;
 mod export;
 mod font;
@@ -12,6 +13,7 @@ mod grouped;
 mod import;
 mod list;
 mod load;
+mod motion;
 mod new;
 mod output;
 mod package;
@@ -22,6 +24,7 @@ mod sheet;
 mod spare;
 mod subject;
 mod test;
+mod types;
 mod view;
 mod wardrobe;
 
@@ -54,6 +57,7 @@ enum Command {
     Play(play::Play),
     View(view::View),
     New(new::New),
+    Types(types::Types),
     Import(import::Import),
     List(list::List),
     Check(check::Check),
@@ -81,6 +85,7 @@ pub fn main() -> ExitCode {
         Some(Command::Play(command)) => command.run(),
         Some(Command::View(command)) => command.run(),
         Some(Command::New(command)) => command.run(),
+        Some(Command::Types(command)) => command.run(),
         Some(Command::Import(command)) => command.run(),
         Some(Command::List(command)) => command.run(),
         Some(Command::Check(command)) => command.run(),

@@ -11,7 +11,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 /// Where the editor's files go. Loaders pass over a folder whose name starts with a dot.
-const EDITOR: &str = ".mobsmith";
+pub const EDITOR: &str = ".mobsmith";
 
 /// Start a pack: one mob, one test, editor settings and a CI job
 #[derive(clap::Args)]
@@ -69,7 +69,7 @@ fn starter(id: &str) -> Vec<(String, String)> {
         ("tests/crab.test.lua", include_str!("../../scripts/starter/tests/crab.test.lua")),
         ("README.md", include_str!("../../scripts/starter/README.md")),
         (".github/workflows/test.yml", include_str!("../../scripts/starter/ci.yml")),
-        (".gitignore", "*.actual.png\n*.diff.png\n/results.xml\n"),
+        (".gitignore", "*.actual.png\n*.diff.png\n/results.xml\n/lcov.info\n"),
     ];
     files.map(|(name, text)| (name.into(), text.replace("PACK_ID", id))).into()
 }

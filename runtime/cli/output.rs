@@ -1,6 +1,6 @@
 //! Results to stdout, everything else to stderr, and the exit status.
 
-use crate::diagnostic::printable;
+use crate::diagnostic::{Repeats, printable};
 use crate::{Diagnostic, Runtime};
 use anyhow::Context;
 use clap::builder::styling::{AnsiColor, Style};
@@ -88,9 +88,10 @@ pub fn diagnostics<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
 
 /// Passes on what scripts have printed.
 pub fn printed(runtime: &mut Runtime) {
-    for line in runtime.take_printed() {
-        note(format!("{} {}", Colours::stderr().paint(DIM, format!("[{}]", line.pack)), printable(&line.text)));
-    }
+    let show = |line: crate::Printed| {
+        format!("{} {}", Colours::stderr().paint(DIM, format!("[{}]", line.pack)), printable(&line.text))
+    };
+    Repeats::fold(runtime.take_printed().into_iter().map(show)).into_iter().for_each(note);
 }
 
 /// Writes a file whole or not at all, and the folders above it.
@@ -154,4 +155,10 @@ pub fn start_logging() {
     let filter = std::env::var("MOBSMITH_LOG").ok().and_then(|filter| filter.parse().ok()).unwrap_or_else(usual);
     let lines = tracing_subscriber::fmt::layer().with_writer(io::stderr).log_internal_errors(false);
     let _ = tracing_subscriber::registry().with(lines.without_time().with_target(false)).with(filter).try_init();
+}
+
+/// A path as the user would type it from here.
+pub fn shown(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    printable(&path.strip_prefix(here).unwrap_or(path).display().to_string())
 }

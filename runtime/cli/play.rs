@@ -55,10 +55,8 @@ impl Play {
     /// The world needs the bundled packs. A pack with the id of one of them takes its place.
     fn load(&self) -> Result<Runtime> {
         let own = Scanner::default().scan(&self.packs.sources(), &Changes::Anything, &Limits::default());
-        let mut own: Vec<_> = own.iter().filter_map(|found| Some(&*found.pack.as_ref()?.manifest.id)).collect();
-        // Another pack of that name may have nothing for this one to extend.
-        own.extend(own.contains(&"barrow").then_some("barrow_frost"));
-        let bundled = PackSource::bundled().without(&own);
+        let own: Vec<_> = own.iter().filter_map(|found| Some(&*found.pack.as_ref()?.manifest.id)).collect();
+        let bundled = PackSource::bundled_beside(&own);
         let bundled = if self.packs.paths.is_empty() { bundled } else { bundled.as_dependency() };
         let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_POSING_THREADS);
         self.packs.build(Runtime::builder().pack(bundled).watch(watch(true, self.window.poll)).threads(threads))

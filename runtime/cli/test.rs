@@ -2,12 +2,12 @@
 
 use super::check::next_reload;
 use super::load::{Packs, watch};
-use super::output::{self, BOLD, Colours, DIM, GREEN, RED, Status, YELLOW, count};
+use super::output::{self, BOLD, Colours, DIM, GREEN, RED, Status, YELLOW, count, shown};
 use crate::Runtime;
 use crate::diagnostic::printable;
 use crate::harness::{Case, Outcome, RunOptions, TestRun, to_junit};
 use anyhow::Result;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 /// Run the packs' Lua tests
@@ -37,6 +37,13 @@ pub struct Test {
     /// Save the world and start its scripts afresh after every tick, to find what they keep in a local
     #[arg(long)]
     churn: bool,
+    /// List the lines that no test ran, and write them all as LCOV [default: lcov.info]
+    #[arg(long, value_name = "FILE", num_args = 0..=1, require_equals = true, default_missing_value = "lcov.info")]
+    #[arg(conflicts_with_all = ["watch", "poll"])]
+    coverage: Option<PathBuf>,
+    /// Open the first failed test that has entities in the window, paused at the tick where it failed
+    #[arg(long, conflicts_with_all = ["watch", "poll"])]
+    open: bool,
     /// The longest that one test may take [default: 30, or 300 with --churn]
     #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..))]
     timeout: Option<u32>,
@@ -45,29 +52,38 @@ pub struct Test {
 impl Test {
     pub fn run(self) -> Result<Status> {
         let watching = self.watch || self.poll;
-        let mut runtime = self.packs.build(Runtime::builder().watch(watch(watching, self.poll)))?;
+        let builder = Runtime::builder().watch(watch(watching, self.poll));
+        let mut runtime = self.packs.build(if self.coverage.is_some() { builder.counting_lines() } else { builder })?;
         loop {
             output::printed(&mut runtime);
-            let (status, summary) = self.run_once(&runtime)?;
+            let (status, summary, cases) = self.run_once(&runtime)?;
             if !output::result_if_read(summary)? || !watching {
-                return Ok(status);
+                return if self.open { open(cases).map(|()| status) } else { Ok(status) };
             }
             next_reload(&mut runtime, true);
         }
     }
 
-    fn run_once(&self, runtime: &Runtime) -> Result<(Status, String)> {
+    fn run_once(&self, runtime: &Runtime) -> Result<(Status, String, Vec<Case>)> {
         let (start, colours) = (Instant::now(), Colours::stdout());
         let timeout = Duration::from_secs(self.timeout.unwrap_or(if self.churn { 300 } else { 30 }).into());
         let mut run = TestRun::new(
             runtime,
-            RunOptions { filter: self.filter.clone(), update: self.update, timeout, churn: self.churn },
+            RunOptions {
+                filter: self.filter.clone(),
+                update: self.update,
+                timeout,
+                churn: self.churn,
+                keeps_failures: self.open,
+            },
         );
         let progress = output::progress("testing", run.remaining());
         let mut cases: Vec<Case> = Vec::new();
         while let Some(name) = run.next_name() {
             progress.set_message(printable(name).replace('\n', " "));
-            for case in run.next_cases()? {
+            for mut case in run.next_cases()? {
+                // Only the first is opened, and a world for each would fill memory.
+                case.host.take_if(|_| cases.iter().any(|case| case.host.is_some()));
                 let new_file = cases.last().is_none_or(|last| last.place() != case.place());
                 let heading = new_file.then(|| colours.paint(BOLD, printable(&case.place())) + "\n");
                 progress.suspend(|| output::result_if_read(heading.unwrap_or_default() + &line(&case, colours)))?;
@@ -95,6 +111,10 @@ impl Test {
                 run.unused_snapshots().iter().map(|path| format!("unused: no test takes {}{unless}", shown(path))),
             );
         }
+        let filtered_out = run.filtered_out;
+        // Its VMs give up their counts as they go.
+        drop(run);
+        lines.extend(self.coverage.as_ref().map(|path| super::coverage::report(runtime, path)).transpose()?);
         if self.churn && failed > 0 {
             let advice = "a test that fails only with --churn relies on a script's variable, which no save holds; \
                           use `entity.data`, `world.data`, a state or a timer";
@@ -104,19 +124,29 @@ impl Test {
         let verdict = if status == Status::Success { colours.paint(GREEN, "ok") } else { colours.paint(RED, "failed") };
         let account = match (&self.filter, cases.len()) {
             (Some(filter), 0) => {
-                format!("none of {} has `{}` in its name", count(run.filtered_out, "test"), printable(filter))
+                format!("none of {} has `{}` in its name", count(filtered_out, "test"), printable(filter))
             }
             (None, 0) => "there are no tests; they go in tests/NAME.test.lua".into(),
             _ => {
-                let others = [(failed, "failed"), (skipped, "skipped"), (run.filtered_out, "filtered out")];
+                let others = [(failed, "failed"), (skipped, "skipped"), (filtered_out, "filtered out")];
                 let others: String =
                     others.iter().filter(|(n, _)| *n > 0).map(|(n, what)| format!(", {n} {what}")).collect();
                 format!("{passed} passed{others} in {:.2} s", start.elapsed().as_secs_f32())
             }
         };
         lines.push(format!("\n{verdict}: {account}"));
-        Ok((status, lines.join("\n")))
+        Ok((status, lines.join("\n"), cases))
     }
+}
+
+fn open(cases: Vec<Case>) -> Result<()> {
+    let has_failure = cases.iter().any(|case| matches!(case.outcome, Outcome::Failed(_)));
+    match cases.into_iter().find_map(|case| Some((case.name, case.host?))) {
+        Some((name, host)) => crate::app::look_on(host.runtime, host.world, &format!("Failed: {name}"))?,
+        None if has_failure => output::note("nothing to open: no failed test has an entity"),
+        None => {}
+    }
+    Ok(())
 }
 
 fn line(case: &Case, colours: Colours) -> String {
@@ -141,9 +171,4 @@ fn failure(case: &Case, colours: Colours) -> Option<String> {
     }
     lines.extend(case.printed[hidden..].iter().map(|text| format!("  {text}")));
     Some(lines.join("\n"))
-}
-
-fn shown(path: &Path) -> String {
-    let here = std::env::current_dir().unwrap_or_default();
-    printable(&path.strip_prefix(here).unwrap_or(path).display().to_string())
 }

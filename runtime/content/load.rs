@@ -87,6 +87,13 @@ impl Load {
         }
     }
 
+    /// Gives a [fork](Self::fork)'s VMs other settings.
+    #[cfg(feature = "app")]
+    pub fn with_settings(mut self, settings: &Arc<crate::script::Settings>) -> Self {
+        self.scripts = self.scripts.into_iter().map(|scripts| scripts.with_settings(settings)).collect();
+        self
+    }
+
     /// The same content with fresh VMs, which are made when they are first used.
     pub fn fork(&self, printer: &Printer, load_on_demand: bool) -> Self {
         let mut fork = Self { attempts: Vec::new(), ..self.clone() };

@@ -3,12 +3,16 @@
 mod display;
 mod log;
 mod printable;
+#[cfg(feature = "app")]
+mod repeats;
 mod source;
 
 pub(crate) use log::ProblemLog;
 #[cfg(feature = "cli")]
 pub(crate) use printable::is_rare_control;
 pub(crate) use printable::printable;
+#[cfg(feature = "app")]
+pub(crate) use repeats::Repeats;
 pub(crate) use source::{SourceFile, Span};
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
@@ -108,6 +112,11 @@ impl Diagnostic {
             self.0.file = Some(span.file.path.clone());
             self.0.span = Some(span.clone());
         }
+        self
+    }
+
+    pub(crate) fn without_place(mut self) -> Self {
+        (self.0.file, self.0.span) = (None, None);
         self
     }
 

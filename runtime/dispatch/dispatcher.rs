@@ -80,6 +80,12 @@ impl Dispatcher {
         self.workers.iter_mut().flat_map(|worker| worker.problems.drain(..))
     }
 
+    /// The clips of client entities that the first thread has applied since the last call, once there has been one.
+    #[cfg(feature = "app")]
+    pub fn take_applied_clips(&mut self) -> Vec<std::sync::Arc<crate::anim::Clip>> {
+        self.workers[0].clients.animator.blend.applied.replace(Vec::new()).unwrap_or_default()
+    }
+
     /// Sizes the caches of the VMs that have been made.
     fn expect_entities(&mut self, load: &Load, count: usize) {
         if count > self.expected_entities {

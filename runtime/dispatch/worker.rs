@@ -52,7 +52,7 @@ pub(super) struct Worker {
     pub poser: Poser,
     columns: Vec<Column>,
     clips: ClipPlayer,
-    clients: Clients,
+    pub(super) clients: Clients,
     /// By type, once it has been drawn: the most that one entity can add to a list.
     most_bytes: Vec<Option<usize>>,
     pub problems: Vec<Diagnostic>,

@@ -110,6 +110,20 @@ impl Runtime {
         self.with_events(host, |scope| scope.run_command(name, arguments))
     }
 
+    /// Runs Lua in a pack's sandbox, for a developer's console, and gives its values as `print` shows them. Each of
+    /// `entities` is a global, and other globals last until the pack reloads.
+    ///
+    /// It can do all that the pack can. Never pass it text from a script, which could then act as any pack.
+    pub fn eval(
+        &mut self,
+        host: &mut dyn Host,
+        pack: &str,
+        code: &str,
+        entities: &[(&str, Option<u64>)],
+    ) -> Result<String, HostError> {
+        self.with_events(host, |scope| scope.in_console(pack, |runner, scope| runner.eval(scope, code, entities)))
+    }
+
     /// The value that one of [`Content::settings`](crate::Content::settings) has in this world.
     pub fn setting(&self, id: &str) -> Option<&Value> {
         Some(self.load.content.assets.settings.get(id)?.value(self.behaviour.ledger.settings.get(id)))

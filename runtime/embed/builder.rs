@@ -106,6 +106,13 @@ impl RuntimeBuilder {
         self
     }
 
+    /// Counts the runs of each line. Every callback then runs in Lua's interpreter.
+    #[cfg(feature = "cli")]
+    pub(crate) fn counting_lines(mut self) -> Self {
+        self.settings.coverage = Some(Arc::<crate::script::Coverage>::default());
+        self
+    }
+
     /// Poses large crowds on this many threads, from 1 to 64, each with its own copy of every pack's VM. The poses are
     /// the same.
     pub fn threads(mut self, threads: usize) -> Self {
@@ -124,7 +131,10 @@ impl RuntimeBuilder {
         if let Some(path) = self.sources.iter().filter_map(PackSource::on_disk).find(|path| !path.exists()) {
             return Err(LoadError::NotFound(path.into()));
         }
-        let Self { sources, settings, repair, threads, watch } = self;
+        let Self { sources, mut settings, repair, threads, watch } = self;
+        if settings.coverage.is_some() {
+            (settings.never_compiles, settings.native_code) = (true, NativeCode::Never);
+        }
         let options = LoadOptions { settings: Arc::new(settings), repair, threads, printer: Printer::default() };
         let (reloader, load) = Reloader::start(sources, options.clone(), watch).map_err(LoadError::Thread)?;
         Ok(Runtime::new(load, options, Some(reloader)))

@@ -5,18 +5,13 @@ use super::{Reload, Runtime};
 use crate::defs::Assets;
 use crate::diagnostic::Diagnostic;
 use crate::ledger::Ledger;
-use crate::pack::PackFile;
+use crate::pack::{Changes, Pack, PackFile, PackSource, Scanner};
 use crate::script::{Printer, Support, TestVm};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 impl Runtime {
-    /// The same content with fresh VMs, in which each script runs when it is first needed. It has its own printed output.
-    pub(crate) fn fork(&self) -> Self {
-        self.fork_into(Printer::default(), true)
-    }
-
-    /// The same for a test that restarts, whose printed output runs on.
+    /// A [fork](Self::fork) for a test that restarts, whose printed output runs on.
     pub(crate) fn fork_again(&self) -> Self {
         self.fork_into(self.printer(), true)
     }
@@ -53,6 +48,29 @@ impl Runtime {
 
     pub(crate) fn printer(&self) -> Printer {
         self.options.printer.clone()
+    }
+
+    /// Gives a fork the bundled packs, as the window has them.
+    pub(crate) fn add_bundled_packs(&mut self) {
+        let own: Vec<_> = self.content().packs().map(|pack| &*pack.id).collect();
+        let bundled = [PackSource::bundled_beside(&own).as_dependency()];
+        let mut found = self.load.found.to_vec();
+        // The standard library is the first.
+        found.splice(1..1, Scanner::default().scan(&bundled, &Changes::Anything, self.content().limits()));
+        rebuild(&self.load, found, &self.options).map(|built| self.commit(built));
+    }
+
+    /// The runs of each line of the scripts and libraries that are under test, when those were counted.
+    pub(crate) fn coverage(&self) -> Vec<(Arc<Pack>, PackFile, BTreeMap<usize, u64>)> {
+        let Some(coverage) = &self.options.settings.coverage else { return Vec::new() };
+        let tested = self.content().packs().zip(&self.load.scripts).filter(|(info, _)| !info.pack.quiet);
+        let files = tested.flat_map(|(info, scripts)| {
+            let files = scripts.environment().own_files();
+            files.under("lib/").chain(files.under("scripts/")).map(move |(_, file)| (info, file))
+        });
+        files
+            .map(|(info, lua)| (info.pack.clone(), lua.file.clone(), coverage.of(lua, self.content().limits())))
+            .collect()
     }
 
     /// Reloads a fork as though these files of a pack had been saved, by key, or deleted where there is no text. The

@@ -4,6 +4,8 @@ mod acting;
 mod behaviour;
 mod builder;
 mod check;
+#[cfg(feature = "app")]
+mod debugging;
 #[cfg(feature = "cli")]
 mod editing;
 #[cfg(feature = "cli")]
@@ -17,6 +19,8 @@ pub use behaviour::Stopped;
 #[cfg(feature = "cli")]
 pub(crate) use builder::MAX_THREADS;
 pub use builder::{LoadError, RuntimeBuilder};
+#[cfg(feature = "app")]
+pub(crate) use debugging::{Activity, Cause, Tracer};
 pub use interpreted::Interpreted;
 pub use reloader::{Reload, Watch};
 pub use runtime::{PackUsage, Runtime};

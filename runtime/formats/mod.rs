@@ -5,3 +5,5 @@ pub(crate) mod classes;
 #[cfg(feature = "cli")]
 pub(crate) mod export;
 pub(crate) mod import;
+#[cfg(any(feature = "app", feature = "java"))]
+pub(crate) mod lua_text;

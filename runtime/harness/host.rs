@@ -1,12 +1,12 @@
 //! A test's runtime and world.
 
-use crate::world::{CHUNK, World};
+use crate::host::TICK_SECONDS;
+use crate::pack::{Pack, WORLDS};
+use crate::world::{CHUNK, SaveFile, World};
 use crate::{DrawList, Effect, Host, Runtime, View};
 use glam::{Affine3A, IVec3};
 
-const TICK_SECONDS: f32 = 1.0 / 20.0;
-
-pub(super) struct TestHost {
+pub(crate) struct TestHost {
     pub runtime: Runtime,
     pub world: World,
     /// The runtime keeps them for a tick, and a test may ask after many.
@@ -44,6 +44,18 @@ impl TestHost {
         // An error from before the restart must still fail the test.
         old.runtime.callback_diagnostics().iter().for_each(|problem| self.runtime.report(problem.clone()));
         Ok(())
+    }
+
+    /// Takes the world from a save in `pack`, with the bundled packs that the window has. Gives its player.
+    pub fn load(&mut self, pack: &Pack, name: &str) -> Result<Option<u64>, String> {
+        let file = format!("{WORLDS}{name}.world");
+        super::snapshots::check_name(name).map_err(|_| format!("`{name}` cannot name a save in {WORLDS}"))?;
+        let root = pack.root.as_ref().ok_or("`world.load` needs the pack as a folder; unzip it")?;
+        let path = super::snapshots::inside(root, &file)?;
+        self.runtime.add_bundled_packs();
+        let world = SaveFile::new(path).load(&mut self.runtime).map_err(|error| error.to_string())?;
+        self.world = world.ok_or_else(|| format!("this pack has no {file}"))?;
+        Ok(self.world.player().map(|player| player.id()))
     }
 
     /// The runtime, once the entities that were spawned since the last tick have their animation state.

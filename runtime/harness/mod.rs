@@ -3,12 +3,14 @@
 //! `test` and `expect` themselves are written in Lua, in `scripts/harness`.
 
 mod arguments;
+mod boxes;
 mod camera;
 mod compare;
 mod edits;
 mod host;
 mod inputs;
 mod junit;
+mod motion;
 mod outputs;
 mod players;
 mod poses;
@@ -16,8 +18,10 @@ mod run;
 mod scope;
 mod snapshots;
 
+pub(crate) use host::TestHost;
 pub(crate) use inputs::{check_inputs, set_input};
 pub(crate) use junit::to_junit;
+pub(crate) use motion::{Motion, Worst, measure as measure_motion};
 pub(crate) use run::{RunOptions, TestRun};
 
 use crate::Diagnostic;
@@ -33,6 +37,8 @@ pub(crate) struct Case {
     /// By the test and by the packs, in order.
     pub printed: Vec<String>,
     pub time: Duration,
+    /// What a failed test left, when that was asked for and it has entities.
+    pub host: Option<Box<TestHost>>,
 }
 
 pub(crate) enum Outcome {

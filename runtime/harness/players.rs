@@ -3,7 +3,7 @@
 use super::arguments::{entries, text};
 use super::host::TestHost;
 use crate::id::{Id, unknown};
-use crate::world::{PlayerInput, World};
+use crate::world::{Action, Button, Player, PlayerInput, World};
 use crate::{Content, Host, HostError, Value};
 use glam::Vec3;
 
@@ -32,6 +32,12 @@ pub(super) fn request(host: &mut TestHost, pack: &str, name: &str, arguments: &[
         "useItem" => world.use_item(runtime, player).into(),
         "breakBlock" => world.break_block(runtime, player, cell()?).into(),
         "placeBlock" => world.place_block(runtime, player, cell()?, (&id(4)?, None)).map_err(refused)?.into(),
+        "look" | "press" | "select" if world.player().map(Player::id) != Some(player) => {
+            return Err(format!("`{name}` is only for the world's first player"));
+        }
+        "look" | "press" | "select" => {
+            world.act(runtime, &action(name, argument(1), argument(2))?).map(|_| Value::Nil).map_err(refused)?
+        }
         "input" => input(argument(1)).map(|input| steer(world, player, input))?,
         "held" => {
             let held = (*argument(1) != Value::Nil).then(|| id(1)).transpose()?;
@@ -39,6 +45,25 @@ pub(super) fn request(host: &mut TestHost, pack: &str, name: &str, arguments: &[
         }
         _ => return Err(format!("there is no request `{name}`")),
     })
+}
+
+/// What the window's mouse and keys do.
+fn action(name: &str, first: &Value, second: &Value) -> Result<Action, String> {
+    match (name, first, second) {
+        ("look", &Value::Number(yaw @ -1e6..=1e6), &Value::Number(pitch @ -90.0..=90.0)) => {
+            Ok(Action::Look(yaw as f32, pitch as f32))
+        }
+        ("look", ..) => Err("`look` takes a yaw, and a pitch from -90 to 90, in degrees".into()),
+        ("select", &Value::Number(slot @ 1.0..=9.0), _) => Ok(Action::Select(slot as usize - 1)),
+        ("select", ..) => Err("`select` takes a slot from 1 to 9".into()),
+        _ => {
+            let pressed = text(first, "the button given to `press`")?;
+            let button = Button::ALL.into_iter().find(|(_, known)| *known == pressed);
+            button
+                .map(|(button, _)| Action::Press(button))
+                .ok_or_else(|| unknown("button", pressed, Button::ALL.map(|(_, known)| known)))
+        }
+    }
 }
 
 fn steer(world: &mut World, player: u64, input: PlayerInput) -> Value {
@@ -54,9 +79,10 @@ fn input(keys: &Value) -> Result<PlayerInput, String> {
             ("strafe", Value::Number(share @ -1.0..=1.0)) => input.right = *share as f32,
             ("jump", Value::Bool(is_down)) => input.jump = *is_down,
             ("sneak", Value::Bool(is_down)) => input.descend = *is_down,
+            ("sprint", Value::Bool(is_down)) => input.sprint = *is_down,
             ("forward" | "strafe", _) => return Err(format!("`input.{key}` must be a number from -1 to 1")),
-            ("jump" | "sneak", _) => return Err(format!("`input.{key}` must be true or false")),
-            _ => return Err(unknown("input", key, ["forward", "strafe", "jump", "sneak"])),
+            ("jump" | "sneak" | "sprint", _) => return Err(format!("`input.{key}` must be true or false")),
+            _ => return Err(unknown("input", key, ["forward", "strafe", "jump", "sneak", "sprint"])),
         }
     }
     Ok(input)

@@ -1,5 +1,6 @@
-//! What `entity:pose` and `entity:bounds` give a test.
+//! What `entity:pose`, `entity:bounds` and `entity:motion` give a test.
 
+use super::motion::{self, Worst};
 use crate::block::Bounds;
 use crate::model::{FIELD_NAMES, PartPose};
 use crate::render::headless::bounds_of;
@@ -12,12 +13,50 @@ pub(super) fn pose(runtime: &mut Runtime, state: &EntityState) -> Result<Value, 
     Ok(Value::Map(paths.zip(&posed.poses).map(|(path, pose)| (path.into(), pose_fields(pose))).collect()))
 }
 
-pub(super) fn bounds(runtime: &mut Runtime, state: &EntityState) -> Value {
-    let mut list = DrawList::default();
-    runtime.draw(std::slice::from_ref(state), &View::all(), &mut list);
+/// `runtime` is a fork, whose animation it moves on.
+pub(super) fn motion(runtime: &mut Runtime, state: EntityState) -> Result<Value, String> {
+    let kind = state.kind.clone();
+    let found = motion::measure(runtime, state).ok_or_else(|| format!("`{kind}` has no model to move"))?;
+    let measures = [("slide", found.slide), ("sink", found.sink), ("pop", found.pop), ("overlap", found.overlap)];
+    let fields = measures.into_iter().flat_map(|(name, Worst { value, parts, .. })| {
+        let parts = ["Part", "OtherPart"]
+            .into_iter()
+            .zip(parts)
+            .map(move |(end, path)| (format!("{name}{end}"), Value::from(&*path)));
+        parts.chain([(name.into(), number(value))])
+    });
+    Ok(Value::Map(fields.collect()))
+}
+
+/// The box round a part's own cubes or, when it has none, round those below it.
+fn part_bounds(runtime: &mut Runtime, state: &EntityState, name: &str) -> Result<Option<Bounds>, String> {
+    let posed = runtime.pose(state).ok_or_else(|| format!("`{}` has no model to pose", state.kind))?;
+    let (model, parts) = (&posed.model, posed.parts().collect::<Vec<_>>());
+    let help = || model.suggest_part(name).map(|help| format!("; {help}")).unwrap_or_default();
+    let index = model.find(name).ok_or_else(|| format!("`{}` has no part `{name}`{}", state.kind, help()))?;
+    let has_cubes = model.quads().any(|(_, quad)| quad.part == index);
+    let is_below = |part| {
+        std::iter::successors(Some(part), |&part: &usize| Some(model.parts.get(part)?.parent.unwrap_or(model.root())))
+            .any(|above| above == index)
+    };
+    let quads = model.quads().map(|(_, quad)| quad).filter(|quad| parts[quad.part].visible);
+    let quads = quads.filter(|quad| if has_cubes { quad.part == index } else { is_below(quad.part) });
+    let corners = quads.flat_map(|quad| quad.corners.map(|corner| parts[quad.part].matrix.transform_point3(corner)));
+    Ok(corners.map(|at| Bounds { min: at, max: at }).reduce(Bounds::union))
+}
+
+pub(super) fn bounds(runtime: &mut Runtime, state: &EntityState, part: Option<&str>) -> Result<Value, String> {
+    let bounds = match part {
+        Some(part) => part_bounds(runtime, state, part)?,
+        None => {
+            let mut list = DrawList::default();
+            runtime.draw(std::slice::from_ref(state), &View::all(), &mut list);
+            bounds_of(&list)
+        }
+    };
     let point = |at: Vec3| table([("x", number(at.x)), ("y", number(at.y)), ("z", number(at.z))]);
     let fields = |Bounds { min, max }| table([("min", point(min)), ("max", point(max)), ("size", point(max - min))]);
-    bounds_of(&list).map_or(Value::Nil, fields)
+    Ok(bounds.map_or(Value::Nil, fields))
 }
 
 fn table<const N: usize>(fields: [(&str, Value); N]) -> Value {

@@ -1,6 +1,6 @@
 //! Finding the tests, and running them.
 
-use super::scope::TestScope;
+use super::scope::{Remains, TestScope};
 use super::snapshots::Snapshots;
 use super::{Case, Outcome};
 use crate::pack::{Pack, is_test};
@@ -32,6 +32,8 @@ pub(crate) struct RunOptions {
     pub timeout: Duration,
     /// Restarts the world after every tick.
     pub churn: bool,
+    /// Gives each failed case its world.
+    pub keeps_failures: bool,
 }
 
 /// The tests that are still to run.
@@ -49,6 +51,7 @@ struct Rules {
     snapshots: Mutex<Snapshots>,
     timeout: Duration,
     churn: bool,
+    keeps_failures: bool,
 }
 
 struct TestFile {
@@ -66,19 +69,14 @@ struct TestId {
     number: usize,
 }
 
-/// What came of listing a file's tests, or of running one.
-struct Attempt<T> {
-    value: Option<T>,
-    problems: Vec<Diagnostic>,
-    printed: Vec<String>,
-    no_gpu: Option<GpuError>,
-}
-
 impl<'a> TestRun<'a> {
-    pub fn new(runtime: &'a Runtime, RunOptions { filter, update, timeout, churn }: RunOptions) -> Self {
+    pub fn new(
+        runtime: &'a Runtime,
+        RunOptions { filter, update, timeout, churn, keeps_failures }: RunOptions,
+    ) -> Self {
         // Tests load files too. This fails only when an earlier run has already made the pool.
         _ = rayon::ThreadPoolBuilder::new().stack_size(crate::limits::STACK_BYTES).build_global();
-        let rules = Rules { snapshots: Mutex::new(Snapshots::new(update)), timeout, churn };
+        let rules = Rules { snapshots: Mutex::new(Snapshots::new(update)), timeout, churn, keeps_failures };
         let mut run = Self { runtime, filter, rules, pending: VecDeque::new(), filtered_out: 0 };
         let errors: Vec<_> = runtime.diagnostics().filter(|problem| problem.is_error()).cloned().collect();
         for errors in errors.chunk_by(|a, b| (a.pack(), a.file()) == (b.pack(), b.file())) {
@@ -97,7 +95,7 @@ impl<'a> TestRun<'a> {
         let named = |name: &str, outcome| case(pack.manifest.id.clone(), pack.files[key].path.clone(), name, outcome);
         let file = Arc::new(TestFile { pack: pack.clone(), key: key.clone(), idle_vms: Mutex::default() });
         let list = |vm: &TestVm, scope: &mut TestScope| Ok((vm.list_tests(scope)?, false));
-        let Attempt { value, problems, printed, .. } = self.rules.attempt(self.runtime.fork(), &file, list);
+        let (value, Remains { problems, printed, .. }) = self.rules.attempt(self.runtime.fork(), &file, list);
         if !problems.is_empty() {
             return self
                 .pending
@@ -135,10 +133,12 @@ impl<'a> TestRun<'a> {
         let run = |(case, test)| {
             let Some((TestId { file, number }, runtime)) = test else { return Ok(case) };
             let start = Instant::now();
-            let Attempt { problems, printed, no_gpu, .. } =
+            let (_, Remains { problems, printed, no_gpu, host }) =
                 rules.attempt(runtime, &file, |vm, scope| Ok(((), vm.run_test(scope, number)?)));
+            let host =
+                (rules.keeps_failures && !problems.is_empty() && host.world.entity_count() > 0).then(|| Box::new(host));
             let outcome = if problems.is_empty() { Outcome::Passed } else { Outcome::Failed(problems) };
-            no_gpu.map_or(Ok(Case { outcome, printed, time: start.elapsed(), ..case }), Err)
+            no_gpu.map_or(Ok(Case { outcome, printed, time: start.elapsed(), host, ..case }), Err)
         };
         batch.into_par_iter().with_max_len(1).map(run).collect()
     }
@@ -160,7 +160,7 @@ impl Rules {
         runtime: Runtime,
         file: &TestFile,
         work: impl FnOnce(&TestVm, &mut TestScope) -> Result<(T, bool), Diagnostic>,
-    ) -> Attempt<T> {
+    ) -> (Option<T>, Remains) {
         let (idle, printer) = (file.idle_vms.lock().pop(), runtime.printer());
         let has_run = idle.is_some();
         let vm = idle.map_or_else(|| runtime.test_vm(&file.pack.manifest.id, &SUPPORT), Ok);
@@ -173,8 +173,8 @@ impl Rules {
             file.idle_vms.lock().extend((only_set_variables && is_unmarked).then_some(vm));
             Ok(value)
         });
-        let (mut problems, printed, no_gpu) = scope.finish();
-        Attempt { value: result.map_err(|problem| problems.push(problem)).ok(), problems, printed, no_gpu }
+        let mut remains = scope.finish();
+        (result.map_err(|problem| remains.problems.push(problem)).ok(), remains)
     }
 }
 
@@ -186,5 +186,5 @@ fn names_file(filter: &Path, pack: &Pack, file: &str) -> bool {
 }
 
 fn case(pack: Arc<str>, file: Arc<str>, name: &str, outcome: Outcome) -> Case {
-    Case { pack, file, name: name.into(), outcome, printed: Vec::new(), time: Duration::ZERO }
+    Case { pack, file, name: name.into(), outcome, printed: Vec::new(), time: Duration::ZERO, host: None }
 }

@@ -7,12 +7,15 @@ use super::host::TestHost;
 use super::snapshots::{Snapshots, check_name};
 use super::{check_inputs, outputs, players, poses, set_input};
 use crate::defs::Assets;
+use crate::diagnostic::Repeats;
+use crate::id::resolve_id;
 use crate::ledger::Ledger;
 use crate::memory::MemoryPool;
 use crate::pack::Pack;
-use crate::render::headless::{GpuError, Headless, bounds_of};
+use crate::render::headless::{GpuError, Headless};
 use crate::script::{Answer, HostScope, TimeLimit};
-use crate::{Diagnostic, Effect, EntityState, Hit, Host, HostError, Runtime, Shot, Value};
+use crate::world::LuaCommand;
+use crate::{Diagnostic, Effect, EntityState, Hit, Host, HostError, Id, Image, PlayingClip, Runtime, Shot, Value};
 use foldhash::HashSet;
 use glam::Vec3;
 use parking_lot::Mutex;
@@ -21,6 +24,8 @@ use std::time::{Duration, Instant};
 
 /// Every error here is a message for the test's author.
 type Reply = Result<Value, String>;
+
+const INPUTS: &str = "the inputs of a pose";
 
 pub(super) struct TestScope<'a> {
     host: TestHost,
@@ -38,6 +43,16 @@ pub(super) struct TestScope<'a> {
     no_gpu: Option<GpuError>,
     /// Whether Lua has reached for the world or the pack at all.
     pub was_used: bool,
+}
+
+/// What is left once a test has run.
+pub(super) struct Remains {
+    /// The errors of callbacks.
+    pub problems: Vec<Diagnostic>,
+    pub printed: Vec<String>,
+    /// Why a snapshot could not be taken.
+    pub no_gpu: Option<GpuError>,
+    pub host: TestHost,
 }
 
 impl HostScope for TestScope<'_> {
@@ -92,7 +107,15 @@ impl HostScope for TestScope<'_> {
 
     fn command(&mut self, text: &str) -> Answer<String> {
         self.was_used = true;
-        let reply = self.host.world.command_without_steps(&mut self.host.runtime, text);
+        let (TestHost { runtime, world, .. }, own) = (&mut self.host, &*self.edits.pack.manifest.id);
+        let reply = match world.lua_command(text, None) {
+            // A test is a pack's code too, and must not act as another pack.
+            Some(lua) if lua.names_pack && lua.pack != own => {
+                Err(HostError::new(format!("a test can only run Lua in its own pack, `{own}`")))
+            }
+            Some(lua) => world.run_lua(runtime, &LuaCommand { pack: own.into(), ..lua }),
+            None => world.command_without_steps(runtime, text),
+        };
         for _ in 0..self.host.world.take_steps() {
             self.check_time().map_err(HostError::new)?;
             self.host.tick_world();
@@ -120,8 +143,15 @@ impl HostScope for TestScope<'_> {
         let path = || text(first, "a path in the pack");
         let reply = self.check_time().and_then(|()| match name {
             "tick" => self.tick(first),
-            "pose" => self.state(first, second).and_then(|state| poses::pose(self.host.caught_up(), &state)),
-            "bounds" => self.state(first, second).map(|state| poses::bounds(self.host.caught_up(), &state)),
+            "pose" => {
+                self.state(first, entries(second, INPUTS)?).and_then(|state| poses::pose(self.host.caught_up(), &state))
+            }
+            "bounds" => self.bounds(first, second),
+            "motion" => self.motion(first, second),
+            "load" => {
+                let player = self.host.load(&self.edits.pack, text(first, "the name of a save")?)?;
+                Ok(player.map_or(Value::Nil, |id| Value::Number(id as f64)))
+            }
             "snapshot" => self.snapshot(text(first, "a snapshot's name")?, second),
             "read" => self.edits.read(path()?).map(|text| text.map_or(Value::Nil, Value::String)),
             "write" => self.edits.write(path()?, text(second, "what `pack.write` writes")?).map(|()| Value::Nil),
@@ -167,12 +197,12 @@ impl<'a> TestScope<'a> {
         scope
     }
 
-    /// The errors of callbacks, what was printed, and whether a snapshot lacked a GPU.
-    pub fn finish(mut self) -> (Vec<Diagnostic>, Vec<String>, Option<GpuError>) {
+    pub fn finish(mut self) -> Remains {
         TimeLimit::lift_from_thread();
         let failures = self.new_errors();
         self.failures.extend(failures);
-        (self.failures, self.host.runtime.take_printed().into_iter().map(|line| line.text).collect(), self.no_gpu)
+        let printed = Repeats::fold(self.host.runtime.take_printed().into_iter().map(|line| line.text));
+        Remains { problems: self.failures, printed, no_gpu: self.no_gpu, host: self.host }
     }
 
     fn new_errors(&mut self) -> Vec<Diagnostic> {
@@ -206,31 +236,70 @@ impl<'a> TestScope<'a> {
     }
 
     /// A copy of an entity, with some of its inputs replaced.
-    fn state(&self, id: &Value, inputs: &Value) -> Result<EntityState, String> {
+    fn state(&self, id: &Value, inputs: Vec<(&str, &Value)>) -> Result<EntityState, String> {
         let state = id.as_number().and_then(|id| self.host.world.entity(id as u64));
         let mut state = state.ok_or("this entity has been removed")?.clone();
-        for (name, value) in entries(inputs, "the inputs of a pose")? {
-            set_input(&mut state, name, value.clone())?;
+        let (content, mut clip, mut at) = (self.host.runtime.content(), None, None);
+        for (name, value) in inputs {
+            match name {
+                "clip" => clip = Some(text(value, "`clip`")?),
+                "at" => at = Some(value.as_number().filter(|at| at.is_finite()).ok_or("`at` is a number of seconds")?),
+                _ => set_input(&mut state, name, value.clone())?,
+            }
             if name == "state" {
-                check_inputs(&state, self.host.runtime.content())?;
+                check_inputs(&state, content)?;
             }
         }
+        if let Some(name) = clip {
+            let (clips, own) = (&content.assets.clips, Id::qualified(name, &self.edits.pack.manifest.id));
+            let id = if clips.contains_key(&own) { &own } else { resolve_id("clip", name, clips.all_ids())? };
+            state.clips_mut().push(PlayingClip::new(id.clone(), at.unwrap_or(0.0) as f32));
+        } else if at.is_some() {
+            return Err("`at` needs a `clip`".into());
+        }
         Ok(state)
+    }
+
+    fn bounds(&mut self, id: &Value, options: &Value) -> Reply {
+        let (part, inputs): (Vec<_>, _) = entries(options, INPUTS)?.into_iter().partition(|(name, _)| *name == "part");
+        let part = part.first().map(|(_, name)| text(name, "`part`")).transpose()?;
+        let state = self.state(id, inputs)?;
+        poses::bounds(self.host.caught_up(), &state, part)
+    }
+
+    fn motion(&mut self, id: &Value, inputs: &Value) -> Reply {
+        let state = self.state(id, [vec![("r", &Value::Number(1.0))], entries(inputs, INPUTS)?].concat())?;
+        let mut fork = self.host.runtime.fork_again();
+        fork.set_animation(&self.host.caught_up().animation());
+        let motion = poses::motion(&mut fork, state);
+        fork.callback_diagnostics().iter().for_each(|problem| self.host.runtime.report(problem.clone()));
+        motion
     }
 
     fn snapshot(&mut self, name: &str, options: &Value) -> Reply {
         let name = name.strip_suffix(".png").unwrap_or(name);
         check_name(name)?;
-        let (framing, list) = (Framing::read(options)?, self.host.scene());
-        let bounds =
-            bounds_of(&list).ok_or("there is nothing to take a snapshot of; spawn an entity or set a block first")?;
+        let (framing, mut frames) = (Framing::read(options)?, vec![self.host.scene()]);
+        for _ in 1..framing.frames {
+            self.tick(&Value::Number(framing.every))?;
+            frames.push(self.host.scene());
+        }
+        let camera = framing
+            .camera(&frames)
+            .ok_or("there is nothing to take a snapshot of; spawn an entity or set a block first")?;
         // Opening a GPU can take seconds, which are not the test's.
         let before = Instant::now();
         let headless = Headless::shared();
         self.started += before.elapsed();
         self.start_clock();
-        match headless.and_then(|headless| headless.picture(&list, &framing.camera(&list, bounds), framing.size)) {
-            Ok(picture) => {
+        let (width, height) = framing.size;
+        match headless.and_then(|headless| {
+            frames.iter().map(|list| headless.picture(list, &camera, framing.size)).collect::<Result<Vec<_>, _>>()
+        }) {
+            Ok(pictures) => {
+                let picture = Image::from_fn(width * framing.frames, height, |x, y| {
+                    pictures[(x / width) as usize].pixel(x % width, y)
+                });
                 self.snapshots.lock().check(&self.edits.pack, name, &picture, framing.tolerance).map(|()| Value::Nil)
             }
             Err(error) => Err(self.no_gpu.insert(error).to_string()),

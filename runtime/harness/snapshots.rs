@@ -95,10 +95,10 @@ pub(super) fn check_name(name: &str) -> Result<(), String> {
 }
 
 /// The path of `file`, unless a symbolic link would take it elsewhere.
-fn inside(root: &Path, file: &str) -> Result<PathBuf, String> {
+pub(super) fn inside(root: &Path, file: &str) -> Result<PathBuf, String> {
     let path = root.join(file);
     let has_link = path.ancestors().take_while(|step| *step != root).any(Path::is_symlink);
-    if has_link { Err(format!("{file} is behind a symbolic link, which snapshots do not follow")) } else { Ok(path) }
+    if has_link { Err(format!("{file} is behind a symbolic link, which tests do not follow")) } else { Ok(path) }
 }
 
 fn read(pack: &Pack, file: &str) -> Result<Option<Arc<[u8]>>, String> {

@@ -118,6 +118,8 @@ pub struct Input {
     pub jump: bool,
     /// Whether the key to sneak is down.
     pub sneak: bool,
+    /// Whether the key to run is down.
+    pub sprint: bool,
 }
 
 /// A world that scripts can act on. Only the two lookups are required; by default the rest raise a Lua error.

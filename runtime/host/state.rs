@@ -230,7 +230,7 @@ impl EntityState {
         extras.charge = pool.charge(variables.chain(factors).sum());
     }
 
-    fn charged(&self) -> usize {
+    pub(crate) fn charged(&self) -> usize {
         self.data.charged() + self.extras.0.as_ref().map_or(0, |extras| extras.charge.bytes())
     }
 

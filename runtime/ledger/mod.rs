@@ -75,6 +75,16 @@ impl Ledger {
         self.flights.remove(&entity);
     }
 
+    /// A generous estimate of the memory that a copy takes.
+    pub fn bytes(&self) -> usize {
+        /// For one entry of a map, with its share of the map.
+        const ENTRY_BYTES: usize = 256;
+        let waiting = self.queue.iter().chain(self.timers.iter()).map(Pending::bytes);
+        let trails = self.routes.trails.values().map(|trail| trail.0.len() * ENTRY_BYTES / 4);
+        let entries = self.routes.by_entity.len() + self.goals.len() + self.flights.len() + self.animation_events.len();
+        waiting.chain(trails).chain(self.data.values().map(EntityData::size)).sum::<usize>() + entries * ENTRY_BYTES
+    }
+
     /// Counts the memory of one that has been cloned or read.
     pub fn charge(&mut self, pool: &MemoryPool) {
         self.queue.iter_mut().chain(self.timers.iter_mut()).for_each(|pending| pending.charge(pool));

@@ -24,11 +24,14 @@ impl Pending {
         Self { pack, event, kind, charge: Charge::default() }
     }
 
-    pub fn charge(&mut self, pool: &MemoryPool) {
+    pub fn bytes(&self) -> usize {
         /// A generous guess at its places in the lists that find it.
         const INDEX_BYTES: usize = 256;
-        self.charge =
-            pool.charge(size_of::<Self>() + INDEX_BYTES + self.event.name.len() + self.event.data.footprint());
+        size_of::<Self>() + INDEX_BYTES + self.event.name.len() + self.event.data.footprint()
+    }
+
+    pub fn charge(&mut self, pool: &MemoryPool) {
+        self.charge = pool.charge(self.bytes());
     }
 }
 
@@ -73,6 +76,10 @@ impl Queue {
 
     pub fn pop(&mut self) -> Option<Pending> {
         self.waiting.pop_front().inspect(|pending| self.counts.add(pending, -1))
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Pending> {
+        self.waiting.iter()
     }
 
     pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Pending> {

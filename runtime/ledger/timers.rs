@@ -74,6 +74,17 @@ impl Timers {
         }
     }
 
+    /// The name of each of an entity's, and the tick that it is due in.
+    #[cfg(feature = "app")]
+    pub fn of(&self, entity: u64) -> impl Iterator<Item = (&Id, u64)> {
+        let from = self.by_owner.range((Some(entity), Id::new(""), (0, 0))..);
+        from.take_while(move |(owner, ..)| *owner == Some(entity)).map(|(_, name, (due, _))| (name, *due))
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Pending> {
+        self.by_turn.values()
+    }
+
     pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Pending> {
         self.by_turn.values_mut()
     }

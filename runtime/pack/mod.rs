@@ -49,6 +49,9 @@ use std::sync::Arc;
 /// The id of the pack that single files make up.
 const LOCAL: &str = "local";
 pub(crate) const SNAPSHOTS: &str = "tests/snapshots/";
+/// Where the saves that tests load are.
+#[cfg(feature = "app")]
+pub(crate) const WORLDS: &str = "tests/worlds/";
 
 /// One pack as it was when it was scanned. It holds its bytes, so later saves do not change it.
 #[derive(Clone, Debug, PartialEq)]

@@ -68,10 +68,12 @@ impl PackSource {
         self
     }
 
-    /// Passes over the packs in it whose folders have these names.
+    /// The bundled packs, less those whose places are taken by packs with these ids.
     #[cfg(feature = "cli")]
-    pub(crate) fn without(self, names: &[&str]) -> Self {
-        Self { left_out: names.iter().map(|&name| name.into()).collect(), ..self }
+    pub(crate) fn bundled_beside(ids: &[&str]) -> Self {
+        // Another pack of that name may have nothing for this one to extend.
+        let left_out = ids.iter().copied().chain(ids.contains(&"barrow").then_some("barrow_frost"));
+        Self { left_out: left_out.map(String::from).collect(), ..Self::bundled() }
     }
 
     /// Its path, when it is on disk.

@@ -5,7 +5,7 @@
 use super::layout::{self, is_junk};
 use super::places::{MAX_SEARCHED, Places};
 use super::scan::texture_beside;
-use super::{SNAPSHOTS, archive, disk};
+use super::{SNAPSHOTS, WORLDS, archive, disk};
 use crate::limits::Limits;
 use foldhash::{HashMap, HashSet};
 use std::collections::BTreeMap;
@@ -122,7 +122,7 @@ impl Tally {
                 let (layout, inside) = (layouts.get(prefix), &path[prefix.len()..]);
                 let key = layout.and_then(|layout| layout.key_of(inside));
                 key.is_some_and(|key| layout::is_content(&key) || layout::is_manifest(&key))
-                    || layout.is_some() && inside.starts_with(SNAPSHOTS)
+                    || layout.is_some() && [SNAPSHOTS, WORLDS].iter().any(|folder| inside.starts_with(folder))
             });
             let name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
             let is_for_people = name.ends_with(".md") || ["readme", "licen"].iter().any(|word| name.starts_with(word));

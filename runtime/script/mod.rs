@@ -24,9 +24,9 @@ pub(crate) use run::scripts::Scripts;
 pub(crate) use run::test_vm::{Support, TestVm};
 pub(crate) use run::ticking::{Batch, Interruption};
 pub(crate) use run::vm::Vm;
-#[cfg(feature = "cli")]
-pub(crate) use sandbox::code::LuaFile;
 pub(crate) use sandbox::code::LuaFiles;
+#[cfg(feature = "app")]
+pub(crate) use sandbox::environment::PoseWrite;
 pub(crate) use sandbox::environment::{Environment, PackCode, Settings};
 pub(crate) use sandbox::guard::TimeLimit;
 pub(crate) use sandbox::hints::line_that_sets;
@@ -34,3 +34,5 @@ pub(crate) use sandbox::mentions::{Mention, Mentioned};
 pub use sandbox::native_code::NativeCode;
 pub use sandbox::print::Printed;
 pub(crate) use sandbox::print::Printer;
+#[cfg(feature = "cli")]
+pub(crate) use sandbox::{code::LuaFile, environment::Coverage};

@@ -95,8 +95,8 @@ impl Host for World {
     }
 
     fn input(&self, player: u64) -> Option<Input> {
-        let PlayerInput { forward, right, jump, descend, .. } = self.player_with_id(player).ok()?.keys();
-        Some(Input { forward, strafe: right, jump, sneak: descend })
+        let PlayerInput { forward, right, jump, descend, sprint } = self.player_with_id(player).ok()?.keys();
+        Some(Input { forward, strafe: right, jump, sneak: descend, sprint })
     }
 
     fn held(&self, player: u64) -> Option<&Id> {

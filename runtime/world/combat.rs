@@ -29,6 +29,11 @@ impl World {
         aged.filter(|&(_, age)| age < RECENT_TICKS)
     }
 
+    /// The first entity on a ray, other than `spared`.
+    pub fn entity_along(&mut self, from: Vec3, direction: Vec3, spared: Option<u64>) -> Option<u64> {
+        self.aim(&Shot::new(from, direction, 0.0), spared).map(|hit| hit.entity)
+    }
+
     /// The hit that a shot would make if it passed through `spared`. It changes nothing.
     pub(super) fn aim(&mut self, shot: &Shot, spared: Option<u64>) -> Option<Hit> {
         let range = self.terrain.clip(shot.from, shot.direction, shot.range);

@@ -3,6 +3,7 @@
 //! It does not own the runtime. Whatever may run a script borrows one, and first takes up that runtime's content.
 
 mod access;
+mod action;
 mod clock;
 mod collide;
 mod combat;
@@ -31,10 +32,12 @@ mod tick;
 mod traits;
 mod using;
 
+pub use action::{Action, Button};
 pub use collide::BlockHit;
+pub use console::LuaCommand;
 pub use player::{Player, PlayerInput};
 pub use population::MAX_ENTITIES;
-pub use save::{SaveError, SaveFile};
+pub use save::{Keyframe, SaveError, SaveFile};
 pub use terrain::CHUNK;
 
 use crate::block::{Bounds, ChunkMesh};

@@ -5,6 +5,7 @@ use crate::block::Side;
 use crate::{EntityState, Id};
 use glam::Vec3;
 
+pub(super) const MAX_PITCH: f32 = 89.5;
 const FIRST_HOTBAR: [&str; Player::SLOTS] =
     ["planks", "stairs", "slab", "log", "glass", "cobbles", "lantern", "poppy", "leaves"];
 
@@ -93,6 +94,11 @@ impl Player {
         self.flying
     }
 
+    /// What [`Player::set_input`] last set.
+    pub fn input(&self) -> PlayerInput {
+        self.input
+    }
+
     /// The keys that are down, and a jump that was tapped since the last tick.
     pub fn keys(&self) -> PlayerInput {
         PlayerInput { jump: self.input.jump || self.jump_tapped, ..self.input }
@@ -108,7 +114,7 @@ impl Player {
     pub fn look(&mut self, right: f32, down: f32) {
         if right.is_finite() && down.is_finite() {
             self.yaw = wrapped(self.yaw + right);
-            self.pitch = (self.pitch + down).clamp(-89.5, 89.5);
+            self.pitch = (self.pitch + down).clamp(-MAX_PITCH, MAX_PITCH);
         }
     }
 

@@ -169,6 +169,17 @@ impl Terrain {
         self.dirty.extend(places(chunk_of(min - 1), chunk_of(max + 1)).filter(|chunk| self.chunks.contains_key(chunk)));
     }
 
+    /// Takes the place of a terrain that has been meshed, so that only where the two differ is meshed again.
+    pub fn take_meshes_from(&mut self, old: &mut Self) {
+        let is_same = |at: &IVec3| self.chunks.get(at).zip(old.chunks.get(at)).is_some_and(|(a, b)| Arc::ptr_eq(a, b));
+        let changed: Vec<_> = self.chunks.keys().chain(old.chunks.keys()).filter(|at| !is_same(at)).copied().collect();
+        self.dirty = std::mem::take(&mut old.dirty);
+        for at in changed {
+            self.dirty.insert(at);
+            self.touch(at * CHUNK, (at + 1) * CHUNK - 1);
+        }
+    }
+
     pub fn take_dirty(&mut self) -> Vec<IVec3> {
         self.dirty.drain().collect()
     }

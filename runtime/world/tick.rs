@@ -35,6 +35,11 @@ impl World {
         self.clock.paused
     }
 
+    /// Stops time, or lets it run.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.clock.paused = paused;
+    }
+
     /// Runs the ticks that fall due in this many seconds. Call it once a frame.
     pub fn advance(&mut self, runtime: &mut Runtime, seconds: f32) {
         self.pass_time(runtime, seconds);

@@ -9,7 +9,8 @@ local readf32, writef32 = buffer.readf32, buffer.writef32
 ---@field lane integer The entity being posed, from 0. Negative outside a drawing callback.
 ---@field grew boolean A callback has used a field that the running loop does not collect.
 ---@field unseeded integer|false The number of the frame, until the running `advance` draws a random number.
-local posing = { lane = -1, grew = false, unseeded = false }
+---@field clip string|false The clip whose values are being written to parts.
+local posing = { lane = -1, grew = false, unseeded = false, clip = false }
 core.posing = posing
 
 ---@param _ table
@@ -25,6 +26,9 @@ function core.refuseWrite(key)
   error("`entity." .. tostring(key) .. "` cannot be set while drawing; set it in " .. place, 0)
 end
 
+---@type table<table, boolean>
+core.drawnEntities = setmetatable({}, { __mode = "k" })
+
 local NO_ANIM = rawget(table, "freeze")({})
 
 ---A table that stands for each entity in turn. A field is fetched from Rust on its first read, which also has the
@@ -33,6 +37,9 @@ local NO_ANIM = rawget(table, "freeze")({})
 ---@return table
 local function drawnEntity(program)
   return setmetatable({}, {
+    __tostring = function(entity)
+      return entity.type .. " #" .. entity.id
+    end,
     __index = function(_, key)
       if key == "channel" then
         return channel
@@ -53,6 +60,7 @@ end
 ---@return table
 function core.newLoop(program, advancing)
   local entity = drawnEntity(program)
+  core.drawnEntities[entity] = true
   local loop = { entity = entity, anims = {}, names = {}, colours = setmetatable({}, { __mode = "v" }) }
   loop.white, loop.zeros = { 1, 1, 1, 1 }, { 0, 0, 0, 0 }
 
@@ -99,9 +107,11 @@ function core.applyClip(model, id, seconds, weight)
     writef32(values, at * 2 - 2, fields[at][fields[at + 1]])
   end
   native.applyClip(bound.handle, posing.lane, values, seconds, weight)
+  posing.clip = id
   for at = 1, #fields, 2 do
     fields[at][fields[at + 1]] = readf32(values, at * 2 - 2)
   end
+  posing.clip = false
 end
 
 ---Applies the clips that the host plays on the current entity.

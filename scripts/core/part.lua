@@ -16,6 +16,7 @@ local core, native = ...
 ---@field live table<string, boolean>
 ---@field parent? PartRecord
 ---@field isRoot? boolean
+---@field traced? table<string, any> In a VM that traces, its pose is kept here, so that every write is seen.
 
 local huge = math.huge
 
@@ -68,12 +69,14 @@ end
 local function read(record, key)
   if not FIELDS[key] then
     return methods[key] or key ~= "name" and refuseUnknown(record.part, key) or nil
+  elseif record.traced and record.traced[key] ~= nil then
+    return record.traced[key]
   elseif record.live[key] then
     -- A callback set it to nil, and the loop must see that.
     return nil
   elseif record.model.baked and core.posing.lane >= 0 then
     makeLive(record, key)
-    rawset(record.part, key, record.rest[key])
+    rawset(record.traced or record.part, key, record.rest[key])
   end
   return record.rest[key]
 end
@@ -104,7 +107,10 @@ local function write(part, key, value)
   if not record.live[key] then
     makeLive(record, key)
   end
-  rawset(part, key, value)
+  rawset(record.traced or part, key, value)
+  if record.traced then
+    native.noteWrite(record.index, field, tonumber(value) or value and 1 or 0, core.posing.clip or nil)
+  end
 end
 
 ---@param model ModelRecord
@@ -118,6 +124,7 @@ function core.newPart(model, name, index)
   local values = { name = name, children = {}, neverRender = false, bMirror = false }
   values.setPos, values.setRot = methods.setPos, methods.setRot
   local record = { part = part, model = model, index = index, values = values, rest = rest, live = {} }
+  record.traced = native.noteWrite and {}
   setmetatable(values, {
     __index = function(_, key)
       return read(record, key)

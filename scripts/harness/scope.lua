@@ -40,6 +40,11 @@ function core.api.world.restart()
   requestOfAll("restart")
 end
 
+function core.api.world.load(name)
+  local player = requestOfAll("load", name)
+  return player and core.handleOf(player)
+end
+
 ---@param parts table<string, table>
 ---@param name any
 ---@return table?
@@ -62,7 +67,7 @@ function core.entityMethods.pose(entity, inputs)
   return setmetatable(pose(entity, inputs), { __index = findPart })
 end
 
-core.entityMethods.bounds = method("bounds")
+core.entityMethods.bounds, core.entityMethods.motion = method("bounds"), method("motion")
 
 function core.api.world.effects()
   return request("effects")
@@ -86,7 +91,7 @@ function core.api.world.addPlayer(fields)
   return player
 end
 
-for _, name in ipairs({ "useBlock", "useItem", "breakBlock", "placeBlock" }) do
+for _, name in ipairs({ "useBlock", "useItem", "breakBlock", "placeBlock", "look", "press", "select" }) do
   core.entityMethods[name] = method(name)
 end
 

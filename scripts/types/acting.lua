@@ -26,6 +26,7 @@
 ---@field strafe number -1 to 1, positive to the right.
 ---@field jump boolean
 ---@field sneak boolean
+---@field sprint boolean
 
 ---Three numbers. `ease` shapes the way to this key: `"linear"`, `"smooth"`, `"spline"`, `"step"`, or one like `"outBack"`.
 ---@alias ClipKey { [integer]: number, ease: string? }

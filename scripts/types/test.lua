@@ -75,6 +75,8 @@ function Expectation:toThrow(text) end
 ---@field at? number[] What the camera looks at.
 ---@field size? integer|integer[] Pixels a side, or `{width, height}`. 256 by default.
 ---@field tolerance? number The share of the covered pixels that may differ. 0.001 by default.
+---@field frames? integer Pictures side by side, between which the world runs on. 1 by default.
+---@field every? integer The ticks between them. 1 by default.
 
 ---Compares a picture of the world with `tests/snapshots/NAME.png`. `mobsmith test --update` writes it.
 ---@param name string
@@ -96,6 +98,11 @@ function world.tickUntil(condition, most) end
 
 ---In tests: saves the world in memory, and loads that with every script started afresh.
 function world.restart() end
+
+---In tests: takes the world from `tests/worlds/NAME.world`, and adds the bundled packs.
+---@param name string
+---@return Entity player
+function world.load(name) end
 
 ---In tests: adds a player with empty hands, at the origin unless `fields` says otherwise.
 ---@param fields? table<string, any> Any of an entity's writable fields, `held` and `input` included.
@@ -128,7 +135,7 @@ function world.effects() end
 function world.hud() end
 
 ---Replaces an entity's own inputs: `time`, `r`, `bob`, `yRot`, `xRot`, `attackTime`, `young`, `riding`, `state`,
----`stateTicks`, `["data.NAME"]`, `["query.NAME"]` or `["variable.NAME"]`.
+---`stateTicks`, `["data.NAME"]`, `["query.NAME"]` or `["variable.NAME"]`. `clip` applies a clip, `at` seconds in.
 ---@alias PoseInputs table<string, any>
 
 ---A part's final pose, with the same fields as the part.
@@ -145,9 +152,39 @@ local Entity = {}
 function Entity:pose(inputs) end
 
 ---In tests: the box around all that is drawn for it, in world blocks.
----@param inputs? PoseInputs
+---@param inputs? PoseInputs With `part`, the box around that part alone.
 ---@return { min: Point, max: Point, size: Point }
 function Entity:bounds(inputs) end
+
+---The worst moments of a walk. A part is nil where its measure is 0.
+---@class Motion
+---@field slide number Blocks a tick that a planted foot moves.
+---@field slidePart? string
+---@field sink number Blocks below the ground.
+---@field sinkPart? string
+---@field pop number Radians that a part turns between two frames.
+---@field popPart? string
+---@field overlap number Blocks that two parts pass into each other.
+---@field overlapPart? string
+---@field overlapOtherPart? string
+
+---In tests: walks a copy of it over flat ground for 10 seconds, at 60 frames a second.
+---@param inputs? PoseInputs `r` is 1 by default.
+---@return Motion
+function Entity:motion(inputs) end
+
+---In tests: the first player turns its view.
+---@param yaw number Degrees. 0 faces +Z.
+---@param pitch number Degrees, positive down.
+function Entity:look(yaw, pitch) end
+
+---In tests: the first player presses a button, which acts on what it looks at.
+---@param button "attack"|"use"|"pick"|"shoot"|"fly"|"turn"
+function Entity:press(button) end
+
+---In tests: the first player takes a slot of its hotbar in hand.
+---@param slot integer From 1 to 9.
+function Entity:select(slot) end
 
 ---In tests: a player uses an entity, however far off.
 ---@param entity Entity

@@ -8,7 +8,7 @@ tests![it_has_no_warnings, each_creature_has_a_file_tests_and_a_row, inputs_swit
 const PACK: &str = "packs/bestiary";
 
 fn it_has_no_warnings() {
-    run_on(PACK, "check --deny-warnings");
+    run_on(PACK, "check --motion --deny-warnings");
 }
 
 fn each_creature_has_a_file_tests_and_a_row() {

@@ -195,6 +195,7 @@ fn definitions_have_the_real_members() {
           for x = 0, 9, 9 do report('RayHit', world.raycast({ from = { x, 1.5, 5 }, direction = { 0, 0, -1 } })) end
           world.sound('a', { 0, 0, 0 }) world.particles('a', { 0, 0, 0 }) Hud.bar('a', {})
           for _, effect in ipairs(world.effects()) do report('Effect', effect) end
+          report('Motion', world.spawn('a'):motion())
           report('HudItem', world.hud()[1]) report('Input', world.addPlayer().input)
           error(table.concat(lines, '\\n'), 0)
         end)";
@@ -219,6 +220,9 @@ fn definitions_have_the_real_members() {
     {
         real.get_mut(class).unwrap().insert(unset.into());
     }
+    real.get_mut("Motion")
+        .unwrap()
+        .extend(["slide", "sink", "pop", "overlap", "overlapOther"].map(|name| format!("{name}Part")));
     let is_options = |class: &str| OPTIONS.iter().chain(OPTIONS_IN_TESTS).any(|(name, _)| *name == class);
     let unprobed = |class: &&String| !real.contains_key(&***class) && !is_options(class);
     let others = defined.members.keys().filter(|class| !is_about_events(class));

@@ -18,6 +18,7 @@ mod snapshots;
 mod starter;
 mod suites;
 mod watching;
+mod workbench;
 
 use crate::support::{Scratch, mob};
 use serde_json::Value;

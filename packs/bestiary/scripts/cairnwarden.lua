@@ -42,12 +42,14 @@ function Cairnwarden:setupAnim(time, r, bob, yRot, xRot, entity)
   gait.arms(self.arms[1], self.arms[2], time * 0.7, r, 0.6)
   self.body.zRot, self.body.yRot = gait.swing(time * 0.7, r, 0.25) * 0.12, gait.swing(time * 0.7, r) * 0.2
   self.cairn.zRot = -self.body.zRot
+  -- Its feet are long, so it rises on heel and toe.
+  self:part("").y = -math.abs(self.legs[1].xRot) * 3
   local beat = 1 + math.max(0, math.sin(bob * 0.25)) ^ 4 * 0.15
   self.heart.xScale, self.heart.yScale = beat, beat
   local guard = guarding:value(entity)
   for i, arm in ipairs(self.arms) do
     local side = i == 1 and 1 or -1
-    arm.xRot = arm.xRot - guard
+    arm.xRot, arm.z = arm.xRot * (1 - guard) - guard * 1.1, -guard * 3.5
     self.fists[i].zRot = side * guard * 1.4
   end
 end

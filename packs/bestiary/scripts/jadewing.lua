@@ -74,8 +74,8 @@ end
 function Jadewing:plantFeet(time, r)
   for _, leg in ipairs(self.legs) do
     local thigh = leg.thigh
-    local y = ANKLE_HEIGHT - self.body.y - gait.lift(time, r, leg.phase) * 4
-    ik.reach(thigh, leg.shin, SHIN, thigh.x, y, thigh.z + gait.swing(time, r, leg.phase) * 6, thigh.z > 0 and -1 or 1)
+    local y = ANKLE_HEIGHT - self.body.y - gait.lift(time, r, leg.phase) * 3
+    ik.reach(thigh, leg.shin, SHIN, thigh.x, y, thigh.z + gait.swing(time, r, leg.phase) * 4.5, thigh.z > 0 and -1 or 1)
     leg.foot.xRot = -thigh.xRot - leg.shin.xRot
   end
 end

@@ -29,6 +29,8 @@ function Scoopling:setupAnim(time, r, bob, yRot, xRot, entity)
   gait.wave(self.stack, "zRot", bob * 0.13, 0.05 + r * 0.08)
   gait.wave(self.arms, "zRot", bob * 0.2, 0.15 + r * 0.5, 0.5)
   self.cone.y = self.cone.y - math.abs(gait.swing(time * 1.5, math.min(1, r * 3))) * 4
+  -- Its tip swings back as it lands, and so stays where it came down.
+  self.cone.z = gait.swing(time * 3, r, 0.25) * 2
   self.cone.xRot = r * 0.2
   local melt = 1 - math.min(1, entity.health / HEALTH)
   self.belly.yScale, self.belly.xScale, self.belly.zScale = 1 - melt * 0.4, 1 + melt * 0.2, 1 + melt * 0.2

@@ -31,6 +31,8 @@ function Sporemonger:setupAnim(time, r, bob, yRot, xRot, entity)
   gait.arms(self.arms[1], self.arms[2], time * 1.5, r, 0.3)
   self.body.zRot = gait.swing(time * 1.5, r) * 0.06
   self.cap.zRot = math.sin(bob * 0.06) * 0.03 - self.body.zRot * 2
+  -- It carries its staff clear of the ground.
+  self.staff.y = self.staff.y - r * 1.5
   self.pack.xRot = gait.lift(time * 3, r) * 0.2
   if entity.name then
     self.arms[1].xRot, self.arms[1].zRot = -2, 0.5 * math.sin(bob * 0.4) + 0.2

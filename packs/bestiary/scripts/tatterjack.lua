@@ -26,7 +26,7 @@ function Tatterjack:setupAnim(time, r, bob, yRot, xRot, entity)
   self.left_leg.zRot, self.right_leg.zRot = -0.06, 0.06
   self.brim.visible = not (entity.data.armor and entity.data.armor.head)
   local root = self:part("")
-  root.y, root.zRot = gait.sink(11, self.left_leg.xRot), lurch * 0.06
+  root.y, root.zRot = gait.sink(7, self.left_leg.xRot), lurch * 0.06
 end
 
 local model = Tatterjack.new()

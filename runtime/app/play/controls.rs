@@ -1,6 +1,8 @@
 //! Keys and buttons to what the player means by them.
 
+use super::rewind::Request;
 use crate::app::theme::{self, ACCENT, DIM};
+use crate::world::Button;
 use egui::{Align2, Event, Key, PointerButton, Ui, Vec2, vec2};
 
 /// Degrees for each count of the mouse, and for each second of an arrow key.
@@ -27,6 +29,9 @@ const KEYS: &[(&str, &str)] = &[
     ("F3", "Frame time, draw calls and the cost of each pack"),
     ("F4", "Warnings"),
     ("F5", "First person, from behind, from the front"),
+    ("F6", "Watch the mob that you look at"),
+    ("F7", "Open that mob in the inspector"),
+    ("F8", "Rewind"),
     ("F9", "Drop the graphics device and open it again"),
     ("F10", "Quit"),
 ];
@@ -34,12 +39,7 @@ const KEYS: &[(&str, &str)] = &[
 /// Something that happens once for each press.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum KeyAction {
-    Strike,
-    Use,
-    Take,
-    Shoot,
-    Fly,
-    Turn,
+    Press(Button),
     Slot(usize),
     NextSlot(isize),
     Picker,
@@ -49,7 +49,13 @@ pub(super) enum KeyAction {
     Help,
     Stats,
     Perspective,
-    HoldPointer,
+    Watch,
+    Inspect,
+    Rewind,
+    /// It means nothing until the rewind bar is open.
+    InRewind(Request),
+    /// On the scene, while the pointer is free.
+    Click,
     Escape,
     Quit,
 }
@@ -122,7 +128,10 @@ impl Controls {
         over_panel: bool,
     ) -> Option<KeyAction> {
         match *event {
-            Event::Key { key, physical_key, pressed, repeat: false, .. } => {
+            Event::Key { key, modifiers, pressed: true, repeat: true, .. } => {
+                scrub(key, modifiers).filter(|_| !is_typing)
+            }
+            Event::Key { key, physical_key, pressed, modifiers, repeat: false } => {
                 let place = physical_key.unwrap_or(key);
                 self.held.retain(|held| *held != place);
                 if !pressed {
@@ -132,20 +141,25 @@ impl Controls {
                 if !self.tapped.contains(&place) {
                     self.tapped.push(place);
                 }
-                let always = matches!(key, Key::Escape | Key::F1 | Key::F3 | Key::F5 | Key::F10);
-                action(key, place).filter(|_| always || !is_typing)
+                let always =
+                    matches!(key, Key::Escape | Key::F1 | Key::F3 | Key::F5 | Key::F6 | Key::F7 | Key::F8 | Key::F10);
+                scrub(key, modifiers).or_else(|| action(key, place)).filter(|_| always || !is_typing)
             }
             Event::WindowFocused(false) => {
                 self.held.clear();
                 (!is_typing).then_some(KeyAction::Escape)
             }
             _ if is_typing => None,
-            Event::PointerButton { pressed: true, .. } if !holds_pointer => {
-                (!over_panel).then_some(KeyAction::HoldPointer)
+            Event::PointerButton { pressed: true, .. } if !holds_pointer => (!over_panel).then_some(KeyAction::Click),
+            Event::PointerButton { button: PointerButton::Primary, pressed: true, .. } => {
+                Some(KeyAction::Press(Button::Attack))
             }
-            Event::PointerButton { button: PointerButton::Primary, pressed: true, .. } => Some(KeyAction::Strike),
-            Event::PointerButton { button: PointerButton::Secondary, pressed: true, .. } => Some(KeyAction::Use),
-            Event::PointerButton { button: PointerButton::Middle, pressed: true, .. } => Some(KeyAction::Take),
+            Event::PointerButton { button: PointerButton::Secondary, pressed: true, .. } => {
+                Some(KeyAction::Press(Button::Use))
+            }
+            Event::PointerButton { button: PointerButton::Middle, pressed: true, .. } => {
+                Some(KeyAction::Press(Button::Pick))
+            }
             Event::MouseMoved(counts) if holds_pointer => {
                 self.turn += counts * MOUSE_TURN;
                 None
@@ -170,15 +184,20 @@ impl Controls {
     }
 }
 
+fn scrub(key: Key, modifiers: egui::Modifiers) -> Option<KeyAction> {
+    let way = i64::from(key == Key::ArrowRight) - i64::from(key == Key::ArrowLeft);
+    (way != 0).then_some(KeyAction::InRewind(Request::Scrub(way * if modifiers.shift { 20 } else { 1 })))
+}
+
 fn action(key: Key, place: Key) -> Option<KeyAction> {
     const DIGITS: [Key; 9] =
         [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
     Some(match (key, place) {
         (_, Key::W | Key::A | Key::S | Key::D) => return None,
-        (Key::R, _) => KeyAction::Shoot,
-        (Key::G, _) => KeyAction::Turn,
+        (Key::R, _) => KeyAction::Press(Button::Shoot),
+        (Key::G, _) => KeyAction::Press(Button::Turn),
         (Key::F10, _) => KeyAction::Quit,
-        (Key::F, _) => KeyAction::Fly,
+        (Key::F, _) => KeyAction::Press(Button::Fly),
         (Key::E, _) => KeyAction::Picker,
         (Key::T | Key::Slash, _) => KeyAction::Console,
         (Key::O, _) => KeyAction::Settings,
@@ -186,6 +205,12 @@ fn action(key: Key, place: Key) -> Option<KeyAction> {
         (Key::F1, _) => KeyAction::Help,
         (Key::F3, _) => KeyAction::Stats,
         (Key::F5, _) => KeyAction::Perspective,
+        (Key::F6, _) => KeyAction::Watch,
+        (Key::F7, _) => KeyAction::Inspect,
+        (Key::F8, _) => KeyAction::Rewind,
+        (Key::Space, _) => KeyAction::InRewind(Request::PlayOrPause),
+        (Key::K, _) => KeyAction::InRewind(Request::SaveTest),
+        (Key::Enter, _) => KeyAction::InRewind(Request::GoOn),
         (Key::Escape, _) => KeyAction::Escape,
         _ => KeyAction::Slot(DIGITS.iter().position(|digit| *digit == place)?),
     })

@@ -54,6 +54,14 @@ pub(super) fn show_crosshair(painter: &Painter) {
     }
 }
 
+/// What an onlooker has in place of the hotbar.
+pub(super) fn show_caption(painter: &Painter, caption: &str, world: &World) {
+    let bottom = painter.clip_rect().center_bottom();
+    theme::tag(painter, bottom - vec2(0.0, 36.0), &format!("{caption}   ·   tick {}", world.ticks()), 16.0, ACCENT);
+    let hint = "Drag to turn   ·   Click a mob to watch it   ·   T opens the console, for lua, step and pause";
+    theme::tag(painter, bottom - vec2(0.0, 12.0), hint, 14.0, TEXT);
+}
+
 impl Hud {
     pub fn show(&mut self, painter: &Painter, world: &World, content: &Content, icons: &mut Icons, shows_hint: bool) {
         let Some(player) = world.player() else { return };

@@ -1,33 +1,41 @@
 //! The bundled world on screen. It turns keys into the player's input and shows things; the rules are the world's.
 
 mod arm;
+mod commands;
 mod console;
 mod controls;
+mod debugging;
 mod health;
+mod history;
 mod hud;
 mod icons;
+mod keys;
 mod markers;
 mod pack_hud;
 mod picker;
+mod replay_test;
+mod rewind;
 mod scenery;
 mod settings;
 mod stats;
+mod watch;
 mod welcome;
 
-use super::backdrop::BackdropStyle;
 use super::canvas::Canvas;
 use super::notices::{Notices, log};
 use super::picture::Picture;
 use super::screen::{GpuScreen, Screen};
-use super::theme::{BAD, DIM, TEXT};
-use super::{AppError, Speakers, Subject};
+use super::theme::{BAD, TEXT};
+use super::{AppError, Inspector, Speakers, Subject};
 use crate::diagnostic::printable;
-use crate::world::{PlayerInput, SaveError, SaveFile, World};
+use crate::world::{Action, SaveError, SaveFile, World};
 use crate::{Diagnostic, Host, Runtime};
-use controls::{Controls, KeyAction};
+use controls::Controls;
 use egui::{Key, Ui};
 use glam::Quat;
+use rewind::Request;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Instant;
 
 const SEED: u64 = 1;
@@ -54,7 +62,9 @@ pub struct Play {
     file: Option<SaveFile>,
     /// A world that never reached the screen has nothing to save.
     was_shown: bool,
-    welcome: welcome::Welcome,
+    /// An onlooker has none, and a caption in place of the hotbar.
+    welcome: Option<welcome::Welcome>,
+    caption: Option<String>,
     scenery: scenery::Scenery,
     controls: Controls,
     panel: Panel,
@@ -64,6 +74,11 @@ pub struct Play {
     stats: stats::Stats,
     speakers: Speakers,
     notices: Notices,
+    history: history::History,
+    rewind: Option<rewind::Rewind>,
+    watched: Option<u64>,
+    /// While it is open it has the whole window, and the world waits.
+    inspector: Option<Box<Inspector>>,
     shows_boxes: bool,
     /// Whether the player has taken the pointer. A panel borrows it back.
     has_pointer: bool,
@@ -95,18 +110,35 @@ impl Play {
         if is_new {
             welcome::announce_new_world(&mut world, &mut runtime);
         }
-        let mut notices = Notices::default();
-        welcome.greet_newcomers(&mut world, content).into_iter().for_each(|notice| notices.say(notice, TEXT));
+        let notice = welcome.greet_newcomers(&mut world, content);
         if is_new {
             // Drawing blends from the tick before, which has to have the mobs as they were put.
             world.tick(&mut runtime);
         }
-        Ok(Self {
-            welcome,
+        let mut play = Self::of(runtime, world);
+        notice.into_iter().for_each(|notice| play.notices.say(notice, TEXT));
+        (play.welcome, play.file) = (Some(welcome), file);
+        Ok(play)
+    }
+
+    /// Shows a world from outside, paused, such as the one that a failed test left.
+    pub fn looking_on(runtime: Runtime, mut world: World, caption: &str) -> Self {
+        world.set_paused(true);
+        let mut play = Self::of(runtime, world);
+        (play.scenery, play.caption) = (scenery::Scenery::for_onlooker(), Some(printable(caption)));
+        play
+    }
+
+    fn of(mut runtime: Runtime, world: World) -> Self {
+        let mut history = history::History::default();
+        history.note_tick(&world, &mut runtime);
+        Self {
             runtime,
             world,
-            file,
+            file: None,
             was_shown: false,
+            welcome: None,
+            caption: None,
             scenery: Default::default(),
             controls: Controls::default(),
             panel: Panel::None,
@@ -115,10 +147,14 @@ impl Play {
             hud: Default::default(),
             stats: Default::default(),
             speakers: Speakers::new(None),
-            notices,
+            notices: Notices::default(),
+            history,
+            rewind: None,
+            watched: None,
+            inspector: None,
             shows_boxes: false,
             has_pointer: false,
-        })
+        }
     }
 
     /// The world as it is now.
@@ -154,6 +190,7 @@ impl Play {
 
     /// Saves the world and lets its file go.
     pub(super) fn close(&mut self) -> Result<(), AppError> {
+        self.serve(Request::Return);
         Ok(self.file.take().filter(|_| self.was_shown).map_or(Ok(()), |file| file.close(&self.world, &self.runtime))?)
     }
 
@@ -161,90 +198,64 @@ impl Play {
         matches!(self.panel, Panel::Console | Panel::Settings | Panel::Picker(_))
     }
 
-    fn obey_keys(&mut self, ui: &Ui, seconds: f32) {
-        self.controls.read(ui, seconds, self.holds_pointer(), self.is_typing());
-        if let Some(player) = self.world.player_mut() {
-            let is_down = |key| self.controls.is_down(key);
-            let axis = |less, more| f32::from(is_down(more)) - f32::from(is_down(less));
-            player.look(self.controls.turn.x, self.controls.turn.y);
-            player.set_input(PlayerInput {
-                forward: axis(Key::S, Key::W),
-                right: axis(Key::A, Key::D),
-                jump: is_down(Key::Space),
-                descend: is_down(Key::ShiftLeft) || is_down(Key::ShiftRight),
-                sprint: is_down(Key::ControlLeft) || is_down(Key::ControlRight),
-            });
-        }
-        for at in 0..self.controls.actions.len() {
-            self.act(self.controls.actions[at], ui);
-        }
-    }
-
-    fn act(&mut self, action: KeyAction, ui: &Ui) {
-        match (action, self.world.player_mut()) {
-            (KeyAction::Strike, _) => drop(self.world.attack(&mut self.runtime)),
-            (KeyAction::Shoot, _) => drop(self.world.fire(&mut self.runtime)),
-            (KeyAction::Use, _) => self.world.use_aimed(&mut self.runtime),
-            (KeyAction::Take, _) => self.world.pick_block(),
-            (KeyAction::Fly, Some(player)) => player.toggle_flying(),
-            (KeyAction::Turn, Some(player)) => player.turn_held(),
-            (KeyAction::Slot(slot), Some(player)) => player.select(slot),
-            (KeyAction::NextSlot(steps), Some(player)) => {
-                player.select((player.selected() as isize + steps).rem_euclid(player.hotbar().len() as isize) as usize);
-            }
-            (KeyAction::Fly | KeyAction::Turn | KeyAction::Slot(_) | KeyAction::NextSlot(_), None) => {}
-            (KeyAction::Picker, _) => self.panel = Panel::Picker(Default::default()),
-            (KeyAction::Console, _) => self.panel = Panel::Console,
-            (KeyAction::Settings, _) => self.panel = Panel::Settings,
-            (KeyAction::Help, _) => {
-                self.panel = if matches!(self.panel, Panel::Help) { Panel::None } else { Panel::Help }
-            }
-            (KeyAction::Boxes, _) => self.shows_boxes = !self.shows_boxes,
-            (KeyAction::Stats, _) => self.stats.is_shown = !self.stats.is_shown,
-            (KeyAction::Perspective, _) => self.scenery.next_perspective(),
-            (KeyAction::HoldPointer, _) => self.has_pointer = true,
-            (KeyAction::Escape, _) if matches!(self.panel, Panel::None) => self.has_pointer = false,
-            (KeyAction::Escape, _) => self.panel = Panel::None,
-            (KeyAction::Quit, _) => ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close),
-        }
-    }
-
-    fn run_command(&mut self, text: &str) {
-        let (reply, color) = match self.world.command(&mut self.runtime, text) {
-            Ok(reply) => (reply, TEXT),
-            Err(error) => (error.to_string(), BAD),
-        };
-        self.console.print(&reply, color);
-        log(&printable(&reply));
-    }
-
     fn show_panel(&mut self, ui: &Ui) {
         match &mut self.panel {
             Panel::None => self.console.show_shut(ui),
             Panel::Help => controls::show_help(ui, self.file.is_some()),
-            Panel::Settings => settings::show(ui, &mut self.runtime),
+            Panel::Settings => {
+                let changes = settings::show(ui, &mut self.runtime);
+                changes.into_iter().for_each(|command| self.record(Action::Command(command)));
+            }
             Panel::Console => {
-                if let Some(command) = self.console.show_open(ui, |text| self.world.complete(text)) {
+                let it = self.mob_to_hand();
+                let complete = |text: &str| commands::complete(&mut self.world, &mut self.runtime, text, it);
+                if let Some(command) = self.console.show_open(ui, complete) {
                     self.run_command(&command);
                 }
             }
             Panel::Picker(picker) => {
                 let Some(subject) = picker.show(ui, self.runtime.content(), &mut self.icons) else { return };
                 self.panel = Panel::None;
-                match (subject, self.world.player_mut()) {
-                    (Subject::Entity(kind), _) => self.run_command(&format!("spawn {kind}")),
-                    (Subject::Block(block, _), Some(player)) => {
-                        if !player.hold(block) {
-                            self.notices.say(
-                                "Every slot of the hotbar holds an item. `give ITEM -1` takes one away".into(),
-                                BAD,
-                            );
-                        }
-                    }
-                    (Subject::Block(..), None) => {}
+                match subject {
+                    Subject::Entity(kind) => self.run_command(&format!("spawn {kind}")),
+                    Subject::Block(block, _) => self
+                        .perform(Action::Hold(block))
+                        .err()
+                        .into_iter()
+                        .for_each(|error| self.notices.say(error.to_string(), BAD)),
                 }
             }
         }
+    }
+
+    /// What lies over the scene, apart from the panel that is open.
+    fn show_overlays(&mut self, ui: &Ui) {
+        let (painter, scenery) = (ui.painter(), &self.scenery);
+        markers::show_names(painter, &scenery.lens, &self.world, &scenery.list);
+        if self.shows_boxes {
+            markers::show_bodies(painter, scenery, &mut self.world);
+            markers::show_hits(painter, &scenery.lens, &self.world);
+        }
+        hud::show_held_item(painter, scenery, &self.world, self.runtime.content(), &mut self.icons);
+        if self.steers() {
+            markers::show_aim(painter, &scenery.lens, &self.world);
+            if matches!(self.panel, Panel::None | Panel::Console) && scenery.looks_ahead() {
+                hud::show_crosshair(painter);
+            }
+            let shows_hint = !self.has_pointer && matches!(self.panel, Panel::None);
+            self.hud.show(painter, &self.world, self.runtime.content(), &mut self.icons, shows_hint);
+        } else if let Some(caption) = self.caption.as_ref().filter(|_| self.rewind.is_none()) {
+            hud::show_caption(painter, caption, &self.world);
+        }
+        pack_hud::show(painter, self.runtime.hud());
+        if self.stats.is_shown {
+            let in_view = scenery.list.batches().map(|batch| batch.instances().len()).sum();
+            let feet = self.world.entities().next().map(|player| player.position).unwrap_or_default();
+            self.stats.show(ui, self.world.entity_count(), in_view, feet);
+        } else if let Some(id) = self.watched {
+            watch::show(ui, &scenery.lens, &self.world, &self.runtime, id);
+        }
+        self.notices.show(ui);
     }
 }
 
@@ -259,66 +270,52 @@ impl Drop for Play {
 
 impl Screen for Play {
     fn poll(&mut self) -> bool {
-        if self.notices.poll(&mut self.runtime) {
+        let content = self.runtime.content().clone();
+        self.notices.poll(&mut self.runtime);
+        if !Arc::ptr_eq(&content, self.runtime.content()) {
             self.world.set_content(self.runtime.content());
-            if let Some(notice) = self.welcome.greet_newcomers(&mut self.world, self.runtime.content()) {
-                self.notices.say(notice, TEXT);
-            }
             self.icons.mark_stale();
+            self.inspector.iter_mut().for_each(|inspector| inspector.follow(&self.runtime));
+            if self.rewind.is_some() { self.serve(Request::Replay) } else { self.greet_newcomers() }
         }
-        for printed in self.runtime.take_printed() {
-            let line = format!("[{}] {}", printed.pack, printed.text);
-            self.console.print(&line, DIM);
-            log(&line);
-        }
-        if let Some(Err(error)) = self.file.as_mut().map(|file| file.autosave(&self.world, &self.runtime)) {
+        self.notices.take_printed(&mut self.runtime).iter().for_each(|line| self.console.print_counted(line));
+        // A world that has been rewound is not the one to keep.
+        let file = self.file.as_mut().filter(|_| self.rewind.is_none());
+        if let Some(Err(error)) = file.map(|file| file.autosave(&self.world, &self.runtime)) {
             self.notices.say(error.to_string(), BAD);
         }
-        false
+        self.inspector.as_mut().is_some_and(|inspector| inspector.poll())
     }
 
     fn frame(&mut self, ui: &mut Ui, seconds: f32) {
         self.was_shown = true;
+        if let Some(inspector) = &mut self.inspector {
+            if !ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::F7)) {
+                inspector.frame(ui, seconds);
+                return self.notices.show(ui);
+            }
+            (self.inspector, self.controls) = (None, Controls::default());
+        }
         let step = seconds.min(MAX_FRAME_SECONDS);
         self.obey_keys(ui, step);
+        let request = self.rewind.as_ref().and_then(|rewind| rewind.show(ui, &self.world, &self.history));
+        request.into_iter().for_each(|request| self.serve(request));
+
         let (start, ticks) = (Instant::now(), self.world.ticks());
         self.world.pass_time(&mut self.runtime, step);
-        for _ in 0..self.world.take_steps() {
-            // The runtime would not keep them through all the ticks of a slow frame.
-            self.start_effects();
-            self.world.tick(&mut self.runtime);
-        }
+        self.run_ticks();
         self.start_effects();
         if self.world.ticks() != ticks || self.world.is_paused() {
             self.controls.end_tick();
         }
         let ticking = start.elapsed();
-        self.scenery.pose(&mut self.world, &mut self.runtime, ui.ctx().content_rect());
+        self.scenery.pose(&mut self.world, &mut self.runtime, ui);
         self.stats.record(seconds, ticking, start.elapsed() - ticking, &self.runtime);
 
-        let (painter, scenery) = (ui.painter(), &self.scenery);
-        let (place_of, turn) =
-            (|id| Some(self.world.entity(id)?.position), Quat::from_mat4(&scenery.lens.view).inverse());
-        self.speakers.listen(scenery.lens.eye, turn, place_of);
-        markers::show_aim(painter, &scenery.lens, &self.world);
-        markers::show_names(painter, &scenery.lens, &self.world, &scenery.list);
-        if self.shows_boxes {
-            markers::show_bodies(painter, scenery, &mut self.world);
-            markers::show_hits(painter, &scenery.lens, &self.world);
-        }
-        if matches!(self.panel, Panel::None | Panel::Console) && scenery.looks_ahead() {
-            hud::show_crosshair(painter);
-        }
-        let shows_hint = !self.has_pointer && matches!(self.panel, Panel::None);
-        hud::show_held_item(painter, scenery, &self.world, self.runtime.content(), &mut self.icons);
-        self.hud.show(painter, &self.world, self.runtime.content(), &mut self.icons, shows_hint);
-        pack_hud::show(painter, self.runtime.hud());
-        if self.stats.is_shown {
-            let in_view = scenery.list.batches().map(|batch| batch.instances().len()).sum();
-            let feet = self.world.entities().next().map(|player| player.position).unwrap_or_default();
-            self.stats.show(ui, self.world.entity_count(), in_view, feet);
-        }
-        self.notices.show(ui);
+        let lens = &self.scenery.lens;
+        self.speakers
+            .listen(lens.eye, Quat::from_mat4(&lens.view).inverse(), |id| Some(self.world.entity(id)?.position));
+        self.show_overlays(ui);
         self.show_panel(ui);
         ui.ctx().request_repaint();
     }
@@ -330,7 +327,10 @@ impl GpuScreen for Play {
     }
 
     fn upload(&mut self, canvas: &mut Canvas, context: &egui::Context) {
-        self.scenery.upload_chunks(&mut self.world, canvas);
+        match self.inspector {
+            Some(_) => self.scenery.remove_chunks(&self.world, canvas),
+            None => self.scenery.upload_chunks(&mut self.world, canvas),
+        }
         self.icons.take_pictures(canvas, context, &mut self.runtime);
         (self.stats.draw_calls, self.stats.device_memory) =
             (canvas.renderer.draw_calls(), canvas.renderer.device_memory());
@@ -338,11 +338,10 @@ impl GpuScreen for Play {
     }
 
     fn picture(&self) -> Picture<'_> {
-        let backdrop = BackdropStyle::Sky { seconds: self.scenery.seconds(), daylight: self.scenery.daylight() };
-        Picture { list: &self.scenery.list, scene: self.scenery.scene(), backdrop }
+        self.inspector.as_ref().map_or_else(|| self.scenery.picture(), |inspector| inspector.picture())
     }
 
     fn holds_pointer(&self) -> bool {
-        self.has_pointer && !self.is_typing()
+        self.holds_pointer()
     }
 }

@@ -1,9 +1,12 @@
 //! The world as the renderer gets it: a camera, posed entities and chunks.
 
 use super::arm;
+use crate::app::backdrop::BackdropStyle;
 use crate::app::canvas::Canvas;
 use crate::app::daylight::Daylight;
 use crate::app::lens::{Lens, direction};
+use crate::app::orbit::Orbit;
+use crate::app::picture::Picture;
 use crate::block::ChunkMesh;
 use crate::render::Scene;
 use crate::world::{CHUNK, World};
@@ -39,14 +42,31 @@ pub(super) struct Scenery {
     pub hand: Option<Vec3>,
     time_of_day: f32,
     perspective: Perspective,
+    /// An onlooker's camera, and whether it has been fitted to the scene.
+    orbit: Option<(Orbit, bool)>,
     is_under_water: bool,
     /// The world's clock when it was last posed, in ticks.
     clock: Option<f64>,
     waiting: VecDeque<IVec3>,
+    /// Whether the renderer has lost them all.
+    lacks_chunks: bool,
     mesh: ChunkMesh,
 }
 
 impl Scenery {
+    pub fn for_onlooker() -> Self {
+        Self { orbit: Some(Default::default()), ..Self::default() }
+    }
+
+    pub fn is_onlooker(&self) -> bool {
+        self.orbit.is_some()
+    }
+
+    /// Call when the world has been put at another moment.
+    pub fn jump(&mut self) {
+        (self.clock, self.particles) = (None, ParticleSystem::default());
+    }
+
     pub fn next_perspective(&mut self) {
         self.perspective = match self.perspective {
             Perspective::First => Perspective::Behind,
@@ -56,7 +76,7 @@ impl Scenery {
     }
 
     pub fn is_first_person(&self) -> bool {
-        self.perspective == Perspective::First
+        self.perspective == Perspective::First && !self.is_onlooker()
     }
 
     pub fn looks_ahead(&self) -> bool {
@@ -64,7 +84,7 @@ impl Scenery {
     }
 
     /// The world's time, which wraps each day so that it keeps its precision.
-    pub fn seconds(&self) -> f32 {
+    fn seconds(&self) -> f32 {
         (self.clock.unwrap_or(0.0) / 20.0 % 86_400.0) as f32
     }
 
@@ -72,7 +92,15 @@ impl Scenery {
         Daylight::at(self.time_of_day)
     }
 
-    pub fn scene(&self) -> Scene {
+    pub fn picture(&self) -> Picture<'_> {
+        let (scene, backdrop) = match self.orbit {
+            Some(_) => (self.lens.scene(), BackdropStyle::Floor),
+            None => (self.scene(), BackdropStyle::Sky { seconds: self.seconds(), daylight: self.daylight() }),
+        };
+        Picture { list: &self.list, scene, backdrop }
+    }
+
+    fn scene(&self) -> Scene {
         let Daylight { light, horizon, .. } = self.daylight();
         let scene = self.lens.scene().with_light(light.into());
         match self.is_under_water {
@@ -81,9 +109,19 @@ impl Scenery {
         }
     }
 
-    pub fn pose(&mut self, world: &mut World, runtime: &mut Runtime, window: egui::Rect) {
+    pub fn pose(&mut self, world: &mut World, runtime: &mut Runtime, ui: &egui::Ui) {
         let partial = world.partial();
-        self.aim(world, partial, window);
+        let window = ui.ctx().content_rect();
+        if let Some((orbit, is_fitted)) = &mut self.orbit {
+            if !std::mem::replace(is_fitted, true) {
+                runtime.draw(world.settled(), &View::all(), &mut self.list);
+                orbit.fit(&self.list, window, window);
+            }
+            orbit.steer(&ui.interact(window, egui::Id::unique("stage"), egui::Sense::DRAG));
+            self.lens = orbit.lens(window, window);
+        } else {
+            self.aim(world, partial, window);
+        }
         self.time_of_day = world.time_of_day();
 
         // Animation follows the world's clock, so that it stops for `pause` and moves on for `step`.
@@ -124,9 +162,16 @@ impl Scenery {
         self.lens = Lens::new(eye, (yaw, pitch), FIELD, window, window);
     }
 
+    /// For as long as the window shows something else.
+    pub fn remove_chunks(&mut self, world: &World, canvas: &mut Canvas) {
+        if !std::mem::replace(&mut self.lacks_chunks, true) {
+            world.chunks().for_each(|chunk| canvas.renderer.remove_chunk(chunk * CHUNK));
+        }
+    }
+
     pub fn upload_chunks(&mut self, world: &mut World, canvas: &mut Canvas) {
-        let dirty = world.take_dirty_chunks();
-        if canvas.is_new {
+        let (dirty, needs_all) = (world.take_dirty_chunks(), std::mem::take(&mut self.lacks_chunks) || canvas.is_new);
+        if needs_all {
             self.waiting = world.chunks().collect();
         } else if !dirty.is_empty() {
             // The newest come first, so that a block shows at once even while a reload is being meshed.
@@ -134,7 +179,7 @@ impl Scenery {
             dirty.iter().rev().for_each(|chunk| self.waiting.push_front(*chunk));
         }
         // The chunks round one block go together, or a hole would show between them for a frame.
-        let at_least = if canvas.is_new { usize::MAX } else { 8 };
+        let at_least = if needs_all { usize::MAX } else { 8 };
         let (start, mut done) = (Instant::now(), 0);
         while let Some(chunk) = self.waiting.pop_front_if(|_| done < at_least || start.elapsed() < MESHING_BUDGET) {
             world.mesh_chunk(chunk, &mut self.mesh);

@@ -5,7 +5,9 @@ use crate::defs::show_value;
 use crate::{Runtime, Setting, Value};
 use egui::{Align2, Ui, vec2};
 
-pub(super) fn show(ui: &Ui, runtime: &mut Runtime) {
+/// Gives a command that would make each change again.
+pub(super) fn show(ui: &Ui, runtime: &mut Runtime) -> Vec<String> {
+    let mut changes = Vec::new();
     let (content, height) = (runtime.content().clone(), (ui.available_height() - 160.0).max(20.0));
     theme::float(ui, "settings", (Align2::CENTER_CENTER, vec2(0.0, -30.0)), |ui| {
         egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
@@ -16,7 +18,8 @@ pub(super) fn show(ui: &Ui, runtime: &mut Runtime) {
                     control(ui, setting, &mut value).labelled_by(label.id);
                     if Some(&value) != runtime.setting(&setting.id) {
                         // A control that is dragged or typed out of range springs back.
-                        _ = runtime.set_setting(&setting.id, value);
+                        let command = format!("mobsmith:set {} {}", setting.id, show_value(&value));
+                        changes.extend(runtime.set_setting(&setting.id, value).is_ok().then_some(command));
                     }
                     ui.colored_label(DIM, &setting.help);
                     ui.end_row();
@@ -29,6 +32,7 @@ pub(super) fn show(ui: &Ui, runtime: &mut Runtime) {
         };
         ui.colored_label(DIM, note);
     });
+    changes
 }
 
 fn control(ui: &mut Ui, setting: &Setting, value: &mut Value) -> egui::Response {

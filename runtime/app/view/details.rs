@@ -1,17 +1,19 @@
-//! All about the selection: its part, its pose, its place on the texture and the line that made it.
+//! All about the selection: its part, its pose, its place on the texture and the lines that made it and move it.
 
 use super::selection::{DrawnQuad, Selection};
 use crate::Posed;
 use crate::app::theme::{self, ACCENT, DIM};
 use crate::diagnostic::{Span, printable};
 use crate::dispatch::DrawList;
+use crate::embed::Cause;
 use crate::texture::Texture;
 use egui::{Color32, Rect, RichText, Stroke, Ui, pos2, vec2};
 use glam::{Vec2, Vec3};
 
+const MAX_CAUSES: usize = 24;
 const MAX_LINE_LENGTH: usize = 240;
 
-pub(super) fn show(ui: &mut Ui, selection: &Selection, list: &DrawList, posed: Option<&Posed>) {
+pub(super) fn show(ui: &mut Ui, selection: &Selection, list: &DrawList, posed: Option<&Posed>, causes: &[Cause]) {
     let face = selection.face(list);
     let part =
         posed.and_then(|posed| Some((posed, posed.model.parts.iter().position(|part| part.path == selection.path)?)));
@@ -28,6 +30,7 @@ pub(super) fn show(ui: &mut Ui, selection: &Selection, list: &DrawList, posed: O
         if bind != Vec3::ZERO {
             row(ui, "bind ", bind);
         }
+        show_causes(ui, causes);
     } else if face.is_none() {
         ui.colored_label(DIM, "It is not in the model now.");
     }
@@ -37,6 +40,8 @@ pub(super) fn show(ui: &mut Ui, selection: &Selection, list: &DrawList, posed: O
         None => part.and_then(|(posed, index)| posed.model.def.parts[index].span.as_ref()),
     };
     if let Some(span) = span {
+        ui.separator();
+        ui.colored_label(DIM, "Made by");
         source(ui, span);
     }
     if let Some(shown) = face.as_ref().or(selection.part_quads(list).next().as_ref()) {
@@ -49,13 +54,35 @@ pub(super) fn show(ui: &mut Ui, selection: &Selection, list: &DrawList, posed: O
     }
 }
 
+/// Each line or clip once, with the fields that it set and what it left in them.
+fn show_causes(ui: &mut Ui, causes: &[Cause]) {
+    let is_same = |a: &Cause, b: &Cause| a.clip == b.clip && a.lines.iter().map(place).eq(b.lines.iter().map(place));
+    let mut groups = causes.chunk_by(is_same);
+    for group in groups.by_ref().take(MAX_CAUSES) {
+        let field = |cause: &Cause| {
+            cause.value.map_or(cause.field.into(), |value| format!("{} = {:.2}", cause.field, value + 0.0))
+        };
+        let clip = group[0].clip.as_ref().map_or(String::new(), |clip| format!(" the clip {clip}"));
+        ui.separator();
+        ui.colored_label(ACCENT, format!("{}, set by{clip}", group.iter().map(field).collect::<Vec<_>>().join(", ")));
+        group[0].lines.iter().for_each(|span| source(ui, span));
+    }
+    if let more @ 1.. = groups.count() {
+        ui.colored_label(DIM, format!("and {more} more writes"));
+    }
+}
+
+fn place(span: &Span) -> String {
+    printable(&format!("{}/{}:{}", span.file.pack, span.file.path, span.line_number()))
+}
+
 fn row(ui: &mut Ui, name: &str, value: Vec3) {
     let [x, y, z] = (value + 0.0).to_array();
     ui.monospace(format!("{name} {x:7.2} {y:7.2} {z:7.2}"));
 }
 
 fn source(ui: &mut Ui, span: &Span) {
-    ui.label(printable(&format!("{}/{}:{}", span.file.pack, span.file.path, span.line_number())));
+    ui.label(place(span));
     let text = span.text();
     let text = text[..text.floor_char_boundary(MAX_LINE_LENGTH)].split_whitespace().collect::<Vec<_>>().join(" ");
     egui::Frame::new().fill(Color32::from_black_alpha(110)).corner_radius(4).inner_margin(5).show(ui, |ui| {

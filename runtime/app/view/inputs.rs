@@ -17,6 +17,8 @@ const STRIDE: f32 = std::f32::consts::TAU / 0.6662;
 #[derive(Default)]
 pub(super) struct InputPanel {
     pub is_paused: bool,
+    /// A world's mob, which takes the place of the type's defaults.
+    live: Option<EntityState>,
     time: f32,
     r: f32,
     bob: f32,
@@ -36,6 +38,14 @@ pub(super) struct InputPanel {
 }
 
 impl InputPanel {
+    pub fn of(state: &EntityState) -> Self {
+        let EntityState { limb_swing: time, limb_amount: r, age: bob, attack_time, young, riding, .. } = *state;
+        let mut live = state.clone();
+        (live.position, live.yaw) = Default::default();
+        let (y_rot, x_rot, live) = (state.head_yaw, state.head_pitch, Some(live));
+        Self { is_paused: true, live, time, r, bob, y_rot, x_rot, attack_time, young, riding, ..Self::default() }
+    }
+
     pub fn advance(&mut self, seconds: f32) {
         self.bob += 20.0 * seconds;
         self.time += 20.0 * seconds * self.r * if self.young { 3.0 } else { 1.0 };
@@ -44,16 +54,18 @@ impl InputPanel {
     /// Drops what only made sense for the last subject.
     pub fn forget_values(&mut self) {
         self.values.clear();
-        (self.frame, self.state) = (None, None);
+        (self.frame, self.state, self.live) = (None, None, None);
     }
 
     /// `None` while the type is gone.
     pub fn state(&self, content: &Content, id: u64, kind: &Id) -> Option<EntityState> {
-        let mut state = content.spawn(id, kind)?;
+        let mut state = self.live.clone().or_else(|| content.spawn(id, kind))?;
+        if state.limb_amount != self.r {
+            state.velocity = glam::Vec3::Z * self.r / 4.0;
+        }
         (state.limb_swing, state.limb_amount, state.age) = (self.time, self.r, self.bob);
         (state.head_yaw, state.head_pitch, state.attack_time) = (self.y_rot, self.x_rot, self.attack_time);
         (state.young, state.riding) = (self.young, self.riding);
-        state.velocity.z = self.r / 4.0;
         if let Some(name) = content.entity_type(kind)?.states().find(|name| Some(*name) == self.state.as_ref()) {
             state.set_state(Some(name), self.bob as u32);
         }

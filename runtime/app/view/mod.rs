@@ -2,7 +2,6 @@
 
 mod details;
 mod inputs;
-mod orbit;
 mod selection;
 mod skin;
 mod subject;
@@ -11,11 +10,13 @@ mod tree;
 
 use super::backdrop::BackdropStyle;
 use super::lens::Lens;
-use super::notices::{Notices, log};
+use super::notices::Notices;
+use super::orbit::Orbit;
 use super::picture::Picture;
 use super::screen::{GpuScreen, Screen};
 use super::theme::{ACCENT, DIM};
 use super::{Subject, bodies};
+use crate::embed::Tracer;
 use crate::stature::Body;
 use crate::{DrawList, EntityState, Posed, Runtime, View};
 use egui::{Color32, Panel, Stroke, Ui};
@@ -43,9 +44,13 @@ pub struct Inspector {
     skin: skin::Skin,
     timeline: timeline::Timeline,
     tree: tree::Tree,
-    orbit: orbit::Orbit,
+    orbit: Orbit,
     selection: Option<Selection>,
     shows: Toggles,
+    /// Made when a part is first selected, and again after each reload.
+    tracer: Option<Tracer>,
+    /// Whether it is open over a running world, which shows the notices.
+    is_in_world: bool,
     needs_fitting: bool,
     notices: Notices,
     list: DrawList,
@@ -74,6 +79,8 @@ impl Inspector {
             orbit: Default::default(),
             selection: None,
             shows: Toggles { rest_pose: false, bind_pose: true, pivots: false, regions: false },
+            tracer: None,
+            is_in_world: false,
             needs_fitting: true,
             notices: Notices::default(),
             list: DrawList::default(),
@@ -81,6 +88,21 @@ impl Inspector {
         };
         inspector.read_content();
         inspector
+    }
+
+    /// Shows one of a world's mobs as it is now, with scripts of its own, so that nothing here changes the world.
+    pub(super) fn of_live(runtime: &mut Runtime, state: &EntityState) -> Self {
+        let mut fork = runtime.fork();
+        fork.set_animation(&runtime.animation());
+        let inspector = Self::new(fork, Some(Subject::Entity(state.kind.clone())));
+        Self { entity_id: state.id, inputs: inputs::InputPanel::of(state), is_in_world: true, ..inspector }
+    }
+
+    /// Takes up a reload of that world's packs.
+    pub(super) fn follow(&mut self, runtime: &Runtime) {
+        let animation = std::mem::replace(&mut self.runtime, runtime.fork()).animation();
+        self.runtime.set_animation(&animation);
+        self.read_content();
     }
 
     /// What the last frame drew.
@@ -94,6 +116,7 @@ impl Inspector {
     }
 
     fn read_content(&mut self) {
+        self.tracer = None;
         let content = self.runtime.content();
         self.subject = self.subject.take().or_else(|| subject::all(content).into_iter().next());
         self.timeline.clips = self.subject.as_ref().map_or_else(Vec::new, |subject| subject::clips(subject, content));
@@ -158,6 +181,9 @@ impl Inspector {
         }
         ui.separator();
         self.needs_fitting |= ui.button("Fit").clicked();
+        if self.is_in_world {
+            ui.colored_label(ACCENT, "F7 goes back to the world");
+        }
         ui.add(
             egui::Label::new(egui::RichText::new("Drag to turn, right-drag to pan, scroll to zoom").color(DIM))
                 .truncate(),
@@ -176,10 +202,16 @@ impl Inspector {
             ui.separator();
         }
         match &self.selection {
-            Some(selection) => details::show(ui, selection, &self.list, posed),
+            Some(selection) => {
+                let causes = state.filter(|_| !self.shows.rest_pose).map(|state| {
+                    let tracer = self.tracer.get_or_insert_with(|| Tracer::new(&self.runtime));
+                    tracer.causes(&mut self.runtime, state, &selection.path)
+                });
+                details::show(ui, selection, &self.list, posed, &causes.unwrap_or_default());
+            }
             None => drop(ui.colored_label(
                 DIM,
-                "Click a face to see its part, its place on the texture and the line that made it.",
+                "Click a face to see its part, its place on the texture and the lines that made it and move it.",
             )),
         }
     }
@@ -233,11 +265,11 @@ impl Inspector {
 
 impl Screen for Inspector {
     fn poll(&mut self) -> bool {
-        let changed = self.notices.poll(&mut self.runtime);
+        let changed = !self.is_in_world && self.notices.poll(&mut self.runtime);
         if changed {
             self.read_content();
         }
-        self.runtime.take_printed().iter().for_each(|printed| log(&format!("[{}] {}", printed.pack, printed.text)));
+        self.notices.take_printed(&mut self.runtime);
         changed
     }
 

@@ -17,7 +17,7 @@ pub(crate) struct Animator {
     /// A clip or a controller that has lost events, and has not been warned of.
     overflowed: Option<Id>,
     warnings: Vec<Diagnostic>,
-    blend: BlendMemory,
+    pub blend: BlendMemory,
     events: Vec<AnimationEvent>,
     /// The row of an entity that is posed before it was ever advanced.
     variables: Vec<f32>,

@@ -5,6 +5,7 @@
 use super::losses::Losses;
 use super::names::{Names, class_case, identifier};
 use super::shapes::{box_offset, faces, sheet_ratio, tidy, warn_of_extra_textures, warn_of_unscaled_locators};
+use crate::formats::lua_text::quote;
 use crate::model::{BabyDef, CubeDef, Face, FaceUv, Model, PartDef, PartPose, PolygonDef};
 use glam::Vec3;
 
@@ -24,7 +25,7 @@ pub(crate) fn to_lua(model: &Model, name: &str, losses: &mut Losses) -> Vec<u8> 
     init.extend(pose("self:part(\"\")", &def.root));
     for (part, field) in def.parts.iter().zip(&fields) {
         init.push(String::new());
-        init.push(format!("{field} = ModelPart.new(self, {})", quoted(&part.name)));
+        init.push(format!("{field} = ModelPart.new(self, {})", quote(&part.name)));
         init.extend(part.parent.map(|parent| format!("{}:addChild({field})", fields[parent])));
         init.extend(pose(field, &part.rest));
         init.extend(part.never_render.then(|| format!("{field}.neverRender = true")));
@@ -37,7 +38,7 @@ pub(crate) fn to_lua(model: &Model, name: &str, losses: &mut Losses) -> Vec<u8> 
     warn_of_extra_textures(model, losses);
     let indent = |line: &str| if line.is_empty() { "\n".into() } else { format!("  {line}\n") };
     let init: String = init.iter().flat_map(|lines| lines.split('\n')).map(indent).collect();
-    let (class, id) = (class_case(name) + "Model", quoted(name));
+    let (class, id) = (class_case(name) + "Model", quote(name));
     let (low, high) = model.rest_bounds().unwrap_or_default();
     let shadow = tidy(((high - low).x * 6.0).round().max(1.0) / 10.0);
     let text = format!(
@@ -58,7 +59,7 @@ EntityRenderDispatcher.register({id}, MobRenderer.new({class}.new(), {shadow}))
 
 fn baby(baby: &BabyDef) -> Vec<String> {
     let own_scale = baby.head_scale != BabyDef::default().head_scale;
-    let names = |names: &Vec<String>| names.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", ");
+    let names = |names: &Vec<String>| names.iter().map(|name| quote(name)).collect::<Vec<_>>().join(", ");
     let lines = [
         own_scale.then(|| format!("self.babyHeadScale = {}", tidy(baby.head_scale))),
         baby.head_offset.map(|offset| format!("self.yHeadOffs, self.zHeadOffs = {}", list(offset.to_array()))),
@@ -85,7 +86,7 @@ fn shapes(model: &Model, part: &PartDef) -> Vec<String> {
     let cubes = part.cubes.iter().map(|cube| add_box(model, part, cube));
     let polygons = part.polygons.iter().map(|polygon| add_quad(model, part, polygon));
     let locators =
-        part.locators.iter().map(|at| format!("addLocator({}, {})", quoted(&at.name), list(at.offset.to_array())));
+        part.locators.iter().map(|at| format!("addLocator({}, {})", quote(&at.name), list(at.offset.to_array())));
     bind.into_iter().chain(cubes).chain(polygons).chain(locators).collect()
 }
 
@@ -141,13 +142,4 @@ fn angles(radians: Vec3) -> String {
     let angle =
         |radians: f32| if radians == 0.0 { "0".into() } else { format!("math.rad({})", tidy(radians.to_degrees())) };
     radians.to_array().map(angle).join(", ")
-}
-
-fn quoted(text: &str) -> String {
-    let escape = |c: char| match c {
-        '"' | '\\' => format!("\\{c}"),
-        c if c.is_control() => c.to_string().bytes().map(|byte| format!("\\{byte:03}")).collect(),
-        c => c.into(),
-    };
-    format!("\"{}\"", text.chars().map(escape).collect::<String>())
 }

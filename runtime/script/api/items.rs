@@ -92,7 +92,7 @@ fn drop_item(lua: &Lua, (name, x, y, z, count): (Value, Value, Value, Value, Val
 fn input(lua: &Lua, id: u64) -> Result<Option<Table>> {
     let Some(input) = ask(|host| Ok(host.input(id)))? else { return Ok(None) };
     let table = lua.create_table_from([("forward", widen(input.forward)), ("strafe", widen(input.strafe))])?;
-    [("jump", input.jump), ("sneak", input.sneak)]
+    [("jump", input.jump), ("sneak", input.sneak), ("sprint", input.sprint)]
         .into_iter()
         .try_for_each(|(key, is_down)| table.raw_set(key, is_down))?;
     Ok(Some(table))

@@ -1,19 +1,30 @@
-//! `print`.
+//! `print`. Exports `useDescribe` to `scripts/core`.
 
 use crate::script::sandbox::context::context;
-use mlua::{Lua, Value, Variadic};
+use mlua::{Function, Lua, Value, Variadic};
 
-pub fn install(lua: &Lua, _: &mlua::Table) -> mlua::Result<()> {
+/// Turns a table into text.
+struct Describe(Function);
+
+pub fn install(lua: &Lua, native: &mlua::Table) -> mlua::Result<()> {
+    let use_describe = |lua: &Lua, describe| {
+        lua.set_app_data(Describe(describe));
+        Ok(())
+    };
+    native.set("useDescribe", lua.create_function(use_describe)?)?;
     lua.globals().set("print", lua.create_function(print)?)
 }
 
-fn print(lua: &Lua, values: Variadic<Value>) -> mlua::Result<()> {
+/// Values as `print` shows them.
+pub fn line_of(lua: &Lua, values: &[Value]) -> mlua::Result<String> {
     /// One more than this is kept, so that the printer sees a longer line and marks it as cut.
     const MAX_LINE_BYTES: usize = 8000;
+    let describe = lua.app_data_ref::<Describe>().expect("every VM has one").0.clone();
     let mut line = String::new();
     for (index, value) in values.iter().enumerate() {
         if line.len() <= MAX_LINE_BYTES {
             line.extend((index > 0).then_some('\t'));
+            let value = if value.is_table() { &describe.call(value)? } else { value };
             match value.as_string() {
                 Some(text) => {
                     line += &String::from_utf8_lossy(&text.as_bytes()[..text.as_bytes().len().min(MAX_LINE_BYTES + 1)])
@@ -22,6 +33,11 @@ fn print(lua: &Lua, values: Variadic<Value>) -> mlua::Result<()> {
             }
         }
     }
+    Ok(line)
+}
+
+fn print(lua: &Lua, values: Variadic<Value>) -> mlua::Result<()> {
+    let line = line_of(lua, &values)?;
     let mut context = context(lua);
     context.has_printed = true;
     if !context.muted {

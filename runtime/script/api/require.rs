@@ -4,11 +4,12 @@ use super::{actions, modules};
 use crate::diagnostic::Diagnostic;
 use crate::host::HostModule;
 use crate::id::did_you_mean;
+use crate::pack::STANDARD;
 use crate::script::sandbox::code::LuaFile;
 use crate::script::sandbox::context::context;
 use crate::script::sandbox::environment::Question;
 use crate::script::sandbox::raise::{raise, refuse};
-use crate::script::sandbox::{args, convert, native_code};
+use crate::script::sandbox::{args, convert, coverage, native_code};
 use mlua::{Function, Lua, Table, Value, Variadic};
 use std::sync::Arc;
 
@@ -17,16 +18,26 @@ pub fn load(lua: &Lua, pack: &Arc<str>, path: &str, file: &LuaFile) -> mlua::Res
     let settings = context(lua).env.settings.clone();
     let code = file.code(&settings.limits).or_else(raise)?;
     context(lua).sources.insert(file.chunk_name(), code.source.clone());
-    let (pack, path) = (pack.clone(), path.to_owned());
-    let globals = lua.create_table()?;
+    let globals = globals_for(lua, pack, path)?;
+    globals.set_safeenv(true);
+    let is_counted = settings.coverage.is_some() && !path.starts_with("tests/") && **pack != *STANDARD;
+    let special = match is_counted {
+        true => code.counting_lines(),
+        false => settings.names_locals.then(|| code.with_names_of_locals()).flatten(),
+    };
+    let chunk = special.as_ref().unwrap_or(&code.bytecode).load(lua, &file.chunk_name(), Some(globals))?;
+    is_counted.then(|| coverage::keep(lua, file, &chunk));
+    native_code::queue(lua, &file.chunk_name(), &chunk);
+    Ok(chunk)
+}
+
+/// The API, and a `require` for the file with this key in `pack`.
+pub fn globals_for(lua: &Lua, pack: &Arc<str>, path: &str) -> mlua::Result<Table> {
+    let (pack, path, globals) = (pack.clone(), path.to_owned(), lua.create_table()?);
     globals.raw_set("require", lua.create_function(move |lua, name: Value| require(lua, &pack, &path, &name))?)?;
     globals.raw_set("_G", &globals)?;
     globals.set_metatable(lua.globals().metatable())?;
-    globals.set_safeenv(true);
-    let named = settings.names_locals.then(|| code.with_names_of_locals()).flatten();
-    let chunk = named.as_ref().unwrap_or(&code.bytecode).load(lua, &file.chunk_name(), Some(globals))?;
-    native_code::queue(lua, &file.chunk_name(), &chunk);
-    Ok(chunk)
+    Ok(globals)
 }
 
 fn require(lua: &Lua, from_pack: &Arc<str>, from_path: &str, name: &Value) -> mlua::Result<Value> {

@@ -8,3 +8,4 @@ pub mod plan;
 pub mod program;
 pub mod renderer;
 pub mod table_cache;
+pub mod trace;

@@ -68,7 +68,8 @@ impl LiveField {
 
     /// What the part holds now, or the value that is no number.
     pub fn value(&self) -> Result<std::result::Result<f32, Value>> {
-        Ok(match self.table.raw_get(FIELD_NAMES[self.field])? {
+        // Not a raw read, since a VM that traces keeps the fields behind the metatable.
+        Ok(match self.table.get(FIELD_NAMES[self.field])? {
             flag if self.field >= PartPose::VISIBLE => {
                 Ok(f32::from(!matches!(flag, Value::Nil | Value::Boolean(false))))
             }

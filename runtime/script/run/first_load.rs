@@ -46,6 +46,7 @@ impl FirstLoad {
             load.scripts.push((script, next));
         }
         lint(&mut load.registrations);
+        vm.iter().flatten().for_each(|vm| crate::script::sandbox::coverage::collect(&vm.runner.lua));
         (Self { renderer_scripts: loading.renderer_scripts, ..load }, vm.and_then(Result::ok))
     }
 

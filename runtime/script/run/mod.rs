@@ -1,6 +1,7 @@
 //! Puts the layers together into a VM, and runs scripts and callbacks in it for the rest of the library.
 
 pub mod callbacks;
+mod console;
 pub mod first_load;
 pub mod loading;
 pub mod on_demand;

@@ -1,7 +1,6 @@
 //! One pack's scripts once they have run, and the copies of the VM that they run in.
 
 use super::first_load::FirstLoad;
-use super::loading::Counts;
 use super::on_demand;
 use super::runner::Runner;
 use super::vm::Vm;
@@ -54,6 +53,12 @@ impl Scripts {
         Self { copies: Arc::new(copies), ..self.clone() }
     }
 
+    /// The same scripts under other settings, for VMs that have yet to be made.
+    #[cfg(feature = "app")]
+    pub fn with_settings(self, settings: &Arc<crate::script::sandbox::environment::Settings>) -> Self {
+        Self { env: Arc::new(Environment { settings: settings.clone(), ..Environment::clone(&self.env) }), ..self }
+    }
+
     pub fn registrations(&self) -> &Registrations {
         &self.first.registrations
     }
@@ -79,12 +84,17 @@ impl Scripts {
 
     /// Locks one copy of the VM, in which this program can then run.
     pub fn enter(&self, copy: usize, program: usize) -> Result<MappedMutexGuard<'_, Vm>, Diagnostic> {
-        self.enter_for(copy, program, |counts| counts.programs)
+        self.enter_for(copy, || Some(self.first.maker_of(program, |counts| counts.programs)))
     }
 
     /// The VM that runs ticks, in which this callback can then run.
     pub fn runner(&self, callback: usize) -> Result<Runner, Diagnostic> {
-        self.enter_for(0, callback, |counts| counts.callbacks).map(|vm| vm.runner.clone())
+        self.enter_for(0, || Some(self.first.maker_of(callback, |counts| counts.callbacks))).map(|vm| vm.runner.clone())
+    }
+
+    /// The same VM, for code that is none of its callbacks.
+    pub fn console(&self) -> Result<Runner, Diagnostic> {
+        self.enter_for(0, || None).map(|vm| vm.runner.clone())
     }
 
     /// The same VM, if it has been made.
@@ -92,11 +102,11 @@ impl Scripts {
         Some(self.copies.vms[0].lock().as_ref()?.as_ref().ok()?.runner.clone())
     }
 
+    /// `needed` gives the script that must have run, where they load on demand.
     fn enter_for(
         &self,
         copy: usize,
-        index: usize,
-        count: fn(&Counts) -> usize,
+        needed: impl FnOnce() -> Option<usize>,
     ) -> Result<MappedMutexGuard<'_, Vm>, Diagnostic> {
         let mut slot = self.copies.vms[copy].lock();
         let vm = slot.get_or_insert_with(|| self.new_copy()).as_mut().map_err(|error| error.clone())?;
@@ -105,7 +115,7 @@ impl Scripts {
             context.env = self.env.clone();
         }
         drop(context);
-        let script = self.copies.load_on_demand.then(|| self.first.maker_of(index, count));
+        let script = self.copies.load_on_demand.then(needed).flatten();
         if let Some(script) = script.filter(|script| !vm.scripts.contains(script)) {
             // What it left half done may have taken the places of other scripts' callbacks.
             on_demand::load_late(&self.first, vm, script).inspect_err(|error| *slot = Some(Err(error.clone())))?;

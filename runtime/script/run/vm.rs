@@ -7,9 +7,10 @@ use crate::script::api::{self, bindings, definitions, paint};
 use crate::script::columns::renderer::{CompiledRenderer, Shared};
 use crate::script::compile::guards;
 use crate::script::pose::program::PoseProgram;
-use crate::script::pose::{clips, drawn, renderer};
+use crate::script::pose::{clips, drawn, renderer, trace};
 use crate::script::sandbox::code::{Bytecode, LoadedChunks};
 use crate::script::sandbox::context::{Context, context};
+use crate::script::sandbox::coverage;
 use crate::script::sandbox::{errors, native_code};
 use foldhash::{HashMap, HashSet};
 use mlua::{Lua, Table, Value};
@@ -25,6 +26,7 @@ macro_rules! core_file {
 /// In the order that they run. Native code is slow to make, so only files that run for each entity get it.
 const CORE: &[(&str, &str, bool)] = &[
     core_file!("sandbox.lua", native_code: false),
+    core_file!("show.lua", native_code: false),
     core_file!("class.lua", native_code: false),
     core_file!("drawing.lua", native_code: true),
     core_file!("shortcuts.lua", native_code: true),
@@ -58,6 +60,7 @@ const INSTALLERS: &[fn(&Lua, &Table) -> mlua::Result<()>] = &[
     ticking::install,
     renderer::install,
     drawn::install,
+    trace::install,
     clips::install,
     guards::install,
 ];
@@ -74,6 +77,12 @@ pub(crate) struct Vm {
     pub(super) bound_to: u64,
     /// Last, because it holds the VM itself, and the handles above must go first.
     pub(super) runner: Runner,
+}
+
+impl Drop for Vm {
+    fn drop(&mut self) {
+        coverage::collect(&self.runner.lua);
+    }
 }
 
 impl Vm {

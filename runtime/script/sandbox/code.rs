@@ -37,12 +37,11 @@ impl Bytecode {
     }
 
     /// The same for a pack's script.
-    fn of_script(text: &str, names_locals: bool) -> Result<Self, String> {
+    fn of_script(text: &str, compiler: Compiler) -> Result<Self, String> {
         let text = if text.starts_with("#!") { &text.replacen("#!", "--", 1) } else { text };
         // The sandbox replaces `next`, and Luau would not call it for `for key in next, map`.
         // It would also read `world.data.count` once, as the file loads, and never again.
-        let compiler = Compiler::new().set_mutable_globals(["next", "world"]);
-        Self::compile_with(text, compiler.set_debug_level(if names_locals { 2 } else { 1 }))
+        Self::compile_with(text, compiler.set_mutable_globals(["next", "world"]))
     }
 
     fn compile_with(text: &str, compiler: Compiler) -> Result<Self, String> {
@@ -76,7 +75,11 @@ pub struct CompiledFile {
 impl CompiledFile {
     /// `None` for a function with more constants than registers, since each needs one when it has a name.
     pub fn with_names_of_locals(&self) -> Option<Bytecode> {
-        Bytecode::of_script(&self.source.text, true).ok()
+        Bytecode::of_script(&self.source.text, Compiler::new().set_debug_level(2)).ok()
+    }
+
+    pub fn counting_lines(&self) -> Option<Bytecode> {
+        Bytecode::of_script(&self.source.text, Compiler::new().set_coverage_level(1)).ok()
     }
 }
 
@@ -110,7 +113,7 @@ impl LuaFile {
         if let Some(at) = source.text.find('\0') {
             return Err(Diagnostic::error("this script holds a NUL character").at(&Span::new(&source, at..at + 1)));
         }
-        match Bytecode::of_script(&source.text, false) {
+        match Bytecode::of_script(&source.text, Compiler::new()) {
             Ok(bytecode) => Ok(CompiledFile { mentions: mentions::find(&source), source, bytecode }),
             Err(error) => {
                 let (line, message) = error.trim_start_matches(':').split_once(": ").unwrap_or(("1", &error));

@@ -2,6 +2,7 @@
 
 use super::code::{LuaFile, LuaFiles};
 use super::native_code::NativeCode;
+use crate::diagnostic::Span;
 use crate::formats::import::{Geometry, Imports};
 use crate::host::HostModule;
 use crate::id::Id;
@@ -21,13 +22,36 @@ pub struct Settings {
     pub never_compiles: bool,
     /// Bytecode keeps the names of locals, for exported code to reuse. It then runs a little slower.
     pub names_locals: bool,
+    /// Counts the runs of each line of Lua.
+    pub coverage: Option<Arc<Coverage>>,
+    /// Takes every write to a part's pose.
+    pub trace: Option<Arc<Mutex<Vec<PoseWrite>>>>,
     /// For `math.random` in ticks, handlers and commands.
     pub seed: u64,
     /// A script that returns stand-ins for a host's modules, by name.
     pub stand_ins: Option<Arc<LuaFile>>,
 }
 
+/// One write of a drawing callback to a part.
+#[derive(Clone)]
+#[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only the inspector traces"))]
+pub struct PoseWrite {
+    /// Its place among the model's parts.
+    pub part: usize,
+    pub field: usize,
+    pub value: f32,
+    /// The clip that the value is from.
+    pub clip: Option<String>,
+    /// The line that wrote it and, when that is the standard library's, the author's line that led there.
+    pub lines: Vec<Span>,
+}
+
+/// The runs of each line that has code, by its file's name and hash.
+#[derive(Default)]
+pub struct Coverage(pub(super) Mutex<BTreeMap<(String, u64), BTreeMap<usize, u64>>>);
+
 /// All that one pack's scripts can see while they load.
+#[derive(Clone)]
 pub struct Environment {
     pub pack: Arc<str>,
     /// This pack, and those that it may require directly or through their libraries, by id.

@@ -44,10 +44,15 @@ fn is_authored(span: &Span) -> bool {
 
 /// The innermost call in an author's file.
 pub fn here(lua: &Lua) -> Option<Span> {
+    calls(lua).find(is_authored)
+}
+
+/// The calls under way in packs' files, innermost first.
+pub fn calls(lua: &Lua) -> impl Iterator<Item = Span> {
     const MAX_DEPTH: usize = 32;
     let frame =
         |level| lua.inspect_stack(level, |frame| span_at(lua, frame.source().source.as_deref(), frame.current_line()));
-    (1..MAX_DEPTH).map_while(frame).flatten().find(is_authored)
+    (1..MAX_DEPTH).map_while(frame).flatten()
 }
 
 /// The line of one option of the call that is running, which may be many lines long.

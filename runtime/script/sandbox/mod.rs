@@ -5,6 +5,7 @@ pub mod args;
 pub mod code;
 pub mod context;
 pub mod convert;
+pub mod coverage;
 pub mod environment;
 pub mod errors;
 pub mod guard;

@@ -3,9 +3,12 @@
 mod complete;
 mod data;
 mod give;
+mod lua;
 mod nature;
 mod places;
 mod select;
+
+pub use lua::LuaCommand;
 
 use super::World;
 use super::clock::Deferred;
@@ -45,9 +48,14 @@ const COMMANDS: [(&str, &str, &str); 11] = [
 
 /// Those that came after the first release, when a pack could already have had the name. The pack's then holds, and
 /// `mobsmith:NAME` reaches ours.
-const NEWER_COMMANDS: [(&str, &str, &str); 4] = [
+const NEWER_COMMANDS: [(&str, &str, &str); 5] = [
     ("daytime", "[0 to 1 | run | stop]", "Shows or sets the time of day, where 0 is midnight and 0.5 noon"),
     ("give", "<item> [count]", "Gives the player an item, or takes it with a count below 0"),
+    (
+        "lua",
+        "[@pack] [#id] <code>",
+        "Runs Lua in a pack. `it` is the mob that you watch or look at, and `player` is you",
+    ),
     ("set", "[setting [value]]", "Lists the packs' settings, or shows or changes one"),
     ("wildlife", "on | off", "Lets the mobs of every pack appear by themselves, or of none"),
 ];
@@ -75,6 +83,9 @@ impl World {
 
     /// The same, but leaves the ticks of a `step` to [`World::take_steps`].
     pub(crate) fn command_without_steps(&mut self, runtime: &mut Runtime, text: &str) -> Reply {
+        if let Some(lua) = self.lua_command(text, None) {
+            return self.run_lua(runtime, &lua);
+        }
         self.settle(runtime);
         let (name, rest) = split_command(text);
         let reply = self.run_own_command(name, rest).unwrap_or_else(|| self.run_pack_command(runtime, name, rest));
@@ -161,6 +172,8 @@ impl World {
             ("daytime", [] | [_]) => self.daytime_command(words.first().copied()),
             ("give", [item] | [item, _]) => self.give(item, words.get(1).unwrap_or(&"1")),
             ("wildlife", [word @ ("on" | "off")]) => Ok(self.set_spawning(*word == "on")),
+            // A script could otherwise act as any pack.
+            ("lua", _) => Err(HostError::new("`lua` can only be run from the console or from a test")),
             ("data", [_, ..]) => self.data(rest),
             ("help", [] | [_]) => self.help(words.first().copied()),
             ("kill", [targets]) => self.kill(targets),

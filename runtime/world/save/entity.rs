@@ -14,7 +14,7 @@ use std::sync::Arc;
 /// Lua numbers hold ids exactly only below 2^53, and a world needs room to spawn more.
 pub(super) const MAX_COUNTER: u64 = 1 << 52;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct SavedEntity {
     pub id: u64,
     #[serde(rename = "type")]
@@ -45,7 +45,7 @@ pub(super) struct SavedEntity {
 }
 
 /// What it is in the middle of.
-#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 struct Motion {
     /// Swing, and amount.
     limbs: [f32; 2],

@@ -19,10 +19,10 @@ use std::sync::Arc;
 /// A release drops the keys that it does not know, so even a new key needs a new version.
 pub(super) const VERSION: u32 = 2;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct SavedWorld {
     seed: u64,
-    ticks: u64,
+    pub ticks: u64,
     wandering: bool,
     floor: i32,
     radius: i32,
@@ -46,7 +46,7 @@ pub(super) struct SavedWorld {
     scripts: Option<SavedState>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum SavedTask {
     Hit { entity: u64, damage: f32, tag: Option<Arc<str>>, point: Option<Vec3>, attacker: Option<u64> },
@@ -54,7 +54,7 @@ enum SavedTask {
     Command(String),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct SavedChunk {
     at: [i32; 3],
     /// Pairs of a cell and a count, along x, then z, then y.
@@ -102,6 +102,13 @@ impl SavedWorld {
             arrivals: world.arrivals.clone(),
             scripts: Some(runtime.save(world.entities())),
         }
+    }
+
+    /// The memory of what scripts have under way, and of the chunks that no earlier copy holds.
+    pub fn unshared_bytes(&self) -> usize {
+        let fresh = self.chunks.iter().filter(|chunk| Arc::strong_count(&chunk.runs) <= 2).count();
+        let scripts = self.scripts.as_ref().map_or(0, |scripts| scripts.ledger.bytes());
+        size_of_val(&self.chunks[..]) + fresh * size_of::<Chunk>() + scripts
     }
 
     /// The runtime is only changed once all of the world has been read.

@@ -4,9 +4,11 @@ mod disk;
 mod entity;
 mod error;
 mod format;
+mod keyframe;
 mod player;
 
 pub use error::SaveError;
+pub use keyframe::Keyframe;
 
 use super::World;
 use crate::Runtime;

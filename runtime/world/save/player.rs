@@ -5,7 +5,7 @@ use crate::block::Side;
 use crate::world::{Player, PlayerInput, World};
 use serde::{Deserialize, Serialize};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct SavedPlayer {
     /// Without one, it belongs to the first entity.
     #[serde(default)]

@@ -1,6 +1,7 @@
 //! A Lua expression, with the type that it had in Java.
 
 use super::super::dialects::is_one_of;
+pub use crate::formats::lua_text::{comment, quote};
 
 /// The error says why something cannot be translated.
 pub type Result<T> = std::result::Result<T, String>;
@@ -248,21 +249,6 @@ pub fn join(values: &[Value]) -> String {
 
 pub fn numbers(values: &[Value]) -> Result<Vec<Value>> {
     values.iter().cloned().map(Value::into_number).collect()
-}
-
-/// A Lua string that holds `text`, whatever that is.
-pub fn quote(text: &str) -> String {
-    let escape = |c: char| match c {
-        '"' | '\\' => format!("\\{c}"),
-        _ if c.is_control() => format!("\\u{{{:x}}}", u32::from(c)),
-        _ => c.into(),
-    };
-    format!("\"{}\"", text.chars().map(escape).collect::<String>())
-}
-
-/// A Lua comment that holds one line, whatever that is.
-pub fn comment(line: &str) -> String {
-    format!("-- {}", line.replace('\t', "  ").replace(char::is_control, " ")).trim_end().into()
 }
 
 /// The nearest name that Lua allows.
