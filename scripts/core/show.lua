@@ -110,6 +110,7 @@ native.useDescribe(describe)
 ---@param path string[]
 ---@return string[]
 function core.members(globals, path)
+  ---@type any, string[]
   local value, names = globals, {}
   for _, name in ipairs(path) do
     value = type(value) == "table" and value[name] or nil

@@ -49,7 +49,7 @@ function Cairnwarden:setupAnim(time, r, bob, yRot, xRot, entity)
   local guard = guarding:value(entity)
   for i, arm in ipairs(self.arms) do
     local side = i == 1 and 1 or -1
-    arm.xRot, arm.z = arm.xRot * (1 - guard) - guard * 1.1, -guard * 3.5
+    arm.xRot, arm.z = arm.xRot * (1 - guard) - guard, -guard * 4
     self.fists[i].zRot = side * guard * 1.4
   end
 end
