@@ -174,7 +174,13 @@ fn in_processes(processes: usize, threads: usize) -> f64 {
         format!("--entity birds:lua --frames 100 --json --count {} --threads {threads}", 10 * COUNT / processes);
     let start = |_| {
         let mut command = Command::new(env!("CARGO_BIN_EXE_mobsmith"));
-        command.args(["bench", BIRDS]).args(arguments.split(' ')).stdout(Stdio::piped()).spawn().expect("it is built")
+        command
+            .args(["bench", BIRDS])
+            .args(arguments.split(' '))
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .expect("it is built")
     };
     let running: Vec<_> = (0..processes).map(start).collect();
     let median = |process: std::process::Child| {

@@ -8,6 +8,7 @@ mod loading;
 mod measure;
 mod molang;
 mod native;
+mod network;
 mod paths;
 mod scaling;
 mod userdata;
@@ -17,12 +18,13 @@ use measure::Table;
 
 type Group = (&'static str, fn(&mut Table));
 
-const GROUPS: [Group; 10] = [
+const GROUPS: [Group; 11] = [
     ("crowds", crowds::run),
     ("threads", crowds::threads),
     ("window", window::run),
     ("behaviour", behaviour::run),
     ("paths", paths::run),
+    ("network", network::run),
     ("molang", molang::run),
     ("reloading", loading::reloading),
     ("testing", loading::testing),

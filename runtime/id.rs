@@ -129,7 +129,6 @@ impl<T> IdMap<T> {
     }
 
     /// Every id that finds something, the listed ones first.
-    #[cfg(feature = "cli")]
     pub fn all_ids(&self) -> impl Iterator<Item = &Id> {
         self.listed.keys().chain(self.unlisted.keys())
     }

@@ -40,6 +40,7 @@ mod id;
 mod json;
 mod limits;
 mod memory;
+mod message;
 mod random;
 #[doc(hidden)]
 pub mod simd;
@@ -70,6 +71,7 @@ mod content;
 
 mod behaviour;
 mod dispatch;
+pub mod net;
 
 mod embed;
 
@@ -81,7 +83,6 @@ pub mod world;
 #[cfg(feature = "app")]
 #[doc(hidden)]
 pub mod app;
-#[cfg(feature = "cli")]
 mod harness;
 
 #[cfg(feature = "cli")]
@@ -89,13 +90,16 @@ mod harness;
 pub mod cli;
 
 pub use anim::{AnimationEvent, EventKind};
-pub use content::{Content, PackInfo};
-pub use defs::{AlphaUse, Blend, EntityType, Material, Setting, Spawning};
+pub use content::{ClipInfo, Content, PackInfo};
+pub use defs::{AlphaUse, Blend, EntityType, Material, RestPart, Setting, Spawning};
 pub use diagnostic::{Diagnostic, Severity};
-pub use dispatch::{Batch, DrawList, Instance, NameTag, PartMatrix, ParticleSystem, Posed, PosedPart, Shadow, View};
+pub use dispatch::{
+    Batch, DrawList, Instance, NameTag, PartHit, PartMatrix, ParticleSystem, Posed, PosedPart, Shadow, View,
+};
 pub use effects::{Effect, EffectKind, Sound};
 pub use embed::{Interpreted, LoadError, PackUsage, Reload, Runtime, RuntimeBuilder, Snapshot, Stopped, Watch};
 pub use glam;
+pub use harness::{TestResult, TestWorld};
 pub use host::{
     Call, EntityState, Event, Hit, Host, HostError, HostModule, HostValue, Input, Nearby, PlayingClip, Shot,
 };

@@ -75,6 +75,10 @@ pub struct Limits {
     pub diagnostics: usize,
     /// Bytes that one pack may print in a second. The rest is dropped, with a note that says so.
     pub printed_bytes: usize,
+    /// Bytes in one message of entities from a [network](crate::net).
+    pub message_bytes: usize,
+    /// Entities that such messages may add up to.
+    pub message_entities: usize,
     /// Steps in one evaluation of a Molang expression.
     pub molang_steps: u32,
 }
@@ -112,6 +116,8 @@ impl Default for Limits {
             sound_bytes: 16 * MIB,
             diagnostics: 1000,
             printed_bytes: 64 * KIB,
+            message_bytes: 32 * MIB,
+            message_entities: 1 << 20,
             molang_steps: 100_000,
         }
     }

@@ -21,6 +21,8 @@ const TERRAIN = 64u;
 // Of a translucent quad, only the texels that hide all behind them.
 const SOLID_TEXELS = 128u;
 const MIRRORED = 256u;
+// The instance has its light in place of its entity.
+const LIT = 512u;
 
 // A quad's sides.
 const PLANE = 1u;
@@ -121,6 +123,7 @@ fn place_quad(@builtin(vertex_index) vertex: u32, @builtin(instance_index) insta
 
         let look = read_frame(job.y);
         let scroll = bitcast<vec4<f32>>(read_frame(job.y + 1u));
+        light *= select(vec3(1.0), unpack_color(look.x).rgb, (flags & LIT) != 0u);
         texture = look.y;
         out.tint = unpack_color(look.z);
         out.overlay = unpack_color(look.w);
@@ -233,11 +236,21 @@ fn shade_solid(surface: Surface) -> @location(0) vec4<f32> {
     return vec4(lit(surface, sample_face(surface).texel, true), 1.0);
 }
 
+fn is_cut_out(found: Sample, flags: u32, front: bool) -> bool {
+    return found.coverage < select(0.5, 0.998, (flags & SOLID_TEXELS) != 0u) || is_culled(flags, front);
+}
+
+@fragment
+fn shade_depth(surface: Surface, @builtin(front_facing) front: bool) {
+    if is_cut_out(sample_face(surface), surface.image.w, front) {
+        discard;
+    }
+}
+
 @fragment
 fn shade_cutout(surface: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4<f32> {
     let found = sample_face(surface);
-    let flags = surface.image.w;
-    if found.coverage < select(0.5, 0.998, (flags & SOLID_TEXELS) != 0u) || is_culled(flags, front) {
+    if is_cut_out(found, surface.image.w, front) {
         discard;
     }
     return vec4(lit(surface, found.texel, front), 1.0);

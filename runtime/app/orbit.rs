@@ -2,7 +2,6 @@
 
 use crate::DrawList;
 use crate::app::lens::{Lens, direction};
-use crate::render::headless::{bounds_of, corners};
 use egui::{PointerButton, Rect, Response};
 use glam::Vec3;
 
@@ -33,10 +32,10 @@ impl Orbit {
 
     /// Backs off until all of `list` shows from any side. False when it has nothing to show.
     pub fn fit(&mut self, list: &DrawList, window: Rect, stage: Rect) -> bool {
-        let Some(bounds) = bounds_of(list) else { return false };
+        let Some(bounds) = list.bounds() else { return false };
         let share = (stage.size().min_elem() / window.height()).clamp(0.2, 1.0);
         self.target = bounds.centre();
-        let radius = corners(list).map(|corner| corner.distance(self.target)).fold(0.1, f32::max);
+        let radius = list.corners().map(|corner| corner.distance(self.target)).fold(0.1, f32::max);
         self.distance = 1.02 * radius / ((FIELD / 2.0).to_radians().tan() * share).atan().sin();
         true
     }

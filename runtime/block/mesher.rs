@@ -98,6 +98,20 @@ impl ChunkMesh {
         }));
     }
 
+    /// Multiplies each vertex's tint by the sRGB light, from 0 to 1, that `light_at` gives for its position and its face's
+    /// normal. Call it once after [`build`](Self::build).
+    pub fn light(&mut self, mut light_at: impl FnMut(Vec3, Vec3) -> [f32; 3]) {
+        for quad in self.vertices.iter_mut().flat_map(|vertices| vertices.as_chunks_mut::<4>().0) {
+            let [a, b, c, d] = quad.map(|vertex| Vec3::from(vertex.position));
+            let normal = (c - a).cross(d - b).normalize_or_zero();
+            for vertex in quad {
+                let light = light_at(vertex.position.into(), normal);
+                vertex.tint =
+                    std::array::from_fn(|at| (f32::from(vertex.tint[at]) * light[at].clamp(0.0, 1.0) + 0.5) as u8);
+            }
+        }
+    }
+
     /// Four for each quad, counter-clockwise from outside. Draw triangles 0, 1, 2 and 0, 2, 3, and cull their backs.
     pub fn vertices(&self, mode: RenderMode) -> &[BlockVertex] {
         &self.vertices[mode as usize]

@@ -9,7 +9,7 @@ use super::spare::spare_subject;
 use super::subject::{self, NamedSubject, SubjectArgs};
 use super::wardrobe::Wardrobe;
 use crate::block::Bounds;
-use crate::render::headless::{Camera, Headless, ViewName, bounds_of};
+use crate::render::headless::{Camera, Headless, ViewName};
 use crate::{Content, DrawList, Image};
 use anyhow::{Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -102,7 +102,7 @@ impl Render {
             }
             let view = if staged.state.is_some() { self.view } else { self.view.for_block() };
             // One box round every frame keeps the camera still.
-            let bounds = lists.iter().filter(|_| frames > 1).filter_map(bounds_of).reduce(Bounds::union);
+            let bounds = lists.iter().filter(|_| frames > 1).filter_map(DrawList::bounds).reduce(Bounds::union);
             let camera = bounds.map_or_else(|| Camera::fitted(view, &lists[0]), |bounds| Camera::Fitted(view, bounds));
             for (frame, list) in lists.iter().enumerate() {
                 let picture =

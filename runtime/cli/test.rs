@@ -5,8 +5,9 @@ use super::load::{Packs, watch};
 use super::output::{self, BOLD, Colours, DIM, GREEN, RED, Status, YELLOW, count, shown};
 use crate::Runtime;
 use crate::diagnostic::printable;
-use crate::harness::{Case, Outcome, RunOptions, TestRun, to_junit};
-use anyhow::Result;
+use crate::harness::{Case, Outcome, RunOptions, Stage, TestRun, to_junit};
+use crate::world::World;
+use anyhow::{Result, anyhow};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -67,6 +68,7 @@ impl Test {
     fn run_once(&self, runtime: &Runtime) -> Result<(Status, String, Vec<Case>)> {
         let (start, colours) = (Instant::now(), Colours::stdout());
         let timeout = Duration::from_secs(self.timeout.unwrap_or(if self.churn { 300 } else { 30 }).into());
+        let flat = |runtime: &Runtime| Stage::Bundled(Box::new(World::flat(runtime.content().clone())));
         let mut run = TestRun::new(
             runtime,
             RunOptions {
@@ -76,12 +78,15 @@ impl Test {
                 churn: self.churn,
                 keeps_failures: self.open,
             },
+            &flat,
         );
         let progress = output::progress("testing", run.remaining());
         let mut cases: Vec<Case> = Vec::new();
         while let Some(name) = run.next_name() {
             progress.set_message(printable(name).replace('\n', " "));
-            for mut case in run.next_cases()? {
+            let (next, no_gpu) = run.next_cases();
+            no_gpu.map_or(Ok(()), |reason| Err(anyhow!(reason)))?;
+            for mut case in next {
                 // Only the first is opened, and a world for each would fill memory.
                 case.host.take_if(|_| cases.iter().any(|case| case.host.is_some()));
                 let new_file = cases.last().is_none_or(|last| last.place() != case.place());
@@ -141,10 +146,16 @@ impl Test {
 
 fn open(cases: Vec<Case>) -> Result<()> {
     let has_failure = cases.iter().any(|case| matches!(case.outcome, Outcome::Failed(_)));
-    match cases.into_iter().find_map(|case| Some((case.name, case.host?))) {
-        Some((name, host)) => crate::app::look_on(host.runtime, host.world, &format!("Failed: {name}"))?,
-        None if has_failure => output::note("nothing to open: no failed test has an entity"),
-        None => {}
+    match cases
+        .into_iter()
+        .find_map(|case| Some((case.name, *case.host?)))
+        .map(|(name, host)| (name, host.runtime, host.world))
+    {
+        Some((name, runtime, Stage::Bundled(world))) => {
+            crate::app::look_on(runtime, *world, &format!("Failed: {name}"))?
+        }
+        _ if has_failure => output::note("nothing to open: no failed test has an entity"),
+        _ => {}
     }
     Ok(())
 }

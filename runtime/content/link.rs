@@ -89,6 +89,7 @@ pub(super) fn content(
     let kinds = types[..types.len() - 1].iter().enumerate().map(|(index, kind)| (kind.id().clone(), index));
     let kinds: foldhash::HashMap<_, _> = kinds.collect();
     let content = Content {
+        digest: Default::default(),
         packs: versions.iter().map(info).collect(),
         is_dependency: versions.iter().map(|own| (own.files.pack.manifest.id.clone(), own.files.pack.quiet)).collect(),
         has_cues: assets.clips.values().any(|clip| !clip.cues.is_empty()),

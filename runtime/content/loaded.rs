@@ -1,7 +1,7 @@
 //! Everything that the packs gave, at one moment.
 
 use super::hooks::Hooks;
-use crate::anim::AnimationEvent;
+use crate::anim::{AnimationEvent, Looping};
 use crate::block::Blocks;
 use crate::defs::client::with_effect;
 use crate::defs::{Appearance, Assets, EntityType, Setting};
@@ -11,11 +11,11 @@ use crate::formats::import::Imports;
 use crate::host::EntityState;
 use crate::id::{Id, IdMap, did_you_mean};
 use crate::limits::Limits;
-use crate::pack::Pack;
+use crate::pack::{Digest, Pack};
 use crate::stature::Catalog;
 use crate::texture::{TextureId, Textures};
 use foldhash::{HashMap, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// What the loaded packs define. It never changes: a reload makes a new one.
 pub struct Content {
@@ -36,6 +36,7 @@ pub struct Content {
         expect(dead_code, reason = "only the window and the command line describe geometries")
     )]
     pub(super) imports: Arc<Imports>,
+    pub(super) digest: OnceLock<Digest>,
     pub(crate) hooks: Hooks,
     /// Whether any clip has a cue.
     pub(crate) has_cues: bool,
@@ -51,11 +52,38 @@ pub struct PackInfo {
     pub id: String,
     /// Its version, such as `1.2.0`.
     pub version: String,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line looks at a pack's files"))]
     pub(crate) pack: Arc<Pack>,
 }
 
+/// What a host may ask of a clip.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ClipInfo {
+    /// 0 for one that is all expressions, which has no end.
+    pub seconds: f32,
+    /// Whether it starts over at its end.
+    pub loops: bool,
+}
+
+impl PackInfo {
+    /// The path and bytes of each file that is running. After a refused reload, those are not the ones on disk.
+    /// Another pack's overrides stand in their places, and tests are left out.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.pack.running_files().map(|(key, _, bytes)| (&**key, bytes))
+    }
+}
+
 impl Content {
+    /// Equal in two programs when they run the same packs, in the same order, with the same [files](PackInfo::files).
+    pub fn digest(&self) -> Digest {
+        *self.digest.get_or_init(|| Digest::of(self.packs.iter().map(|info| &*info.pack)))
+    }
+
+    /// The clip with this id.
+    pub fn clip(&self, id: &str) -> Option<ClipInfo> {
+        self.assets.clips.get(id).map(|clip| ClipInfo { seconds: clip.length, loops: clip.looping == Looping::Loop })
+    }
+
     /// The running packs, lowest rank first. The standard library, `std`, leads.
     pub fn packs(&self) -> impl Iterator<Item = &PackInfo> {
         self.packs.iter()
@@ -117,6 +145,15 @@ impl Content {
             entity.stature_mut().refresh(self.stature(), kind.id(), kind.tags());
         }
         Some(entity)
+    }
+
+    /// After a reload: gives an entity the keys that its type's data has gained, and its frame as that is now.
+    pub fn refresh(&self, entity: &mut EntityState) {
+        let Some(kind) = self.entity_type(&entity.kind) else { return };
+        entity.data.fill_from(kind.data());
+        if entity.stature().is_some() || self.stature().claim(kind.id(), kind.tags()).is_some() {
+            entity.stature_mut().refresh(self.stature(), kind.id(), kind.tags());
+        }
     }
 
     /// The name and help of each command that a pack registered, sorted.

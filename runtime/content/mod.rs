@@ -22,5 +22,5 @@ mod types;
 mod version;
 
 pub(crate) use load::Load;
-pub use loaded::{Content, PackInfo};
+pub use loaded::{ClipInfo, Content, PackInfo};
 pub(crate) use options::LoadOptions;

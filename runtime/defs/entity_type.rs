@@ -4,7 +4,7 @@ use super::client::ClientLook;
 use super::{EntityDef, Look, Spawning};
 use crate::host::TypeFacts;
 use crate::id::Id;
-use crate::model::Model;
+use crate::model::{Model, PartPose};
 use crate::value::EntityData;
 use glam::Vec3;
 use std::sync::Arc;
@@ -19,6 +19,18 @@ pub struct EntityType {
     pub(crate) shadow: f32,
     /// Blocks from its feet that it may reach while it moves, for culling.
     pub(crate) reach: f32,
+}
+
+/// One part of a type's base model, at rest.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct RestPart<'a> {
+    /// Such as `head.beak`.
+    pub path: &'a str,
+    /// Its parent's place among [`EntityType::parts`], which is before its own.
+    pub parent: Option<usize>,
+    /// Relative to its parent.
+    pub pose: PartPose,
 }
 
 pub(crate) enum Appearance {
@@ -129,6 +141,21 @@ impl EntityType {
     /// False for a type that asked to be left out of pickers, such as a player.
     pub fn is_listed(&self) -> bool {
         !self.def.hidden
+    }
+
+    /// The parts of its base model, in the order of [`Posed::parts`](crate::Posed::parts).
+    pub fn parts(&self) -> impl Iterator<Item = RestPart<'_>> {
+        let parts = self.model().into_iter().flat_map(|model| model.parts.iter().zip(&model.rest));
+        parts.map(|(part, &pose)| RestPart { path: &part.path, parent: part.parent, pose })
+    }
+
+    /// The names of its base model's locators.
+    pub fn locators(&self) -> impl Iterator<Item = &str> {
+        self.model()
+            .into_iter()
+            .flat_map(|model| &model.def.parts)
+            .flat_map(|part| &part.locators)
+            .map(|locator| &*locator.name)
     }
 
     /// Whether it has animation state that moves on with time.

@@ -17,7 +17,7 @@ pub(crate) use clip_player::{ClipMoment, ClipPlayer};
 pub use entity::Spawning;
 pub(crate) use entity::{CommandDef, EntityDef, EntityOptions, Projectile};
 pub(crate) use entity_type::Appearance;
-pub use entity_type::EntityType;
+pub use entity_type::{EntityType, RestPart};
 pub(crate) use look::{Anchor, Look, LookProgram, Paint, Pass, PassShape};
 pub use material::{AlphaUse, Blend, Material};
 pub(crate) use renderer::{

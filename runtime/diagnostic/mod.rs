@@ -3,7 +3,6 @@
 mod display;
 mod log;
 mod printable;
-#[cfg(feature = "app")]
 mod repeats;
 mod source;
 
@@ -11,7 +10,6 @@ pub(crate) use log::ProblemLog;
 #[cfg(feature = "cli")]
 pub(crate) use printable::is_rare_control;
 pub(crate) use printable::printable;
-#[cfg(feature = "app")]
 pub(crate) use repeats::Repeats;
 pub(crate) use source::{SourceFile, Span};
 

@@ -35,7 +35,6 @@ impl Repeats {
         self.recent.iter_mut().map(report).collect()
     }
 
-    #[cfg(feature = "cli")]
     pub fn fold(lines: impl IntoIterator<Item = String>) -> Vec<String> {
         let mut repeats = Self::default();
         let shown: Vec<_> = lines.into_iter().flat_map(|line| repeats.add(line)).collect();

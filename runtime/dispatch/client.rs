@@ -87,7 +87,7 @@ impl Clients {
         poser.packet.begin(model, crowd.len());
         for (lane, entity) in crowd.iter().enumerate().take(PACKET) {
             // The game halves a baby as a whole, and the entity's own clips and scale see to its proportions.
-            let placed = placement(entity);
+            let placed = placement(entity, poser.origin);
             let scale = placed.scale * if entity.young { Baby::BODY_SCALE } else { 1.0 };
             poser.packet.place(lane, &Placement { scale, young: false, ..placed });
         }

@@ -94,7 +94,8 @@ impl Dispatcher {
         }
     }
 
-    pub fn advance(&mut self, load: &Load, seconds: f32, entities: &[EntityState]) {
+    /// With `are_all`, it forgets the entities that are not among these.
+    pub fn advance(&mut self, load: &Load, seconds: f32, entities: &[EntityState], are_all: bool) {
         self.events.clear();
         self.turn = self.turn.wrapping_add(1);
         if self.advances {
@@ -102,6 +103,9 @@ impl Dispatcher {
                 (SharedFrame::new(load, &self.stopped, self.owners.len()), TimeStep { seconds, turn: self.turn });
             let work = |(worker, owner): (&mut Worker, &mut Owner)| {
                 with_few_suggestions(|| worker.advance(&frame, owner, entities, step));
+                if are_all {
+                    owner.end_turn(&frame, step.turn, &mut worker.problems);
+                }
             };
             match self.pool.as_ref().filter(|_| entities.len() >= MIN_FOR_THREADS) {
                 Some(pool) => pool.install(|| self.workers.par_iter_mut().zip(&mut self.owners).for_each(work)),
@@ -120,6 +124,7 @@ impl Dispatcher {
     pub fn draw(&mut self, load: &Load, entities: &[EntityState], view: &View, list: &mut DrawList) {
         list.clear();
         list.bind(&load.content);
+        list.origin = view.origin;
         // A batch keeps its memory while its type is out of view, and many types could each have filled the list once.
         let kept = list.batches.iter().filter_map(|batch| batch.matrices.as_deref()).map(|all| size_of_val(&all[..]));
         if kept.sum::<usize>() > load.content.limits().draw_bytes {

@@ -1,5 +1,6 @@
 //! Plain draw data for one frame. It knows no GPU.
 
+use crate::block::Bounds;
 use crate::defs::Material;
 use crate::model::{Mesh, Model, Quad};
 use crate::texture::{TextureId, Textures};
@@ -17,6 +18,8 @@ pub struct DrawList {
     pub(crate) textures: Arc<Textures>,
     /// The revision of the content that its batches were made for. 0 until something has been drawn into it.
     pub(crate) revision: u64,
+    /// That of the view that it was drawn for.
+    pub(super) origin: Vec3,
 }
 
 /// One draw of an entity type.
@@ -57,6 +60,8 @@ pub struct Batch {
     pub(crate) material: Material,
     pub(crate) layer: u32,
     pub(crate) instances: Vec<Instance>,
+    /// Empty, or one for each instance.
+    lights: Vec<[u8; 3]>,
     /// Its length only grows. The first `instances.len() * mesh.part_count()` are this frame's.
     pub(super) matrices: Option<Arc<Vec<PartMatrix>>>,
     /// A layer that every entity of its type wears, on the base model's own parts, shares that model's matrices.
@@ -114,13 +119,53 @@ pub struct NameTag {
 impl DrawList {
     /// Empties it, and keeps its memory.
     pub fn clear(&mut self) {
+        self.batches.retain(|batch| batch.key.share != usize::MAX);
         for batch in &mut self.batches {
             batch.instances.clear();
+            batch.lights.clear();
             // The base model could not write to them again without a copy.
             batch.matrices.take_if(|_| batch.shares_matrices);
         }
         self.shadows.clear();
         self.name_tags.clear();
+    }
+
+    /// Adds all that another list draws, until this one is next cleared or drawn into. No matrix is copied.
+    ///
+    /// So far mobs may go in a list of their own, which is drawn less often. Each instance's `entity` is still an index
+    /// into the slice that it was drawn from. Both lists must have one origin.
+    pub fn append(&mut self, other: &Self) {
+        if self.revision < other.revision {
+            (self.revision, self.textures) = (other.revision, other.textures.clone());
+        }
+        // They belong to no share, so the next frame does not take them for its own memory.
+        let guest = |batch: &Batch| Batch { key: BatchKey { share: usize::MAX, ..batch.key }, ..batch.clone() };
+        self.batches.extend(other.batches().map(guest));
+        self.batches.sort_by_key(|batch| batch.key);
+        self.shadows.extend_from_slice(&other.shadows);
+        self.name_tags.extend_from_slice(&other.name_tags);
+    }
+
+    /// Gives each instance a light of its own: an sRGB colour, from 0 to 1, that multiplies all of it that does not glow.
+    /// Call it after drawing. A block's or a particle's `entity` is `u32::MAX`.
+    pub fn light(&mut self, mut light_of: impl FnMut(&Instance) -> [f32; 3]) {
+        for Batch { instances, lights, .. } in &mut self.batches {
+            lights.clear();
+            lights.extend(instances.iter().map(|instance| light_of(instance).map(|share| (share * 255.0 + 0.5) as u8)));
+        }
+    }
+
+    /// Of every quad that shows.
+    pub(crate) fn corners(&self) -> impl Iterator<Item = Vec3> {
+        self.batches()
+            .flat_map(Batch::world_quads)
+            .flat_map(|(.., corners)| corners)
+            .filter(|corner| corner.is_finite())
+    }
+
+    /// Around every quad that shows.
+    pub(crate) fn bounds(&self) -> Option<Bounds> {
+        Bounds::around(self.corners())
     }
 
     /// The batches that have something in them. Each type's layers are in order.
@@ -152,7 +197,17 @@ impl DrawList {
 impl Batch {
     pub(super) fn new(key: BatchKey, draw: Draw, mesh: Arc<Mesh>, model: Option<Arc<Model>>) -> Self {
         let Draw { layer, material, .. } = draw;
-        Self { key, mesh, model, material, layer, instances: Vec::new(), matrices: None, shares_matrices: false }
+        Self {
+            key,
+            mesh,
+            model,
+            material,
+            layer,
+            instances: Vec::new(),
+            lights: Vec::new(),
+            matrices: None,
+            shares_matrices: false,
+        }
     }
 
     /// The memory that holds its matrices, copied first when another batch shares it.
@@ -191,6 +246,11 @@ impl Batch {
     /// One for each entity in the batch.
     pub fn instances(&self) -> &[Instance] {
         &self.instances
+    }
+
+    /// What [`DrawList::light`] gave each instance, in sRGB. One that came later has none, and is in white light.
+    pub fn lights(&self) -> &[[u8; 3]] {
+        &self.lights
     }
 
     /// [`Mesh::part_count`] matrices for each instance, in the same order.

@@ -19,7 +19,7 @@ mod view;
 mod worker;
 
 pub(crate) use dispatcher::Dispatcher;
-pub use inspect::{Posed, PosedPart};
+pub use inspect::{PartHit, Posed, PosedPart};
 pub use list::{Batch, DrawList, Instance, NameTag, PartMatrix, Shadow};
 pub use particles::ParticleSystem;
 pub(crate) use snapshot::AnimationState;

@@ -71,9 +71,10 @@ impl ParticleSystem {
         for (burst, def) in
             self.bursts.iter().filter_map(|burst| Some((burst, content.assets.particles.get(&burst.id)?)))
         {
+            let centre = burst.position - list.origin;
             let (batch, mut random) = (batch(list, def.emissive), Random::keyed(burst.seed, []));
             for particle in (0..burst.count).filter_map(|_| def.particle(&mut random, burst.age)) {
-                let ([x, y, z], size) = ((burst.position + particle.offset).to_array(), particle.size);
+                let ([x, y, z], size) = ((centre + particle.offset).to_array(), particle.size);
                 batch.next_matrices(1)[0] = PartMatrix([[size, 0.0, 0.0, x], [0.0, size, 0.0, y], [0.0, 0.0, size, z]]);
                 // An overlay at full strength leaves nothing of the texture.
                 let overlay = particle.colour.with_w(1.0).to_array().map(|share| (share * 255.0) as u8);

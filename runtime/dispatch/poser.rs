@@ -5,6 +5,7 @@ use crate::diagnostic::Diagnostic;
 use crate::host::{Crowd, EntityState};
 use crate::model::{Kernel, Lanes, Model, PACKET, PartPose, Placement, PosePacket, Visibility};
 use foldhash::HashMap;
+use glam::{Quat, Vec3};
 use std::f32::consts::FRAC_PI_2;
 use std::ops::Range;
 use std::sync::Arc;
@@ -22,15 +23,17 @@ pub(super) struct Poser {
     parts: usize,
     /// Two for each entity.
     roots: Vec<PartMatrix>,
-    /// Where each factor's path is, by the key of a model's first mesh.
-    factor_parts: HashMap<u64, HashMap<Arc<str>, Option<usize>>>,
+    /// What is taken from every position.
+    pub origin: Vec3,
+    /// Where each path that an entity has named is, by the key of a model's first mesh.
+    parts_by_path: HashMap<u64, HashMap<Arc<str>, Option<usize>>>,
 }
 
 #[inline]
-pub(super) fn placement(entity: &EntityState) -> Placement {
+pub(super) fn placement(entity: &EntityState, origin: Vec3) -> Placement {
     let dying = (entity.death_time - 1.0).max(0.0);
     Placement {
-        position: entity.position,
+        position: entity.position - origin,
         yaw: entity.yaw.to_radians(),
         roll: if dying > 0.0 { FRAC_PI_2 * (1.6 * dying / EntityState::DEATH_TICKS).sqrt().min(1.0) } else { 0.0 },
         scale: entity.stature().map_or(1.0, |stature| stature.model_scale()),
@@ -38,43 +41,66 @@ pub(super) fn placement(entity: &EntityState) -> Placement {
     }
 }
 
+/// The root's pose that shows a body at `rotation`, where the kernel will apply a yaw. Few have one, so the kernel
+/// knows nothing of it.
+fn turned(mut root: PartPose, placement: Placement, rotation: Quat) -> PartPose {
+    // A model's own axes are the world's, turned half round X.
+    let inner = Quat::from_rotation_z(placement.roll) * Quat::from_xyzw(1.0, 0.0, 0.0, 0.0);
+    let turn = (Quat::from_rotation_y(-placement.yaw) * inner).inverse() * rotation.normalize() * inner;
+    root.position = turn * root.position;
+    root.set_quaternion(turn * root.quaternion());
+    root
+}
+
 impl Poser {
     /// Call when the content has changed.
     pub fn forget(&mut self) {
-        self.factor_parts.clear();
+        self.parts_by_path.clear();
     }
 
     /// Stands the crowd where its states say, in the model's rest pose.
     pub fn begin(&mut self, model: &Model, crowd: Crowd) {
         self.packet.begin(model, crowd.len());
         for (lane, entity) in (0..PACKET).zip(crowd.iter()) {
-            self.packet.place(lane, &placement(entity));
+            self.packet.place(lane, &placement(entity, self.origin));
         }
     }
 
-    /// Multiplies each part's scale by its entity's factors. A path that the model lacks is warned of once.
-    pub fn apply_factors(&mut self, model: &Model, crowd: Crowd, pack: &str, warnings: &mut Vec<Diagnostic>) {
-        for (lane, stature) in crowd.iter().enumerate().filter_map(|(lane, entity)| Some((lane, entity.stature()?))) {
-            let parts = self.factor_parts.entry(model.meshes[0].key()).or_default();
-            for (path, factor) in stature.factors() {
-                let part = parts.get(path).copied().unwrap_or_else(|| {
-                    let part = model.find(path);
-                    if part.is_none() {
-                        let message = format!("a part factor names `{path}`, which `{}` does not have", model.def.name);
-                        warnings.push(
-                            Diagnostic::warning(message)
-                                .in_pack(pack)
-                                .at(&model.def.span)
-                                .or_help(model.suggest_part(path)),
-                        );
-                    }
-                    parts.insert(path.clone(), part);
-                    part
-                });
-                let Some(part) = part else { continue };
+    /// Multiplies each part's scale by its entity's factors, and then poses what the host holds.
+    pub fn apply_extras(&mut self, model: &Model, crowd: Crowd, pack: &str, warnings: &mut Vec<Diagnostic>) {
+        let known = self.parts_by_path.entry(model.meshes[0].key()).or_default();
+        // A path that the model lacks is warned of once.
+        let mut find = |path: &Arc<str>, what: &str| {
+            known.get(path).copied().unwrap_or_else(|| {
+                let part = model.find(path);
+                if part.is_none() {
+                    let warning =
+                        Diagnostic::warning(format!("{what} names `{path}`, which `{}` does not have", model.def.name));
+                    warnings.push(warning.in_pack(pack).at(&model.def.span).or_help(model.suggest_part(path)));
+                }
+                known.insert(path.clone(), part);
+                part
+            })
+        };
+        for (lane, entity) in crowd.iter().enumerate().filter(|(_, entity)| entity.has_extras()) {
+            for (path, factor) in entity.stature().into_iter().flat_map(|stature| stature.factors()) {
+                let Some(part) = find(path, "a part factor") else { continue };
                 for axis in 0..3 {
                     self.packet.column_mut(model, part, PartPose::SCALE + axis)[lane] *= factor[axis];
                 }
+            }
+            for held in entity.held_parts() {
+                let Some(part) = find(&held.path, "the host's `set_part`") else { continue };
+                self.packet.set_pose(
+                    model,
+                    part,
+                    lane,
+                    self.packet.pose(model, part, lane).blend(held.pose, held.weight),
+                );
+            }
+            if let Some(rotation) = entity.rotation() {
+                let root = turned(self.packet.pose(model, model.root(), lane), self.packet.placement(lane), rotation);
+                self.packet.set_pose(model, model.root(), lane, root);
             }
         }
     }

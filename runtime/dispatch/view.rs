@@ -9,6 +9,7 @@ pub struct View {
     planes: Option<[Vec4; 4]>,
     /// The eye, and how far it sees.
     range: Option<(Vec3, f32)>,
+    pub(super) origin: Vec3,
     pub(super) at_rest: bool,
 }
 
@@ -32,6 +33,13 @@ impl View {
     #[must_use]
     pub fn within(self, eye: Vec3, distance: f32) -> Self {
         Self { range: Some((eye, distance)), ..self }
+    }
+
+    /// Draws the world with this point at zero, since far from zero an `f32` is too coarse for a model's parts. The
+    /// list, the camera's matrix and `eye` are then all measured from it.
+    #[must_use]
+    pub fn with_origin(self, origin: Vec3) -> Self {
+        Self { origin, ..self }
     }
 
     /// Shows every model in its rest pose. Layers and materials still follow each entity.

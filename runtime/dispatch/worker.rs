@@ -72,7 +72,6 @@ impl Worker {
         self.sorter.sort(frame, all, is_wanted, |Label { kind, .. }, crowd| {
             owner.advance(frame, (kind, crowd), step, &mut self.clients.animator, &mut self.problems);
         });
-        owner.end_turn(frame, step.turn, &mut self.problems);
     }
 
     pub fn draw(
@@ -84,8 +83,9 @@ impl Worker {
         out: &mut Output,
     ) {
         let mut sorter = std::mem::take(&mut self.sorter);
+        self.poser.origin = view.origin;
         let in_view = |kind: &EntityType, entity: &EntityState| {
-            !view.culls() || view.sees(entity.position, kind.reach * growth(entity))
+            !view.culls() || view.sees(entity.position - view.origin, kind.reach * growth(entity))
         };
         sorter.sort(frame, share, in_view, |Label { kind, owner }, crowd| {
             self.draw_within_limit(Packet { frame, owner: &owners[owner], kind, crowd, at_rest: view.at_rest }, out);
@@ -124,7 +124,7 @@ impl Worker {
             }
             Appearance::Client(look) => self.draw_client(packet, look, out),
         }
-        add_shadows_and_names(packet.entity_type(), packet.crowd, out);
+        add_shadows_and_names(packet.entity_type(), packet.crowd, self.poser.origin, out);
     }
 
     fn draw_passes(&mut self, packet: Packet, first_pass: usize, look: &Look, out: &mut Output) {
@@ -173,12 +173,13 @@ impl Worker {
                 self.play_clips(frame, model, crowd);
                 self.play_over(frame, model, crowd);
             }
-            self.poser.apply_factors(model, crowd, &group.look.entity.pack, &mut self.problems);
+            self.poser.apply_extras(model, crowd, &group.look.entity.pack, &mut self.problems);
         }
     }
 
     /// Leaves one entity's final pose in the poser, and gives the model that it is a pose of.
     pub fn pose_only<'f>(&mut self, packet: Packet<'_, 'f>) -> Option<&'f Arc<Model>> {
+        self.poser.origin = Vec3::ZERO;
         match &packet.entity_type().appearance {
             Appearance::Passes(look) => {
                 self.pose(packet, look);
@@ -210,7 +211,7 @@ impl Worker {
             if !at_rest {
                 self.play_over(frame, model, crowd);
             }
-            self.poser.apply_factors(model, crowd, &packet.entity_type().pack, &mut self.problems);
+            self.poser.apply_extras(model, crowd, &packet.entity_type().pack, &mut self.problems);
         }
     }
 
@@ -251,12 +252,12 @@ impl Worker {
     }
 }
 
-fn add_shadows_and_names(kind: &EntityType, crowd: Crowd, out: &mut Output) {
+fn add_shadows_and_names(kind: &EntityType, crowd: Crowd, origin: Vec3, out: &mut Output) {
     if kind.shadow > 0.0 {
         out.shadows.extend(crowd.picks.iter().zip(crowd.iter()).map(|(&index, entity)| {
             let scale = entity.stature().map_or(1.0, |stature| stature.model_scale() * stature.shadow_scale());
             let radius = kind.shadow * scale * if entity.young { 0.5 } else { 1.0 };
-            Shadow { entity: index, position: entity.position, radius, opacity: 1.0 }
+            Shadow { entity: index, position: entity.position - origin, radius, opacity: 1.0 }
         }));
     }
     if !crowd.may_have_extras {
@@ -265,7 +266,7 @@ fn add_shadows_and_names(kind: &EntityType, crowd: Crowd, out: &mut Output) {
     for (entity, text) in crowd.iter().filter_map(|entity| Some((entity, entity.shared_name()?))) {
         let height = entity.stature().map_or(kind.size, |stature| stature.size(kind.size)).y;
         let above = height * if entity.young { 0.65 } else { 1.0 } + NAME_TAG_GAP;
-        out.name_tags.push(NameTag { position: entity.position + Vec3::Y * above, text: text.clone() });
+        out.name_tags.push(NameTag { position: entity.position - origin + Vec3::Y * above, text: text.clone() });
     }
 }
 

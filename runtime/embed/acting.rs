@@ -44,9 +44,14 @@ impl Runtime {
     }
 
     /// Adds the cues that the host's own clips have crossed to this frame's events, and starts the effects of them all.
-    pub(super) fn sound_cues(&mut self, entities: &[EntityState]) {
+    pub(super) fn sound_cues(&mut self, entities: &[EntityState], are_all: bool) {
         let (content, events) = (&self.load.content, &mut self.dispatcher.events);
         let earlier = std::mem::take(&mut self.host_clip_times);
+        if !are_all && !earlier.is_empty() {
+            let given: foldhash::HashSet<_> = entities.iter().map(|entity| entity.id).collect();
+            self.host_clip_times
+                .extend(earlier.iter().filter(|((id, _), _)| !given.contains(id)).map(|(key, at)| (key.clone(), *at)));
+        }
         // A crowd is only gone through when there is something to find.
         for entity in entities.iter().take_while(|_| content.has_cues) {
             for (playing, clip) in

@@ -39,11 +39,6 @@ pub(crate) struct Cause {
 pub(crate) struct Tracer(Runtime);
 
 impl Runtime {
-    /// The same content with fresh VMs, in which each script runs when it is first needed. It has its own printed output.
-    pub(crate) fn fork(&self) -> Self {
-        self.fork_into(Printer::default(), true)
-    }
-
     /// Starts to note one entity's events, and forgets those of the last.
     pub(crate) fn watch(&mut self, entity: Option<u64>) {
         self.behaviour.watch.entity = entity;

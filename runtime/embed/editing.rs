@@ -5,12 +5,17 @@ use super::{Reload, Runtime};
 use crate::defs::Assets;
 use crate::diagnostic::Diagnostic;
 use crate::ledger::Ledger;
-use crate::pack::{Changes, Pack, PackFile, PackSource, Scanner};
+use crate::pack::{Changes, PackFile, PackSource, Scanner};
 use crate::script::{Printer, Support, TestVm};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 impl Runtime {
+    /// The same content with fresh VMs, in which each script runs when it is first needed. It has its own printed output.
+    pub(crate) fn fork(&self) -> Self {
+        self.fork_into(Printer::default(), true)
+    }
+
     /// A [fork](Self::fork) for a test that restarts, whose printed output runs on.
     pub(crate) fn fork_again(&self) -> Self {
         self.fork_into(self.printer(), true)
@@ -61,7 +66,8 @@ impl Runtime {
     }
 
     /// The runs of each line of the scripts and libraries that are under test, when those were counted.
-    pub(crate) fn coverage(&self) -> Vec<(Arc<Pack>, PackFile, BTreeMap<usize, u64>)> {
+    #[cfg(feature = "cli")]
+    pub(crate) fn coverage(&self) -> Vec<(Arc<crate::pack::Pack>, PackFile, BTreeMap<usize, u64>)> {
         let Some(coverage) = &self.options.settings.coverage else { return Vec::new() };
         let tested = self.content().packs().zip(&self.load.scripts).filter(|(info, _)| !info.pack.quiet);
         let files = tested.flat_map(|(info, scripts)| {

@@ -6,7 +6,6 @@ mod builder;
 mod check;
 #[cfg(feature = "app")]
 mod debugging;
-#[cfg(feature = "cli")]
 mod editing;
 #[cfg(feature = "cli")]
 mod formulas;

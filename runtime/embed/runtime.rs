@@ -129,9 +129,19 @@ impl Runtime {
     ///
     /// Give it every live entity, in view or not. The state of one that is left out is dropped.
     pub fn advance(&mut self, seconds: f32, entities: &[EntityState]) {
+        self.advance_entities(seconds, entities, true);
+    }
+
+    /// The same for some of them, such as those near the camera. The others keep their state as it is, until a later
+    /// call gives them the time that they missed. Call [`advance`](Self::advance) now and then, to drop the dead.
+    pub fn advance_some(&mut self, seconds: f32, entities: &[EntityState]) {
+        self.advance_entities(seconds, entities, false);
+    }
+
+    fn advance_entities(&mut self, seconds: f32, entities: &[EntityState], are_all: bool) {
         let seconds = if seconds.is_finite() { seconds.max(0.0) } else { 0.0 };
-        self.dispatcher.advance(&self.load, seconds, entities);
-        self.sound_cues(entities);
+        self.dispatcher.advance(&self.load, seconds, entities, are_all);
+        self.sound_cues(entities, are_all);
         self.behaviour.queue_events(&self.load, &mut self.dispatcher.heard_events);
         self.collect_problems();
     }

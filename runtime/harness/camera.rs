@@ -1,11 +1,13 @@
-//! The options of `snapshot`.
+//! The options of `snapshot`, and the picture that they ask for.
 
 use super::arguments::entries;
+use super::host::{Stage, TestHost};
 use crate::block::Bounds;
 use crate::id::did_you_mean;
-use crate::render::headless::{Camera, ViewName, bounds_of};
-use crate::{DrawList, Value};
-use glam::Vec3;
+use crate::render::headless::{Camera, GpuError, Headless, ViewName};
+use crate::world::CHUNK;
+use crate::{DrawList, Host, Image, Value, View};
+use glam::{Affine3A, IVec3, Vec3};
 
 const NAMES: [&str; 6] = ["from", "at", "size", "tolerance", "frames", "every"];
 const MAX_SIDE: f32 = 4096.0;
@@ -68,9 +70,17 @@ impl Framing {
         Ok(framing)
     }
 
+    /// The frames side by side.
+    pub fn picture(&self, headless: &Headless, frames: &[DrawList], camera: &Camera) -> Result<Image, GpuError> {
+        let pictures =
+            frames.iter().map(|list| headless.picture(list, camera, self.size)).collect::<Result<Vec<_>, _>>()?;
+        let (width, height) = self.size;
+        Ok(Image::from_fn(width * self.frames, height, |x, y| pictures[(x / width) as usize].pixel(x % width, y)))
+    }
+
     /// One for all the frames. `None` when they show nothing.
     pub fn camera(&self, frames: &[DrawList]) -> Option<Camera> {
-        let bounds = frames.iter().filter_map(bounds_of).reduce(Bounds::union)?;
+        let bounds = frames.iter().filter_map(DrawList::bounds).reduce(Bounds::union)?;
         Some(match (self.from, self.at) {
             (Some(from), at) => Camera::Looking { from, at: at.unwrap_or(bounds.centre()) },
             (None, Some(at)) => {
@@ -81,6 +91,31 @@ impl Framing {
             (None, None) => Camera::fitted(self.view, &frames[0]),
         })
     }
+}
+
+/// Every entity and, in the bundled world, every block that the test has placed.
+pub(super) fn scene(host: &mut TestHost) -> DrawList {
+    host.caught_up();
+    let (runtime, mut list) = (&mut host.runtime, DrawList::default());
+    let world = match &mut host.world {
+        Stage::Bundled(world) => world,
+        Stage::Own(world) => {
+            runtime.draw(&world.entities(), &View::all(), &mut list);
+            return list;
+        }
+    };
+    runtime.draw(world.settled(), &View::all(), &mut list);
+    let mut chunks: Vec<_> = world.chunks().collect();
+    chunks.sort_by_key(IVec3::to_array);
+    let cells = |chunk: IVec3| {
+        (0..CHUNK.pow(3)).map(move |at| chunk * CHUNK + IVec3::new(at, at / CHUNK, at / CHUNK.pow(2)) % CHUNK)
+    };
+    for at in chunks.into_iter().flat_map(cells) {
+        if let Ok(Some((id, facing))) = world.block(at) {
+            runtime.draw_block(&id, facing, Affine3A::from_translation(at.as_vec3()), &mut list);
+        }
+    }
+    list
 }
 
 fn numbers<const N: usize>(value: &Value) -> Option<[f32; N]> {

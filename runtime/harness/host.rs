@@ -1,31 +1,99 @@
 //! A test's runtime and world.
 
+use super::own_world::{self, TestWorld};
 use crate::host::TICK_SECONDS;
 use crate::pack::{Pack, WORLDS};
-use crate::world::{CHUNK, SaveFile, World};
-use crate::{DrawList, Effect, Host, Runtime, View};
-use glam::{Affine3A, IVec3};
+use crate::world::{LuaCommand, SaveFile, World};
+use crate::{Effect, Hit, Host, HostError, Runtime, Shot};
 
 pub(crate) struct TestHost {
     pub runtime: Runtime,
-    pub world: World,
+    pub world: Stage,
     /// The runtime keeps them for a tick, and a test may ask after many.
     effects: Vec<Effect>,
 }
 
+/// The world that a test acts on.
+pub(crate) enum Stage {
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line runs tests in it"))]
+    Bundled(Box<World>),
+    Own(Box<dyn TestWorld>),
+}
+
+impl Stage {
+    pub fn host(&mut self) -> &mut dyn Host {
+        match self {
+            Self::Bundled(world) => &mut **world,
+            Self::Own(world) => &mut **world,
+        }
+    }
+
+    /// For a call that only the bundled world can serve.
+    pub fn bundled(&mut self, call: &str) -> Result<&mut World, String> {
+        match self {
+            Self::Bundled(world) => Ok(world),
+            Self::Own(_) => Err(format!("`{call}` needs mobsmith's own world, and this test is running in a host's")),
+        }
+    }
+}
+
 impl TestHost {
-    pub fn new(runtime: Runtime) -> Self {
-        Self { world: World::flat(runtime.content().clone()), runtime, effects: Vec::new() }
+    pub fn new(runtime: Runtime, world: Stage) -> Self {
+        Self { runtime, world, effects: Vec::new() }
     }
 
     pub fn tick(&mut self) {
         self.tick_world();
-        self.runtime.advance(TICK_SECONDS, self.world.settled());
+        self.advance(TICK_SECONDS);
     }
 
     pub fn tick_world(&mut self) {
         self.effects.extend(self.runtime.take_effects());
-        self.world.tick(&mut self.runtime);
+        match &mut self.world {
+            Stage::Bundled(world) => world.tick(&mut self.runtime),
+            Stage::Own(world) => world.tick(&mut self.runtime),
+        }
+    }
+
+    fn advance(&mut self, seconds: f32) {
+        match &mut self.world {
+            Stage::Bundled(world) => self.runtime.advance(seconds, world.settled()),
+            Stage::Own(world) => self.runtime.advance(seconds, &world.entities()),
+        }
+    }
+
+    pub fn settle(&mut self) {
+        match &mut self.world {
+            Stage::Bundled(world) => world.settle(&mut self.runtime),
+            Stage::Own(world) => {
+                world.settle(&mut self.runtime);
+                _ = (0..Runtime::ROUNDS).all(|_| self.runtime.deliver(&mut **world));
+            }
+        }
+    }
+
+    pub fn shoot(&mut self, shot: &Shot) -> Result<Option<Hit>, HostError> {
+        match &mut self.world {
+            Stage::Bundled(world) => Ok(world.shoot(&mut self.runtime, shot)),
+            Stage::Own(world) => world.shoot(shot),
+        }
+    }
+
+    /// Gives the reply, and the ticks that a `step` leaves to the caller. `own` is the test's pack.
+    pub fn command(&mut self, text: &str, own: &str) -> (Result<String, HostError>, u32) {
+        let world = match &mut self.world {
+            Stage::Bundled(world) => world,
+            Stage::Own(world) => return (own_world::command(&mut **world, &mut self.runtime, text), 0),
+        };
+        let reply = match world.lua_command(text, None) {
+            // A test is a pack's code too, and must not act as another pack.
+            Some(lua) if lua.names_pack && lua.pack != own => {
+                Err(HostError::new(format!("a test can only run Lua in its own pack, `{own}`")))
+            }
+            Some(lua) => world.run_lua(&mut self.runtime, &LuaCommand { pack: own.into(), ..lua }),
+            None => world.command_without_steps(&mut self.runtime, text),
+        };
+        (reply, world.take_steps())
     }
 
     pub fn take_effects(&mut self) -> Vec<Effect> {
@@ -35,50 +103,33 @@ impl TestHost {
 
     /// Saves the world in memory, and opens that in a new runtime, whose scripts have forgotten their variables.
     pub fn restart(&mut self) -> Result<(), String> {
-        let mut runtime = self.runtime.fork_again();
-        let mut world = World::from_json(&self.world.to_json(&self.runtime)?, &mut runtime)?;
-        world.carry_on_from(&self.world);
+        let (old, mut runtime) = (self.world.bundled("world.restart")?, self.runtime.fork_again());
+        let mut world = World::from_json(&old.to_json(&self.runtime)?, &mut runtime)?;
+        world.carry_on_from(old);
+        *old = world;
         runtime.set_animation(&self.runtime.animation());
-        let effects = self.take_effects();
-        let old = std::mem::replace(self, Self { runtime, world, effects });
+        self.effects.extend(self.runtime.take_effects());
+        let old = std::mem::replace(&mut self.runtime, runtime);
         // An error from before the restart must still fail the test.
-        old.runtime.callback_diagnostics().iter().for_each(|problem| self.runtime.report(problem.clone()));
+        old.callback_diagnostics().iter().for_each(|problem| self.runtime.report(problem.clone()));
         Ok(())
     }
 
     /// Takes the world from a save in `pack`, with the bundled packs that the window has. Gives its player.
     pub fn load(&mut self, pack: &Pack, name: &str) -> Result<Option<u64>, String> {
-        let file = format!("{WORLDS}{name}.world");
-        super::snapshots::check_name(name).map_err(|_| format!("`{name}` cannot name a save in {WORLDS}"))?;
+        let (world, file) = (self.world.bundled("world.load")?, format!("{WORLDS}{name}.world"));
+        super::files::check_name(name, "a save", WORLDS)?;
         let root = pack.root.as_ref().ok_or("`world.load` needs the pack as a folder; unzip it")?;
-        let path = super::snapshots::inside(root, &file)?;
+        let path = super::files::inside(root, &file)?;
         self.runtime.add_bundled_packs();
-        let world = SaveFile::new(path).load(&mut self.runtime).map_err(|error| error.to_string())?;
-        self.world = world.ok_or_else(|| format!("this pack has no {file}"))?;
-        Ok(self.world.player().map(|player| player.id()))
+        let loaded = SaveFile::new(path).load(&mut self.runtime).map_err(|error| error.to_string())?;
+        *world = loaded.ok_or_else(|| format!("this pack has no {file}"))?;
+        Ok(world.player().map(|player| player.id()))
     }
 
     /// The runtime, once the entities that were spawned since the last tick have their animation state.
     pub fn caught_up(&mut self) -> &mut Runtime {
-        self.runtime.advance(0.0, self.world.settled());
+        self.advance(0.0);
         &mut self.runtime
-    }
-
-    /// Every entity, and every block that the test has placed.
-    pub fn scene(&mut self) -> DrawList {
-        self.caught_up();
-        let (Self { runtime, world, .. }, mut list) = (self, DrawList::default());
-        runtime.draw(world.settled(), &View::all(), &mut list);
-        let mut chunks: Vec<_> = world.chunks().collect();
-        chunks.sort_by_key(IVec3::to_array);
-        let cells = |chunk: IVec3| {
-            (0..CHUNK.pow(3)).map(move |at| chunk * CHUNK + IVec3::new(at, at / CHUNK, at / CHUNK.pow(2)) % CHUNK)
-        };
-        for at in chunks.into_iter().flat_map(cells) {
-            if let Ok(Some((id, facing))) = world.block(at) {
-                runtime.draw_block(&id, facing, Affine3A::from_translation(at.as_vec3()), &mut list);
-            }
-        }
-        list
     }
 }

@@ -4,31 +4,44 @@
 
 mod arguments;
 mod boxes;
+#[cfg(feature = "cli")]
 mod camera;
+#[cfg(feature = "cli")]
 mod compare;
 mod edits;
+mod files;
 mod host;
+mod in_host;
 mod inputs;
+#[cfg(feature = "cli")]
 mod junit;
 mod motion;
 mod outputs;
+mod own_world;
 mod players;
 mod poses;
 mod run;
 mod scope;
+#[cfg(feature = "cli")]
 mod snapshots;
 
-pub(crate) use host::TestHost;
-pub(crate) use inputs::{check_inputs, set_input};
-pub(crate) use junit::to_junit;
-pub(crate) use motion::{Motion, Worst, measure as measure_motion};
-pub(crate) use run::{RunOptions, TestRun};
+pub use in_host::TestResult;
+pub use own_world::TestWorld;
+#[cfg(feature = "cli")]
+pub(crate) use {
+    host::Stage,
+    inputs::{check_inputs, set_input},
+    junit::to_junit,
+    motion::{Motion, Worst, measure as measure_motion},
+    run::{RunOptions, TestRun},
+};
 
 use crate::Diagnostic;
 use std::sync::Arc;
 use std::time::Duration;
 
 /// One test, and how it went. A pack or a test file that does not load counts as a failed test.
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line times tests and opens them"))]
 pub(crate) struct Case {
     pub pack: Arc<str>,
     pub file: Arc<str>,
@@ -38,7 +51,7 @@ pub(crate) struct Case {
     pub printed: Vec<String>,
     pub time: Duration,
     /// What a failed test left, when that was asked for and it has entities.
-    pub host: Option<Box<TestHost>>,
+    pub host: Option<Box<host::TestHost>>,
 }
 
 pub(crate) enum Outcome {
@@ -47,6 +60,7 @@ pub(crate) enum Outcome {
     Failed(Vec<Diagnostic>),
 }
 
+#[cfg(feature = "cli")]
 impl Case {
     /// Its pack and file, as diagnostics name them.
     pub fn place(&self) -> String {

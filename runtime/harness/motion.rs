@@ -1,10 +1,9 @@
 //! Walks a mob over flat ground, and measures what would look wrong: `entity:motion` and `check --motion`.
 
 use super::boxes::OrientedBox;
-use crate::model::rotation_matrix;
 use crate::{EntityState, Posed, Runtime};
 use foldhash::HashMap;
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use std::sync::Arc;
 
 const FRAMES: u32 = 600;
@@ -14,6 +13,7 @@ const CONTACT: f32 = 1.0 / 32.0;
 
 /// The worst of one measure.
 #[derive(Clone, Default)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `check --motion` names the inputs"))]
 pub(crate) struct Worst {
     pub value: f32,
     /// The part's path and, for an overlap, the other's. Empty when the value is 0.
@@ -23,6 +23,7 @@ pub(crate) struct Worst {
 }
 
 #[derive(Default)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `check --motion` goes by averages"))]
 pub(crate) struct Motion {
     /// Blocks a tick that the mob covers.
     pub speed: f32,
@@ -122,7 +123,7 @@ impl Frame {
     fn turns(&self, last: &Self) -> impl Iterator<Item = (f32, usize)> {
         let shows =
             self.posed.parts().zip(last.posed.parts()).map(|(now, then)| now.visible && then.visible).chain([true]);
-        let turn = |posed: &Posed, part: usize| Quat::from_mat3(&rotation_matrix(posed.poses[part].rotation));
+        let turn = |posed: &Posed, part: usize| posed.poses[part].quaternion();
         shows.enumerate().filter(|(_, shows)| *shows).map(move |(part, _)| {
             let change = turn(&self.posed, part) * turn(&last.posed, part).inverse();
             (2.0 * change.xyz().length().atan2(change.w.abs()), part)

@@ -9,7 +9,7 @@ use glam::Vec3;
 
 /// `pack` is what an id with no namespace belongs to.
 pub(super) fn request(host: &mut TestHost, pack: &str, name: &str, arguments: &[Value]) -> Result<Value, String> {
-    let TestHost { runtime, world, .. } = host;
+    let (runtime, world) = (&mut host.runtime, host.world.bundled(name)?);
     let argument = |index: usize| arguments.get(index).unwrap_or(&Value::Nil);
     let point = |first: usize| {
         let [x, y, z] = [0, 1, 2].map(|axis| argument(first + axis).as_number().map(|number| number as f32));

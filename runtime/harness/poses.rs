@@ -3,7 +3,6 @@
 use super::motion::{self, Worst};
 use crate::block::Bounds;
 use crate::model::{FIELD_NAMES, PartPose};
-use crate::render::headless::bounds_of;
 use crate::{DrawList, EntityState, Runtime, Value, View};
 use glam::Vec3;
 
@@ -51,7 +50,7 @@ pub(super) fn bounds(runtime: &mut Runtime, state: &EntityState, part: Option<&s
         None => {
             let mut list = DrawList::default();
             runtime.draw(std::slice::from_ref(state), &View::all(), &mut list);
-            bounds_of(&list)
+            list.bounds()
         }
     };
     let point = |at: Vec3| table([("x", number(at.x)), ("y", number(at.y)), ("z", number(at.z))]);

@@ -1,16 +1,15 @@
 //! Finding the tests, and running them.
 
-use super::scope::{Remains, TestScope};
-use super::snapshots::Snapshots;
+use super::host::Stage;
+use super::scope::{Remains, Rules, TestScope};
 use super::{Case, Outcome};
 use crate::pack::{Pack, is_test};
-use crate::render::headless::GpuError;
 use crate::script::{Support, TestVm};
 use crate::{Diagnostic, Runtime, Value};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 use std::collections::VecDeque;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -24,9 +23,11 @@ static SUPPORT: [Support; 4] = [
 /// Results are shown after each batch. More would keep the threads busier, and the author waiting longer.
 const TESTS_PER_THREAD: usize = 4;
 
+#[derive(Default)]
 pub(crate) struct RunOptions {
     pub filter: Option<String>,
     /// Writes snapshots instead of failing on them.
+    #[cfg(feature = "cli")]
     pub update: bool,
     /// For one test, the world's work included.
     pub timeout: Duration,
@@ -40,18 +41,13 @@ pub(crate) struct RunOptions {
 pub(crate) struct TestRun<'a> {
     runtime: &'a Runtime,
     filter: Option<String>,
-    rules: Rules,
+    keeps_failures: bool,
+    rules: Rules<'a>,
+    /// Without one, they run on the program's own.
+    pool: Option<rayon::ThreadPool>,
     /// With the test to run for each case that has no outcome yet.
     pending: VecDeque<(Case, Option<TestId>)>,
     pub filtered_out: usize,
-}
-
-/// What tests on every thread share.
-struct Rules {
-    snapshots: Mutex<Snapshots>,
-    timeout: Duration,
-    churn: bool,
-    keeps_failures: bool,
 }
 
 struct TestFile {
@@ -70,14 +66,18 @@ struct TestId {
 }
 
 impl<'a> TestRun<'a> {
-    pub fn new(
-        runtime: &'a Runtime,
-        RunOptions { filter, update, timeout, churn, keeps_failures }: RunOptions,
-    ) -> Self {
-        // Tests load files too. This fails only when an earlier run has already made the pool.
-        _ = rayon::ThreadPoolBuilder::new().stack_size(crate::limits::STACK_BYTES).build_global();
-        let rules = Rules { snapshots: Mutex::new(Snapshots::new(update)), timeout, churn, keeps_failures };
-        let mut run = Self { runtime, filter, rules, pending: VecDeque::new(), filtered_out: 0 };
+    pub fn new(runtime: &'a Runtime, options: RunOptions, new_world: &'a (dyn Fn(&Runtime) -> Stage + Sync)) -> Self {
+        // Tests load files too, which takes a deep stack.
+        let pool = rayon::ThreadPoolBuilder::new().stack_size(crate::limits::STACK_BYTES).build().ok();
+        let RunOptions { filter, timeout, churn, keeps_failures, .. } = options;
+        let rules = Rules {
+            new_world,
+            #[cfg(feature = "cli")]
+            snapshots: Mutex::new(super::snapshots::Snapshots::new(options.update)),
+            timeout,
+            churn,
+        };
+        let mut run = Self { runtime, filter, keeps_failures, rules, pool, pending: VecDeque::new(), filtered_out: 0 };
         let errors: Vec<_> = runtime.diagnostics().filter(|problem| problem.is_error()).cloned().collect();
         for errors in errors.chunk_by(|a, b| (a.pack(), a.file()) == (b.pack(), b.file())) {
             let (pack, file) = (errors[0].pack().into(), errors[0].file().unwrap_or_default().into());
@@ -119,41 +119,51 @@ impl<'a> TestRun<'a> {
         self.pending.len()
     }
 
+    #[cfg(feature = "cli")]
     pub fn next_name(&self) -> Option<&str> {
         self.pending.front().map(|(case, _)| case.name.as_str())
     }
 
-    /// Runs the next few tests side by side, and gives them in order. A snapshot without a GPU is the machine's fault
-    /// and not the test's, so it ends the run.
-    pub fn next_cases(&mut self) -> Result<Vec<Case>, GpuError> {
-        let count = self.pending.len().min(TESTS_PER_THREAD * rayon::current_num_threads());
+    /// Runs the next few tests side by side, and gives them in order. With them comes the reason, when a snapshot lacked a
+    /// GPU, which is the machine's fault and not the test's.
+    pub fn next_cases(&mut self) -> (Vec<Case>, Option<String>) {
+        let count = self
+            .pending
+            .len()
+            .min(TESTS_PER_THREAD * self.pool.as_ref().map_or(1, rayon::ThreadPool::current_num_threads));
         let with_runtime = |(case, test): (_, Option<_>)| (case, test.map(|test| (test, self.runtime.fork())));
         let batch: Vec<_> = self.pending.drain(..count).map(with_runtime).collect();
-        let rules = &self.rules;
+        let (rules, keeps_failures) = (&self.rules, self.keeps_failures);
         let run = |(case, test)| {
-            let Some((TestId { file, number }, runtime)) = test else { return Ok(case) };
+            let Some((TestId { file, number }, runtime)) = test else { return (case, None) };
             let start = Instant::now();
             let (_, Remains { problems, printed, no_gpu, host }) =
                 rules.attempt(runtime, &file, |vm, scope| Ok(((), vm.run_test(scope, number)?)));
-            let host =
-                (rules.keeps_failures && !problems.is_empty() && host.world.entity_count() > 0).then(|| Box::new(host));
+            let host = (keeps_failures
+                && !problems.is_empty()
+                && matches!(&host.world, Stage::Bundled(world) if world.entity_count() > 0))
+            .then(|| Box::new(host));
             let outcome = if problems.is_empty() { Outcome::Passed } else { Outcome::Failed(problems) };
-            no_gpu.map_or(Ok(Case { outcome, printed, time: start.elapsed(), host, ..case }), Err)
+            (Case { outcome, printed, time: start.elapsed(), host, ..case }, no_gpu)
         };
-        batch.into_par_iter().with_max_len(1).map(run).collect()
+        let run_all = || batch.into_par_iter().with_max_len(1).map(run).unzip();
+        let (cases, no_gpu): (_, Vec<_>) = if let Some(pool) = &self.pool { pool.install(run_all) } else { run_all() };
+        (cases, no_gpu.into_iter().flatten().next())
     }
 
-    pub fn written_snapshots(&self) -> Vec<PathBuf> {
+    #[cfg(feature = "cli")]
+    pub fn written_snapshots(&self) -> Vec<std::path::PathBuf> {
         self.rules.snapshots.lock().written.iter().cloned().collect()
     }
 
-    pub fn unused_snapshots(&self) -> Vec<PathBuf> {
+    #[cfg(feature = "cli")]
+    pub fn unused_snapshots(&self) -> Vec<std::path::PathBuf> {
         let tested = self.runtime.content().packs().filter(|info| !info.pack.quiet);
         tested.flat_map(|info| self.rules.snapshots.lock().unused(&info.pack)).collect()
     }
 }
 
-impl Rules {
+impl Rules<'_> {
     /// Runs `work` in a VM that has run the file. It says, beside its value, whether it left the VM as it found it.
     fn attempt<T>(
         &self,
@@ -164,7 +174,7 @@ impl Rules {
         let (idle, printer) = (file.idle_vms.lock().pop(), runtime.printer());
         let has_run = idle.is_some();
         let vm = idle.map_or_else(|| runtime.test_vm(&file.pack.manifest.id, &SUPPORT), Ok);
-        let mut scope = TestScope::new(runtime, file.pack.clone(), &self.snapshots, self.timeout, self.churn);
+        let mut scope = TestScope::new(runtime, file.pack.clone(), self);
         let result = vm.and_then(|mut vm| {
             vm.print_to(printer);
             // What the file's own code does to the world must be done to each test's.

@@ -1,24 +1,20 @@
 //! What one test acts on, and the Rust half of `scripts/harness/scope.lua`.
 
 use super::arguments::{entries, text};
-use super::camera::Framing;
 use super::edits::Edits;
-use super::host::TestHost;
-use super::snapshots::{Snapshots, check_name};
-use super::{check_inputs, outputs, players, poses, set_input};
+use super::host::{Stage, TestHost};
+use super::inputs::{check_inputs, set_input};
+use super::{outputs, players, poses};
 use crate::defs::Assets;
 use crate::diagnostic::Repeats;
 use crate::id::resolve_id;
 use crate::ledger::Ledger;
 use crate::memory::MemoryPool;
 use crate::pack::Pack;
-use crate::render::headless::{GpuError, Headless};
 use crate::script::{Answer, HostScope, TimeLimit};
-use crate::world::LuaCommand;
-use crate::{Diagnostic, Effect, EntityState, Hit, Host, HostError, Id, Image, PlayingClip, Runtime, Shot, Value};
+use crate::{Diagnostic, Effect, EntityState, Hit, Host, HostError, Id, PlayingClip, Runtime, Shot, Value};
 use foldhash::HashSet;
 use glam::Vec3;
-use parking_lot::Mutex;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -27,20 +23,28 @@ type Reply = Result<Value, String>;
 
 const INPUTS: &str = "the inputs of a pose";
 
+/// What tests on every thread share.
+pub(super) struct Rules<'a> {
+    pub new_world: &'a (dyn Fn(&Runtime) -> Stage + Sync),
+    #[cfg(feature = "cli")]
+    pub snapshots: parking_lot::Mutex<super::snapshots::Snapshots>,
+    /// For one test, the world's work included.
+    pub timeout: Duration,
+    /// Restarts the world after every tick.
+    pub churn: bool,
+}
+
 pub(super) struct TestScope<'a> {
     host: TestHost,
     edits: Edits,
-    snapshots: &'a Mutex<Snapshots>,
+    rules: &'a Rules<'a>,
     started: Instant,
-    timeout: Duration,
-    /// Whether it restarts after every tick.
-    churns: bool,
     /// Errors that have been reported elsewhere, or that are in `failures`.
     known: HashSet<u64>,
     /// The load that it started with, whose errors are not the test's.
     first_load: Arc<crate::Content>,
     failures: Vec<Diagnostic>,
-    no_gpu: Option<GpuError>,
+    no_gpu: Option<String>,
     /// Whether Lua has reached for the world or the pack at all.
     pub was_used: bool,
 }
@@ -51,14 +55,14 @@ pub(super) struct Remains {
     pub problems: Vec<Diagnostic>,
     pub printed: Vec<String>,
     /// Why a snapshot could not be taken.
-    pub no_gpu: Option<GpuError>,
+    pub no_gpu: Option<String>,
     pub host: TestHost,
 }
 
 impl HostScope for TestScope<'_> {
     fn host(&mut self) -> &mut dyn Host {
         self.was_used = true;
-        &mut self.host.world
+        self.host.world.host()
     }
 
     fn assets(&self) -> Arc<Assets> {
@@ -79,24 +83,24 @@ impl HostScope for TestScope<'_> {
     }
 
     fn set_state(&mut self, id: u64, name: &str) -> Result<(), Diagnostic> {
-        self.host.runtime.scope(&mut self.host.world).set_state(id, name)
+        self.host.runtime.scope(self.host.world.host()).set_state(id, name)
     }
 
     fn spawned(&mut self, id: u64) {
-        self.host.runtime.scope(&mut self.host.world).spawned(id);
+        self.host.runtime.scope(self.host.world.host()).spawned(id);
     }
 
     fn removed(&mut self, id: u64) {
-        self.host.runtime.despawned(&mut self.host.world, id);
+        self.host.runtime.despawned(self.host.world.host(), id);
     }
 
     fn locate(&mut self, id: u64, name: &str) -> Option<Vec3> {
         self.host.caught_up();
-        self.host.runtime.scope(&mut self.host.world).locate(id, name)
+        self.host.runtime.scope(self.host.world.host()).locate(id, name)
     }
 
     fn start_effect(&mut self, effect: Effect) {
-        self.host.runtime.scope(&mut self.host.world).start_effect(effect);
+        self.host.runtime.scope(self.host.world.host()).start_effect(effect);
     }
 
     fn report(&mut self, problem: Diagnostic) {
@@ -107,16 +111,8 @@ impl HostScope for TestScope<'_> {
 
     fn command(&mut self, text: &str) -> Answer<String> {
         self.was_used = true;
-        let (TestHost { runtime, world, .. }, own) = (&mut self.host, &*self.edits.pack.manifest.id);
-        let reply = match world.lua_command(text, None) {
-            // A test is a pack's code too, and must not act as another pack.
-            Some(lua) if lua.names_pack && lua.pack != own => {
-                Err(HostError::new(format!("a test can only run Lua in its own pack, `{own}`")))
-            }
-            Some(lua) => world.run_lua(runtime, &LuaCommand { pack: own.into(), ..lua }),
-            None => world.command_without_steps(runtime, text),
-        };
-        for _ in 0..self.host.world.take_steps() {
+        let (reply, steps) = self.host.command(text, &self.edits.pack.manifest.id);
+        for _ in 0..steps {
             self.check_time().map_err(HostError::new)?;
             self.host.tick_world();
         }
@@ -125,11 +121,11 @@ impl HostScope for TestScope<'_> {
 
     fn shoot(&mut self, shot: &Shot) -> Answer<Option<Hit>> {
         self.was_used = true;
-        Ok(self.host.world.shoot(&mut self.host.runtime, shot))
+        self.host.shoot(shot)
     }
 
     fn settle(&mut self) {
-        self.host.world.settle(&mut self.host.runtime);
+        self.host.settle();
     }
 
     /// Once its time is up the test's own clock runs again, so that catching the error cannot keep it going.
@@ -171,22 +167,14 @@ impl HostScope for TestScope<'_> {
 }
 
 impl<'a> TestScope<'a> {
-    pub fn new(
-        runtime: Runtime,
-        pack: Arc<Pack>,
-        snapshots: &'a Mutex<Snapshots>,
-        timeout: Duration,
-        churns: bool,
-    ) -> Self {
-        let first_load = runtime.content().clone();
-        let host = TestHost::new(runtime);
+    pub fn new(runtime: Runtime, pack: Arc<Pack>, rules: &'a Rules<'a>) -> Self {
+        let (first_load, world) = (runtime.content().clone(), (rules.new_world)(&runtime));
+        let host = TestHost::new(runtime, world);
         let scope = Self {
             host,
             edits: Edits::new(pack),
-            snapshots,
+            rules,
             started: Instant::now(),
-            timeout,
-            churns,
             known: HashSet::default(),
             first_load,
             failures: Vec::new(),
@@ -214,13 +202,15 @@ impl<'a> TestScope<'a> {
 
     /// One tick can outlast the limit by far, so the scripts in it are held to the limit too.
     fn start_clock(&self) {
-        TimeLimit { duration: self.timeout, covers: "one test, which `--timeout` sets" }.impose_on_thread(self.started);
+        TimeLimit { duration: self.rules.timeout, covers: "one test, which `--timeout` sets" }
+            .impose_on_thread(self.started);
     }
 
     fn check_time(&self) -> Result<(), String> {
-        let message =
-            || format!("this test was stopped: it ran past the limit of {:?} that `--timeout` sets", self.timeout);
-        if self.started.elapsed() > self.timeout { Err(message()) } else { Ok(()) }
+        let message = || {
+            format!("this test was stopped: it ran past the limit of {:?} that `--timeout` sets", self.rules.timeout)
+        };
+        if self.started.elapsed() > self.rules.timeout { Err(message()) } else { Ok(()) }
     }
 
     fn tick(&mut self, count: &Value) -> Reply {
@@ -228,7 +218,7 @@ impl<'a> TestScope<'a> {
         for _ in 0..count.ok_or("`world.tick` takes a whole number of ticks, 0 or more")? as u64 {
             self.check_time()?;
             self.host.tick();
-            if self.churns {
+            if self.rules.churn {
                 self.host.restart()?;
             }
         }
@@ -236,8 +226,8 @@ impl<'a> TestScope<'a> {
     }
 
     /// A copy of an entity, with some of its inputs replaced.
-    fn state(&self, id: &Value, inputs: Vec<(&str, &Value)>) -> Result<EntityState, String> {
-        let state = id.as_number().and_then(|id| self.host.world.entity(id as u64));
+    fn state(&mut self, id: &Value, inputs: Vec<(&str, &Value)>) -> Result<EntityState, String> {
+        let state = id.as_number().and_then(|id| self.host.world.host().entity(id as u64));
         let mut state = state.ok_or("this entity has been removed")?.clone();
         let (content, mut clip, mut at) = (self.host.runtime.content(), None, None);
         for (name, value) in inputs {
@@ -276,34 +266,32 @@ impl<'a> TestScope<'a> {
         motion
     }
 
+    #[cfg(not(feature = "cli"))]
+    fn snapshot(&mut self, _name: &str, _options: &Value) -> Reply {
+        Err("`snapshot` needs mobsmith's feature `cli`".into())
+    }
+
+    #[cfg(feature = "cli")]
     fn snapshot(&mut self, name: &str, options: &Value) -> Reply {
+        use super::camera::{Framing, scene};
         let name = name.strip_suffix(".png").unwrap_or(name);
-        check_name(name)?;
-        let (framing, mut frames) = (Framing::read(options)?, vec![self.host.scene()]);
+        super::files::check_name(name, "a snapshot", crate::pack::SNAPSHOTS)?;
+        let (framing, mut frames) = (Framing::read(options)?, vec![scene(&mut self.host)]);
         for _ in 1..framing.frames {
             self.tick(&Value::Number(framing.every))?;
-            frames.push(self.host.scene());
+            frames.push(scene(&mut self.host));
         }
         let camera = framing
             .camera(&frames)
             .ok_or("there is nothing to take a snapshot of; spawn an entity or set a block first")?;
         // Opening a GPU can take seconds, which are not the test's.
         let before = Instant::now();
-        let headless = Headless::shared();
+        let headless = crate::render::headless::Headless::shared();
         self.started += before.elapsed();
         self.start_clock();
-        let (width, height) = framing.size;
-        match headless.and_then(|headless| {
-            frames.iter().map(|list| headless.picture(list, &camera, framing.size)).collect::<Result<Vec<_>, _>>()
-        }) {
-            Ok(pictures) => {
-                let picture = Image::from_fn(width * framing.frames, height, |x, y| {
-                    pictures[(x / width) as usize].pixel(x % width, y)
-                });
-                self.snapshots.lock().check(&self.edits.pack, name, &picture, framing.tolerance).map(|()| Value::Nil)
-            }
-            Err(error) => Err(self.no_gpu.insert(error).to_string()),
-        }
+        let picture = headless.and_then(|headless| framing.picture(headless, &frames, &camera));
+        let picture = picture.map_err(|error| self.no_gpu.insert(error.to_string()).clone())?;
+        self.rules.snapshots.lock().check(&self.edits.pack, name, &picture, framing.tolerance).map(|()| Value::Nil)
     }
 
     fn reload(&mut self) -> Reply {
@@ -313,7 +301,7 @@ impl<'a> TestScope<'a> {
         self.known.extend(self.host.runtime.diagnostics().map(Diagnostic::identity));
         let reload = self.host.runtime.reload_edited(&self.edits.pack.manifest.id, &self.edits.changed)?;
         let refused = reload.is_some_and(|reload| !reload.refused.is_empty());
-        self.host.world.settle(&mut self.host.runtime);
+        self.host.settle();
         let standing = self.host.runtime.diagnostics().filter(|problem| refused && problem.is_error()).last().cloned();
         let Some(error) = self.new_errors().into_iter().next().or(standing) else { return Ok(Value::Nil) };
         let line = error.line().map(|line| format!(", line {line}")).unwrap_or_default();

@@ -1,6 +1,7 @@
 //! The pictures in `tests/snapshots`: checking them, updating them, and finding those that no test uses.
 
 use super::compare::compare;
+use super::files::inside;
 use crate::pack::{Pack, SNAPSHOTS, is_junk};
 use crate::{Image, Limits};
 use std::collections::BTreeSet;
@@ -78,27 +79,6 @@ impl Snapshots {
         unused.sort();
         unused
     }
-}
-
-/// A name must be a file's name on every system, and stay in its folder.
-pub(super) fn check_name(name: &str) -> Result<(), String> {
-    let is_valid = |step: &str| {
-        let allowed = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-' | '.' | ' ');
-        !step.is_empty() && step.chars().all(allowed) && !step.starts_with(' ') && !is_junk(&format!("{step}.png"))
-    };
-    if name.len() <= 200 && name.split('/').all(is_valid) {
-        return Ok(());
-    }
-    Err(format!(
-        "`{name}` cannot name a snapshot in {SNAPSHOTS}: use letters, digits, `_` and `-`, with `/` between folders"
-    ))
-}
-
-/// The path of `file`, unless a symbolic link would take it elsewhere.
-pub(super) fn inside(root: &Path, file: &str) -> Result<PathBuf, String> {
-    let path = root.join(file);
-    let has_link = path.ancestors().take_while(|step| *step != root).any(Path::is_symlink);
-    if has_link { Err(format!("{file} is behind a symbolic link, which tests do not follow")) } else { Ok(path) }
 }
 
 fn read(pack: &Pack, file: &str) -> Result<Option<Arc<[u8]>>, String> {

@@ -106,6 +106,18 @@ pub struct Nearby<'a> {
     pub admits: &'a dyn Fn(&EntityState) -> bool,
 }
 
+impl Nearby<'_> {
+    /// What [`Host::search`] should give, for a host that has no quicker way than to try each entity.
+    pub fn among<'e>(&self, entities: impl IntoIterator<Item = &'e EntityState>) -> Vec<u64> {
+        let others = entities.into_iter().filter(|entity| Some(entity.id) != self.around);
+        let measured = others.map(|entity| (entity.position.distance(self.centre), entity));
+        let mut near: Vec<_> =
+            measured.filter(|(distance, entity)| *distance <= self.radius && (self.admits)(entity)).collect();
+        near.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.id.cmp(&b.1.id)));
+        near.into_iter().take(self.limit).map(|(_, entity)| entity.id).collect()
+    }
+}
+
 /// What a player's keys ask for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]

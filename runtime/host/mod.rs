@@ -7,6 +7,7 @@ mod event;
 mod fields;
 mod module;
 mod played;
+mod previous;
 mod state;
 
 pub(crate) use access::split_command;
@@ -18,4 +19,6 @@ pub use event::{Event, HostValue};
 pub(crate) use fields::{Access, Field, TypeFacts};
 pub use module::HostModule;
 pub(crate) use played::{PlayedClip, TICK_SECONDS};
+pub(crate) use previous::{Previous, wrapped};
+pub(crate) use state::HeldPart;
 pub use state::{EntityState, PlayingClip};

@@ -3,9 +3,10 @@
 use super::PlayedClip;
 use crate::id::Id;
 use crate::memory::{Charge, MemoryPool};
+use crate::model::PartPose;
 use crate::stature::Stature;
 use crate::value::{EntityData, Value};
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use std::sync::Arc;
 
 const MAX_PACE: f32 = 1000.0;
@@ -84,9 +85,20 @@ struct Extras {
     variables: Vec<(Id, Value)>,
     clips: Vec<PlayingClip>,
     played: Vec<PlayedClip>,
+    held_parts: Vec<HeldPart>,
+    rotation: Option<Quat>,
     /// `None` for 1.
     pace: Option<f32>,
     charge: Charge,
+}
+
+/// A part that the host has posed.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct HeldPart {
+    pub path: Arc<str>,
+    pub pose: PartPose,
+    /// Above 0, and at most 1.
+    pub weight: f32,
 }
 
 /// A clip that the host lays over an entity's rest pose.
@@ -252,7 +264,7 @@ impl EntityState {
         Err(pool.refusal())
     }
 
-    /// True when it has a name, a last hit, a stature, variables or clips.
+    /// True when it has a name, a last hit, a stature, variables, clips, or a pose from the host.
     pub(crate) fn has_extras(&self) -> bool {
         self.extras.0.is_some()
     }
@@ -355,6 +367,38 @@ impl EntityState {
     /// Blocks from its feet to its eyes, given its type's box.
     pub fn eye_height(&self, of_type: Vec3) -> f32 {
         self.stature().unwrap_or(&Stature::default()).eye_height(of_type) * if self.young { 0.5 } else { 1.0 }
+    }
+
+    /// Poses a part from outside, for aiming or a ragdoll, after all that scripts, clips and factors do to it. `weight`
+    /// blends from their pose to this one, and 0 lets the part go. It stays until it is set again.
+    pub fn set_part(&mut self, name_or_path: &str, pose: PartPose, weight: f32) {
+        let (parts, weight) = (&mut self.extras_mut().held_parts, if weight > 0.0 { weight.min(1.0) } else { 0.0 });
+        match parts.iter_mut().find(|held| *held.path == *name_or_path) {
+            Some(held) => (held.pose, held.weight) = (pose, weight),
+            None => parts.push(HeldPart { path: name_or_path.into(), pose, weight }),
+        }
+        parts.retain(|held| held.weight > 0.0);
+    }
+
+    pub(crate) fn held_parts(&self) -> &[HeldPart] {
+        self.extras.0.as_ref().map_or(&[], |extras| &extras.held_parts)
+    }
+
+    pub(crate) fn held_parts_mut(&mut self) -> &mut Vec<HeldPart> {
+        &mut self.extras_mut().held_parts
+    }
+
+    /// What [`set_rotation`](Self::set_rotation) gave it.
+    pub fn rotation(&self) -> Option<Quat> {
+        self.extras.0.as_ref()?.rotation
+    }
+
+    /// Draws it turned about its feet by a whole rotation, in place of its [`yaw`](Self::yaw). The identity stands
+    /// upright and faces +Z. Scripts and hurt regions still go by the yaw.
+    pub fn set_rotation(&mut self, rotation: Option<Quat>) {
+        if self.rotation() != rotation {
+            self.extras_mut().rotation = rotation;
+        }
     }
 
     /// The clips that the host plays on it, in order.

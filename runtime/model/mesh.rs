@@ -39,6 +39,19 @@ impl Quad {
         Some(Self { part, corners, uvs, normal, sides, shape: 0, face: None })
     }
 
+    /// How far along a ray it is, when its corners have been moved to these, and the UV there.
+    pub(crate) fn cast(&self, corners: [Vec3; 4], from: Vec3, direction: Vec3) -> Option<(f32, Vec2)> {
+        [[0, 1, 2], [0, 2, 3]].into_iter().find_map(|triangle| {
+            let [a, b, c] = triangle.map(|at| corners[at]);
+            let (normal, turn) = ((b - a).cross(c - a), (from - a).cross(direction));
+            let [distance, v, w] = [(from - a).dot(normal), (c - a).dot(turn), (a - b).dot(turn)]
+                .map(|term| term / -direction.dot(normal));
+            let uvs = triangle.map(|at| self.uvs[at]);
+            (distance > 0.0 && v >= 0.0 && w >= 0.0 && v + w <= 1.0)
+                .then(|| (distance, uvs[0] * (1.0 - v - w) + uvs[1] * v + uvs[2] * w))
+        })
+    }
+
     /// The first texel that it covers on a sheet of this size, and the one past its last. At least one, at most a sheet.
     pub(crate) fn texels(&self, sheet: IVec2) -> (IVec2, IVec2) {
         let uvs = self.uvs.map(|uv| uv * sheet.as_vec2());

@@ -155,13 +155,23 @@ impl PosePacket {
 
     /// One entity's poses, shaped like [`Model::rest`].
     pub fn poses(&self, model: &Model, lane: usize) -> Vec<PartPose> {
-        let mut poses = model.rest.clone();
-        for (part, pose) in poses.iter_mut().enumerate() {
-            for (field, value) in pose.fields_mut().iter_mut().enumerate() {
-                *value = self.column(part, field).map_or(*value, |column| column[lane]);
-            }
+        (0..model.rest.len()).map(|part| self.pose(model, part, lane)).collect()
+    }
+
+    pub fn pose(&self, model: &Model, part: usize, lane: usize) -> PartPose {
+        let mut pose = model.rest[part];
+        for (field, value) in pose.fields_mut().iter_mut().enumerate() {
+            *value = self.column(part, field).map_or(*value, |column| column[lane]);
         }
-        poses
+        pose
+    }
+
+    pub fn set_pose(&mut self, model: &Model, part: usize, lane: usize, pose: PartPose) {
+        let old = self.pose(model, part, lane);
+        for (field, value) in pose.fields().iter().enumerate().filter(|(field, value)| old.fields()[*field] != **value)
+        {
+            self.column_mut(model, part, field)[lane] = *value;
+        }
     }
 
     /// Fills `shown` with an entry for each part, then the root's.

@@ -1,7 +1,7 @@
 //! A part's pose, and the plain way from poses to matrices, one entity at a time.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Mat3, Vec3};
+use glam::{Affine3A, EulerRot, Mat3, Quat, Vec3};
 
 pub(crate) const FIELD_COUNT: usize = 11;
 /// The Lua names of a pose's fields, in the order of [`PartPose::fields`].
@@ -47,6 +47,28 @@ impl PartPose {
     /// True hides the part's own cubes alone.
     pub fn skip_draw(&self) -> bool {
         self.skip_draw != 0.0
+    }
+
+    /// Its [`rotation`](Self::rotation), as a physics engine has it.
+    pub fn quaternion(&self) -> Quat {
+        Quat::from_mat3(&rotation_matrix(self.rotation))
+    }
+
+    /// Sets its [`rotation`](Self::rotation) from one.
+    pub fn set_quaternion(&mut self, rotation: Quat) {
+        let (z, y, x) = rotation.normalize().to_euler(EulerRot::ZYX);
+        self.rotation = Vec3::new(x, y, z);
+    }
+
+    /// `along` of the way to `other`, turning the short way round.
+    pub(crate) fn blend(self, other: Self, along: f32) -> Self {
+        let mut blended = if along < 0.5 { self } else { other };
+        if along < 1.0 {
+            (blended.position, blended.scale) =
+                (self.position.lerp(other.position, along), self.scale.lerp(other.scale, along));
+            blended.set_quaternion(self.quaternion().slerp(other.quaternion(), along));
+        }
+        blended
     }
 
     pub(crate) fn fields(&self) -> &[f32; FIELD_COUNT] {

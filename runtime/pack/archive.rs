@@ -79,28 +79,33 @@ pub(super) fn places_among<'a>(paths: impl Iterator<Item = &'a str>) -> Places {
 }
 
 /// An archive whose entries are known to be within the limits.
-pub(super) struct Zip {
-    archive: ZipArchive<BufReader<File>>,
+pub(super) struct Zip<R> {
+    archive: ZipArchive<R>,
     /// Of its files.
     pub names: Vec<String>,
     /// For each name: its index in the archive, its size, and whether it is a link.
     entries: Vec<(usize, u64, bool)>,
 }
 
-/// Opens a zip archive. Its limits are checked against what it declares before anything is inflated.
-pub(super) fn open_zip(path: &Path, limits: &Limits) -> Result<Zip, Diagnostic> {
-    let damaged = |error: &dyn std::fmt::Display| {
-        Diagnostic::error(format!("cannot read the archive {}: {error}", path.display()))
-            .with_help("it must be a whole zip archive; if it was being copied, it loads when the copy ends")
-    };
+fn damaged(path: &Path, error: &dyn std::fmt::Display) -> Diagnostic {
+    Diagnostic::error(format!("cannot read the archive {}: {error}", path.display()))
+        .with_help("it must be a whole zip archive; if it was being copied, it loads when the copy ends")
+}
+
+pub(super) fn open_zip(path: &Path, limits: &Limits) -> Result<Zip<BufReader<File>>, Diagnostic> {
+    open_zip_in(BufReader::new(File::open(path).map_err(|error| damaged(path, &error))?), path, limits)
+}
+
+/// Its limits are checked against what it declares before anything is inflated. `path` is what errors call it.
+pub(super) fn open_zip_in<R: Read + Seek>(mut file: R, path: &Path, limits: &Limits) -> Result<Zip<R>, Diagnostic> {
+    let damaged = |error: &dyn std::fmt::Display| damaged(path, error);
     let check_count = |count: u64| {
         let most = limits.archive_entries;
         let message = format!("this archive has {count} entries, over the limit of {most} for one archive");
         if count > most as u64 { Err(Diagnostic::error(message)) } else { Ok(()) }
     };
-    let mut file = File::open(path).map_err(|error| damaged(&error))?;
     check_count(declared_entries(&mut file).map_err(|error| damaged(&error))?)?;
-    let zip = ZipArchive::new(BufReader::new(file)).map_err(|error| damaged(&error))?;
+    let zip = ZipArchive::new(file).map_err(|error| damaged(&error))?;
     check_count(zip.len() as u64)?;
 
     let (mut names, mut entries, mut inflated) = (Vec::new(), Vec::new(), 0u64);
@@ -126,13 +131,13 @@ pub(super) fn open_zip(path: &Path, limits: &Limits) -> Result<Zip, Diagnostic> 
     Ok(Zip { archive: zip, names, entries })
 }
 
-pub(super) fn read_zip(path: &Path, limits: &Limits) -> Result<Listings, Diagnostic> {
-    let Zip { archive: mut zip, names, entries } = open_zip(path, limits)?;
-    Ok(split(&names, |at, key| match (entries[at], layout::size_limit(key, limits)) {
+pub(super) fn read_zip(zip: Zip<impl Read + Seek>, limits: &Limits) -> Listings {
+    let Zip { archive: mut zip, names, entries } = zip;
+    split(&names, |at, key| match (entries[at], layout::size_limit(key, limits)) {
         ((_, _, true), _) => Contents::unreadable("it is a symbolic link, which an archive may not hold"),
         ((_, size, _), limit) if size > limit => Contents::too_large(size, limit),
         ((index, size, _), _) => inflate(&mut zip, index, size).unwrap_or_else(Contents::unreadable),
-    }))
+    })
 }
 
 fn inflate(zip: &mut ZipArchive<impl Read + Seek>, index: usize, size: u64) -> io::Result<Contents> {
@@ -145,7 +150,7 @@ fn inflate(zip: &mut ZipArchive<impl Read + Seek>, index: usize, size: u64) -> i
 }
 
 /// The count in the archive's last record. The zip library gives it only after it has read every entry's header.
-fn declared_entries(file: &mut File) -> io::Result<u64> {
+fn declared_entries(file: &mut (impl Read + Seek)) -> io::Result<u64> {
     const MAX_TAIL_BYTES: u64 = 66_000;
     let (length, mut tail) = (file.seek(SeekFrom::End(0))?, Vec::new());
     file.seek(SeekFrom::Start(length.saturating_sub(MAX_TAIL_BYTES)))?;

@@ -38,6 +38,10 @@ impl Contents {
         self.hash == other.hash
     }
 
+    pub fn bytes(&self) -> Option<&[u8]> {
+        self.bytes.as_deref().ok()
+    }
+
     /// The memory that it holds.
     pub fn held(&self) -> Option<u64> {
         self.bytes.as_ref().ok().map(|_| self.size)
@@ -68,7 +72,6 @@ pub(crate) struct PackFile {
 }
 
 impl PackFile {
-    #[cfg(feature = "java")]
     pub fn from_bytes(pack: impl Into<Arc<str>>, path: impl Into<Arc<str>>, bytes: impl Into<Arc<[u8]>>) -> Self {
         Self::new(pack.into(), path.into(), Contents::new(bytes))
     }
@@ -80,6 +83,11 @@ impl PackFile {
     /// The bytes that were hashed, whatever is on disk now.
     pub fn bytes(&self) -> Result<Arc<[u8]>, Diagnostic> {
         self.bytes.clone().map_err(|message| Diagnostic::error(message).in_file(&self.pack, &self.path))
+    }
+
+    /// `None` for a file that could not be read.
+    pub fn readable_bytes(&self) -> Option<&[u8]> {
+        self.bytes.as_deref().ok()
     }
 
     /// Its text. `what` names its kind in the error for a file over `limit`, such as "script".

@@ -4,6 +4,7 @@
 
 mod archive;
 mod changes;
+mod digest;
 mod disk;
 mod file;
 mod layout;
@@ -13,6 +14,7 @@ mod mods;
 mod order;
 mod overrides;
 mod places;
+mod received;
 mod scan;
 mod source;
 #[cfg(feature = "cli")]
@@ -20,16 +22,20 @@ mod survey;
 mod watch;
 
 pub(crate) use changes::Changes;
+pub use digest::Digest;
 pub(crate) use file::PackFile;
 #[cfg(feature = "cli")]
-pub(crate) use layout::{id_from_name, is_build_output, is_content, is_junk, is_test, key_of};
+pub(crate) use layout::{id_from_name, is_build_output, is_content};
 pub(crate) use layout::{is_class_source, stem};
+pub(crate) use layout::{is_junk, is_test, key_of};
 pub(crate) use listing::Found;
 pub(crate) use manifest::{Manifest, STANDARD};
 #[cfg(feature = "cli")]
 pub(crate) use manifest::{PackJson, is_reserved};
 pub(crate) use order::arrange;
 pub(crate) use overrides::with_overrides;
+pub use received::ReceivedPacks;
+pub(crate) use received::encode_packs;
 pub(crate) use scan::Scanner;
 #[cfg(feature = "cli")]
 pub(crate) use scan::header_beside;
@@ -50,7 +56,6 @@ use std::sync::Arc;
 const LOCAL: &str = "local";
 pub(crate) const SNAPSHOTS: &str = "tests/snapshots/";
 /// Where the saves that tests load are.
-#[cfg(feature = "app")]
 pub(crate) const WORLDS: &str = "tests/worlds/";
 
 /// One pack as it was when it was scanned. It holds its bytes, so later saves do not change it.
@@ -69,4 +74,12 @@ pub(crate) struct Pack {
     pub is_mod: bool,
     /// The manifest and every file that a loader may use, by the key that [`layout::key_of`] gives.
     pub files: BTreeMap<Arc<str>, PackFile>,
+}
+
+impl Pack {
+    /// Each after its key. Tests never run in a game, and overrides are already in the packs that they are for.
+    pub fn running_files(&self) -> impl Iterator<Item = (&Arc<str>, &PackFile, &[u8])> {
+        let running = self.files.iter().filter(|(key, _)| !key.starts_with("tests/") && !key.starts_with("overrides/"));
+        running.filter_map(|(key, file)| Some((key, file, file.readable_bytes()?)))
+    }
 }

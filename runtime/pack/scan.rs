@@ -5,12 +5,14 @@ use super::disk::{self, Cache};
 use super::file::Contents;
 use super::layout::{self, Layout, id_from_name};
 use super::listing::{Candidate, Found, Listing, WHAT_A_PACK_IS};
+use super::received::ReceivedPack;
 use super::source::{Origin, PackSource};
 use super::{Changes, LOCAL, STANDARD, mods};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limits;
 use foldhash::HashMap;
 use std::collections::BTreeMap;
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
@@ -20,6 +22,7 @@ use std::time::Instant;
 pub(crate) struct Scanner {
     single_files: Cache<Contents>,
     archives: Cache<Listings>,
+    archives_in_memory: InMemory,
     /// By canonical path.
     folders: HashMap<PathBuf, Folder>,
     /// By the address and length of the table.
@@ -27,6 +30,9 @@ pub(crate) struct Scanner {
     /// By location.
     last: BTreeMap<String, (Candidate, Found)>,
 }
+
+/// Archives that have been inflated, by what messages call them.
+type InMemory = HashMap<PathBuf, (Contents, Result<Listings, Diagnostic>)>;
 
 /// A pack's folder, as it was last read.
 struct Folder {
@@ -42,8 +48,10 @@ impl Scanner {
         let start = Instant::now();
         self.single_files.begin_scan();
         self.archives.begin_scan();
-        let old_folders = std::mem::take(&mut self.folders);
-        let mut scan = Scan { scanner: self, changes, limits, old_folders, quiet: false, candidates: Vec::new() };
+        let (old_folders, old_in_memory) =
+            (std::mem::take(&mut self.folders), std::mem::take(&mut self.archives_in_memory));
+        let mut scan =
+            Scan { scanner: self, changes, limits, old_folders, old_in_memory, quiet: false, candidates: Vec::new() };
         sources.iter().for_each(|source| scan.source(source));
         let mut candidates = scan.candidates;
         mods::join(&mut candidates);
@@ -79,6 +87,7 @@ struct Scan<'a> {
     limits: &'a Limits,
     /// Those of the last scan that this one has not come to.
     old_folders: HashMap<PathBuf, Folder>,
+    old_in_memory: InMemory,
     /// Of the source being read.
     quiet: bool,
     candidates: Vec<Candidate>,
@@ -90,10 +99,8 @@ impl Scan<'_> {
         let before = self.candidates.len();
         match &source.origin {
             Origin::Path(path) => self.path(path),
-            Origin::Memory(name, files) => {
-                let (paths, contents): (Vec<_>, Vec<_>) = files.snapshot().into_iter().unzip();
-                self.flat(&format!("<memory {name}>"), name, archive::split(&paths, |at, _| contents[at].clone()));
-            }
+            Origin::Memory(name, files) => self.memory(name, files.snapshot()),
+            Origin::Received(packs) => packs.snapshot().into_iter().for_each(|pack| self.received(pack, source.quiet)),
             Origin::Embedded(name, table) => self.embedded(name, table),
             Origin::Standard(table) => {
                 self.embedded(STANDARD, table);
@@ -101,6 +108,34 @@ impl Scan<'_> {
             }
         }
         self.candidates.extract_if(before.., |candidate| source.left_out.contains(&candidate.name)).for_each(drop);
+    }
+
+    fn memory(&mut self, name: &str, mut files: BTreeMap<String, Contents>) {
+        let location = format!("<memory {name}>");
+        let archives: Vec<_> =
+            files.extract_if(.., |path, _| !path.contains('/') && layout::is_archive(path)).collect();
+        let (paths, contents): (Vec<_>, Vec<_>) = files.into_iter().unzip();
+        if !paths.is_empty() || archives.is_empty() {
+            self.flat(&location, name, archive::split(&paths, |at, _| contents[at].clone()));
+        }
+        for (file, contents) in archives {
+            let path = PathBuf::from(format!("{location}/{file}"));
+            let known = self.old_in_memory.remove(&path).filter(|(old, _)| old.is_same(&contents));
+            let packs = known.map(|(_, packs)| packs).unwrap_or_else(|| {
+                let zip = archive::open_zip_in(Cursor::new(contents.bytes().unwrap_or_default()), &path, self.limits);
+                zip.map(|zip| archive::read_zip(zip, self.limits))
+            });
+            self.packs_of_archive(&path, &file, packs.clone(), true);
+            self.scanner.archives_in_memory.insert(path, (contents, packs));
+        }
+    }
+
+    fn received(&mut self, ReceivedPack { id, traits, files }: ReceivedPack, is_dependency: bool) {
+        let mut listing = Listing::default();
+        files.into_iter().for_each(|(key, contents)| listing.add(key.clone(), key, contents));
+        self.quiet = is_dependency || traits.quiet;
+        let location = if traits.single_file { LOCAL.into() } else { format!("<received {id}>") };
+        self.push(location, &id, None, Ok(Arc::new(listing))).is_mod = traits.is_mod;
     }
 
     fn embedded(&mut self, name: &str, table: &[(&str, &[u8])]) {
@@ -239,8 +274,20 @@ impl Scan<'_> {
     /// False when it holds no pack and need not, which is then no error.
     fn archive(&mut self, path: &Path, name: &str, must_hold_a_pack: bool) -> bool {
         let Ok(metadata) = path.metadata() else { return false };
+        let read = || archive::open_zip(path, self.limits).map(|zip| archive::read_zip(zip, self.limits));
+        let packs = self.scanner.archives.get(path, &metadata, read);
+        self.packs_of_archive(path, name, packs, must_hold_a_pack)
+    }
+
+    fn packs_of_archive(
+        &mut self,
+        path: &Path,
+        name: &str,
+        packs: Result<Listings, Diagnostic>,
+        must_hold_a_pack: bool,
+    ) -> bool {
         let name = name.rsplit_once('.').map_or(name, |(name, _)| name);
-        let problem = match self.scanner.archives.get(path, &metadata, || archive::read_zip(path, self.limits)) {
+        let problem = match packs {
             Ok(packs) if !packs.is_empty() => {
                 self.flat(&location(path), name, packs);
                 return true;

@@ -1,7 +1,7 @@
 //! The places that a host can take packs from.
 
-use super::STANDARD;
 use super::file::Contents;
+use super::{ReceivedPacks, STANDARD};
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
 use std::fmt;
@@ -27,6 +27,7 @@ pub struct PackSource {
 pub(super) enum Origin {
     Path(PathBuf),
     Memory(String, MemoryFiles),
+    Received(ReceivedPacks),
     Embedded(String, EmbeddedFiles),
     Standard(EmbeddedFiles),
 }
@@ -42,9 +43,16 @@ impl PackSource {
         Self::new(Origin::Path(path.into()))
     }
 
-    /// A pack, or a folder of packs, held in memory. `name` is its id when it has no `pack.json`.
+    /// A pack, or a folder of packs or of their archives, held in memory. `name` is its id when it has no `pack.json`.
     pub fn memory(name: impl Into<String>, files: MemoryFiles) -> Self {
         Self::new(Origin::Memory(name.into(), files))
+    }
+
+    /// A zip archive held in memory. `name` is the id of its pack when that has no `pack.json`.
+    pub fn archive(name: &str, bytes: impl AsRef<[u8]>) -> Self {
+        let files = MemoryFiles::new();
+        files.write(format!("{}.zip", super::layout::id_from_name(name)), bytes);
+        Self::memory(name, files)
     }
 
     /// A pack, or a folder of packs, compiled into the program as pairs of path and contents.
@@ -69,7 +77,6 @@ impl PackSource {
     }
 
     /// The bundled packs, less those whose places are taken by packs with these ids.
-    #[cfg(feature = "cli")]
     pub(crate) fn bundled_beside(ids: &[&str]) -> Self {
         // Another pack of that name may have nothing for this one to extend.
         let left_out = ids.iter().copied().chain(ids.contains(&"barrow").then_some("barrow_frost"));
@@ -87,9 +94,16 @@ impl fmt::Debug for PackSource {
         match &self.origin {
             Origin::Path(path) => write!(f, "PackSource::path({path:?})"),
             Origin::Memory(name, _) => write!(f, "PackSource::memory({name:?})"),
+            Origin::Received(_) => write!(f, "PackSource::from(ReceivedPacks)"),
             Origin::Embedded(name, _) => write!(f, "PackSource::embedded({name:?})"),
             Origin::Standard(_) => write!(f, "PackSource::embedded({STANDARD:?})"),
         }
+    }
+}
+
+impl From<ReceivedPacks> for PackSource {
+    fn from(packs: ReceivedPacks) -> Self {
+        Self::new(Origin::Received(packs))
     }
 }
 

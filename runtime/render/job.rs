@@ -6,6 +6,8 @@ use bytemuck::{Pod, Zeroable};
 /// Flags of `quad.wgsl`, above those of a material.
 pub(super) const TERRAIN: u32 = 1 << Material::FLAG_BITS;
 pub(super) const SOLID_TEXELS: u32 = TERRAIN << 1;
+/// The next bit is the shader's own.
+pub(super) const LIT: u32 = TERRAIN << 3;
 
 /// Addresses of a quad, an instance and its matrices, with how to shade them.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]

@@ -53,6 +53,9 @@ impl Pipelines {
             ("place_quad", "shade_blended", None, blended),
         ]
         .map(|(vertex, fragment, cull_mode, blend)| {
+            let color = [Some(wgpu::ColorTargetState { blend, ..target.color.into() })];
+            let (fragment, targets) = if target.has_color { (fragment, &color[..]) } else { ("shade_depth", &[][..]) };
+            let vertex = if target.has_color { vertex } else { "place_quad" };
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label,
                 layout: Some(&pipeline_layout),
@@ -69,7 +72,7 @@ impl Pipelines {
                     module,
                     entry_point: Some(fragment),
                     compilation_options: Default::default(),
-                    targets: &[Some(wgpu::ColorTargetState { blend, ..target.color.into() })],
+                    targets,
                 }),
                 multiview_mask: None,
                 cache: None,

@@ -5,13 +5,13 @@ use super::frame::GpuFrame;
 use super::geometry::GpuGeometry;
 use super::heap::Uploader;
 use super::images::Images;
-use super::job::{Job, SOLID_TEXELS};
+use super::job::{Job, LIT, SOLID_TEXELS};
 use super::pipelines::{Pipeline, Pipelines};
 use super::terrain::GpuTerrain;
 use super::{Scene, Target};
 use crate::block::ChunkMesh;
 use crate::defs::Blend;
-use crate::dispatch::{Batch, DrawList};
+use crate::dispatch::{Batch, DrawList, Instance};
 use crate::texture::Textures;
 use glam::IVec3;
 use std::sync::{Arc, Weak};
@@ -32,6 +32,7 @@ pub struct Renderer {
     blended: Blended,
     /// For each batch of matrices in this frame: its address in memory, and its address on the device.
     uploaded: Vec<(usize, u32)>,
+    lit: Vec<Instance>,
     shadows: Vec<[f32; 8]>,
     /// The scene, then each draw call, `uniform_stride` bytes apart.
     uniform_bytes: Vec<u8>,
@@ -44,6 +45,20 @@ struct BindGroup {
     group: wgpu::BindGroup,
     uniforms: wgpu::Buffer,
     heaps: [wgpu::Texture; 3],
+}
+
+/// The shader has no use for an instance's entity, so its light goes in that place.
+fn with_lights<'a>(batch: &Batch, lit: &'a mut Vec<Instance>) -> &'a [Instance] {
+    let lights = batch.lights().iter().chain(std::iter::repeat(&[255; 3]));
+    lit.clear();
+    lit.extend(
+        batch
+            .instances()
+            .iter()
+            .zip(lights)
+            .map(|(own, &[r, g, b])| Instance { entity: u32::from_le_bytes([r, g, b, 0]), ..*own }),
+    );
+    lit
 }
 
 impl Renderer {
@@ -59,6 +74,7 @@ impl Renderer {
             frame: GpuFrame::new(device),
             blended: Blended::default(),
             uploaded: Vec::new(),
+            lit: Vec::new(),
             shadows: Vec::new(),
             uniform_bytes: Vec::new(),
             uniform_stride: device.limits().min_uniform_buffer_offset_alignment.max(256) as usize,
@@ -141,7 +157,7 @@ impl Renderer {
             start += run.len();
         }
 
-        if scene.shadows {
+        if scene.shadows && self.target.has_color {
             self.shadows.clear();
             self.shadows.extend(list.shadows().iter().map(|shadow| {
                 let [x, y, z] = shadow.position.to_array();
@@ -157,7 +173,9 @@ impl Renderer {
         self.frame.push(gpu, sorted)?;
         // Opaque texels write depth first, since no order of whole quads is right for boxes that cut through each other.
         self.frame.draw_list(Pipeline::Cutout, first, sorted.len() as u32, SOLID_TEXELS);
-        self.frame.draw_list(Pipeline::Blended, first, sorted.len() as u32, 0);
+        if self.target.has_color {
+            self.frame.draw_list(Pipeline::Blended, first, sorted.len() as u32, 0);
+        }
         Some(())
     }
 
@@ -174,9 +192,13 @@ impl Renderer {
             return Some(());
         }
         let instance = self.frame.end();
-        members.iter().try_for_each(|batch| self.frame.push(gpu, batch.instances()))?;
+        let is_lit = members.iter().any(|batch| !batch.lights().is_empty());
+        for batch in members {
+            self.frame.push(gpu, if is_lit { with_lights(batch, &mut self.lit) } else { batch.instances() })?;
+        }
         let matrices = self.upload_matrices(gpu, members)?;
-        let mut job = Job { quad: quads.start, instance, matrices, flags: material.flags() };
+        let mut job =
+            Job { quad: quads.start, instance, matrices, flags: material.flags() | if is_lit { LIT } else { 0 } };
 
         let stride = 3 * mesh.part_count() as u32;
         if matches!(material.blend, Blend::Opaque | Blend::Cutout) {

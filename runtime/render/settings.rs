@@ -6,7 +6,9 @@ use glam::{Mat4, Vec3, Vec4};
 /// The attachments of the pass that a [`Renderer`](super::Renderer) draws in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Target {
+    /// Of no account when `has_color` is false.
     pub(crate) color: wgpu::TextureFormat,
+    pub(crate) has_color: bool,
     pub(crate) depth: wgpu::TextureFormat,
     pub(crate) samples: u32,
     pub(crate) reversed_depth: bool,
@@ -17,7 +19,12 @@ impl Target {
     ///
     /// An sRGB or floating-point colour format is given linear colour. Any other is given sRGB values.
     pub fn new(color: wgpu::TextureFormat, depth: wgpu::TextureFormat) -> Self {
-        Self { color, depth, samples: 1, reversed_depth: false }
+        Self { color, has_color: true, depth, samples: 1, reversed_depth: false }
+    }
+
+    /// A depth attachment alone, for a shadow map. Clear and translucent texels cast no shadow.
+    pub fn depth_only(depth: wgpu::TextureFormat) -> Self {
+        Self { has_color: false, ..Self::new(wgpu::TextureFormat::Rgba8Unorm, depth) }
     }
 
     /// For attachments with this many samples a pixel.

@@ -20,7 +20,6 @@ pub(crate) use api::scope::{Answer, HostScope};
 pub(crate) use pose::drawn::Drawing;
 pub(crate) use run::runner::Runner;
 pub(crate) use run::scripts::Scripts;
-#[cfg(feature = "cli")]
 pub(crate) use run::test_vm::{Support, TestVm};
 pub(crate) use run::ticking::{Batch, Interruption};
 pub(crate) use run::vm::Vm;

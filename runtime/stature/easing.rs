@@ -58,7 +58,7 @@ impl Transition {
 }
 
 /// Three positive numbers on their way to a target. A single scale uses all three alike.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Eased {
     from: Vec3,
     pub now: Vec3,
@@ -90,6 +90,13 @@ impl Eased {
                 ..Self::at(self.now)
             },
         };
+    }
+
+    /// Whether its numbers are any that it could have come to by itself.
+    pub fn is_sound(&self) -> bool {
+        let sizes = [self.from, self.now, self.target].into_iter().flat_map(|each| each.to_array());
+        sizes.into_iter().all(|size| size > 0.0 && size < 1e6)
+            && [self.elapsed, self.ticks].iter().all(|time| (0.0..1e10).contains(time))
     }
 
     pub fn is_moving(&self) -> bool {

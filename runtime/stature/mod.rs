@@ -14,6 +14,7 @@ mod frame;
 mod report;
 mod rig;
 mod saved;
+mod sent;
 mod source;
 mod state;
 
@@ -26,6 +27,7 @@ pub(crate) use frame::FrameFile;
 pub use frame::{Frame, Region};
 #[cfg(feature = "cli")]
 pub(crate) use rig::RigFile;
+pub(crate) use sent::SentStature;
 pub(crate) use source::StatureFile;
 pub use state::Stature;
 

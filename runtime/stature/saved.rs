@@ -1,4 +1,4 @@
-//! A [`Stature`] as it is saved and sent: what was set on it, at its targets.
+//! A [`Stature`] as it is saved: what was set on it, at its targets.
 
 use super::easing::Eased;
 use super::rig::check_path;
@@ -49,8 +49,8 @@ impl SavedStature {
         if self.factors.len() > MAX_FACTORS {
             return Err(StatureError(format!("this stature is past the limit of {MAX_FACTORS} part factors")));
         }
-        let mut stature = Stature::default();
-        stature.scale = Eased::at(Vec3::splat(check_range("a scale", self.scale, SCALES)?));
+        let scale = Eased::at(Vec3::splat(check_range("a scale", self.scale, SCALES)?));
+        let mut stature = Stature { scale, ..Stature::default() };
         for (path, factor) in &self.factors {
             check_path(path)?;
             factor.iter().try_for_each(|&value| check_range("a factor", value, SCALES).map(drop))?;

@@ -15,18 +15,18 @@ use std::sync::Arc;
 pub struct Stature {
     /// Set by command. It is kept while its pack is absent.
     pub(super) applied: Option<Id>,
-    claimed: Option<Id>,
-    frame: Option<Arc<Frame>>,
+    pub(super) claimed: Option<Id>,
+    pub(super) frame: Option<Arc<Frame>>,
     pub(super) scale: Eased,
-    frame_scale: Eased,
+    pub(super) frame_scale: Eased,
     /// The frame's `size`, and how far the box has gone over to it from the entity type's own: 1 none, 2 all.
-    frame_size: Eased,
-    frame_share: Eased,
+    pub(super) frame_size: Eased,
+    pub(super) frame_share: Eased,
     pub(super) factors: Vec<Factor>,
     pub(super) overrides: BTreeMap<Id, f32>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(super) struct Factor {
     pub path: Arc<str>,
     pub own: Eased,
@@ -202,7 +202,7 @@ impl Stature {
         self.frame.as_ref().map_or(Rig::humanoid(), |frame| &frame.rig)
     }
 
-    fn chosen_frame(&self, catalog: &Catalog) -> Option<Arc<Frame>> {
+    pub(super) fn chosen_frame(&self, catalog: &Catalog) -> Option<Arc<Frame>> {
         [&self.applied, &self.claimed].into_iter().flatten().find_map(|id| catalog.frame(id)).cloned()
     }
 

@@ -1,8 +1,9 @@
 //! The entities as they are drawn, between two ticks.
 
 use super::World;
-use super::previous::{Interpolated, Previous};
+use super::population::Interpolated;
 use crate::EntityState;
+use crate::host::Previous;
 use crate::stature::Stature;
 
 /// Makes `shown` equal to `now`. Cloning costs reference counts and perhaps an allocation, so it is the last resort.

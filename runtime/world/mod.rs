@@ -19,7 +19,6 @@ mod physics;
 mod pickup;
 mod player;
 mod population;
-mod previous;
 mod pushing;
 mod queries;
 mod roll;
@@ -73,7 +72,7 @@ pub struct World {
     is_relinked: bool,
     /// Each with the tick that it landed in.
     recent_hits: VecDeque<(Hit, u64)>,
-    interpolated: previous::Interpolated,
+    interpolated: population::Interpolated,
     /// Kept so that a tick allocates nothing.
     roll: roll::Roll,
     obstacles: Vec<Bounds>,
@@ -96,7 +95,7 @@ impl World {
             arrivals: Vec::new(),
             is_relinked: false,
             recent_hits: VecDeque::new(),
-            interpolated: previous::Interpolated::default(),
+            interpolated: population::Interpolated::default(),
             roll: roll::Roll::default(),
             obstacles: Vec::new(),
         }

@@ -1,7 +1,7 @@
 //! Items that lie in the world: they turn, and go to a player who comes near.
 
 use super::World;
-use super::steering::wrapped;
+use crate::host::wrapped;
 use crate::{Event, Host, Runtime, Value};
 use glam::Vec3;
 

@@ -1,7 +1,8 @@
 //! The player: an entity that keys move, and that has a hotbar.
 
-use super::steering::{NECK, heading_of, wrapped};
+use super::steering::{NECK, heading_of};
 use crate::block::Side;
+use crate::host::wrapped;
 use crate::{EntityState, Id};
 use glam::Vec3;
 

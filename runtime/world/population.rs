@@ -1,10 +1,10 @@
 //! The world's entities, in the order of their ids.
 
 use super::physics::Footing;
-use super::previous::Previous;
 use super::search::Search;
 use super::steering::Steering;
 use super::traits::{Role, Traits};
+use crate::host::Previous;
 use crate::memory::MemoryPool;
 use crate::{Content, EntityState, HostError};
 use std::cell::Cell;
@@ -142,4 +142,14 @@ fn link(state: &mut EntityState, content: &Content) {
         let id = state.kind.clone();
         state.stature_mut().refresh(catalog, &id, tags);
     }
+}
+
+/// A copy of every state, kept from frame to frame so that only its numbers are written.
+#[derive(Default)]
+pub(super) struct Interpolated {
+    pub states: Vec<EntityState>,
+    /// The population's, when the rest of each state was last copied.
+    pub revision: u64,
+    /// The indices of the entities whose stature is changing.
+    pub easing: Vec<usize>,
 }

@@ -1,9 +1,9 @@
 //! The one pass over every entity that starts a tick.
 
 use super::population::Population;
-use super::previous::Previous;
 use super::pushing::Crowding;
 use super::traits::Role;
+use crate::host::Previous;
 
 /// Who needs what in this tick.
 #[derive(Default)]

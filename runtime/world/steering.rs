@@ -5,6 +5,7 @@ use super::terrain::Terrain;
 use super::traits::{Traits, channel_of};
 use crate::EntityState;
 use crate::block::Bounds;
+use crate::host::wrapped;
 use crate::random::Random;
 use crate::stature::{Catalog, channel};
 use glam::{Vec2, Vec3};
@@ -68,12 +69,6 @@ pub(super) fn yaw_of(direction: Vec3) -> f32 {
 pub(super) fn heading_of(yaw: f32) -> Vec3 {
     let (sin, cos) = yaw.to_radians().sin_cos();
     Vec3::new(-sin, 0.0, cos)
-}
-
-/// The same angle, from -180 to 180.
-#[inline]
-pub(super) fn wrapped(degrees: f32) -> f32 {
-    if degrees.abs() <= 180.0 { degrees } else { (degrees + 180.0).rem_euclid(360.0) - 180.0 }
 }
 
 impl Steering {

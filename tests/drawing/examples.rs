@@ -5,7 +5,7 @@ use crate::support::Ran;
 use std::path::Path;
 use std::process::Command;
 
-tests![the_server_example_poses_and_shoots, [window] the_game_example_draws_its_crowd_instanced];
+tests![the_server_example_poses_and_shoots, the_client_follows_the_server, [window] the_game_example_draws_its_crowd_instanced];
 
 fn example(name: &str) -> Command {
     let file = format!("examples/{name}{}", std::env::consts::EXE_SUFFIX);
@@ -31,6 +31,22 @@ fn the_server_example_poses_and_shoots() {
         "a shot to the leaf does 5 damage",
     ];
     assert_eq!(Vec::from_iter(ran.stdout.lines()), expected);
+}
+
+fn the_client_follows_the_server() {
+    let ran = Ran::from(example("multiplayer").output().unwrap());
+    assert_eq!((ran.status, &*ran.stderr), (0, ""));
+    let ends: Vec<_> = ran.stdout.lines().map(|line| line.trim_start_matches(|c: char| c.is_ascii_digit())).collect();
+    let matched = "the packs match the server's";
+    assert_eq!(
+        ends,
+        [
+            matched,
+            " bytes put the top at 0.9375, leaning by 0.25",
+            matched,
+            " bytes put the top at 1.9375, leaning by 0.75"
+        ]
+    );
 }
 
 fn the_game_example_draws_its_crowd_instanced() {

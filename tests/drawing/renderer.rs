@@ -20,6 +20,8 @@ tests![
     [gpu] every_kind_of_pass_gives_the_same_picture,
     [gpu] reloads_replace_textures_and_meshes_in_flat_memory,
     [gpu] a_mob_shows_through_a_chunks_glass,
+    [gpu] each_mob_and_vertex_has_its_own_light,
+    [gpu] a_depth_only_pass_has_what_casts_a_shadow,
 ];
 
 /// Entities behind the camera, to swell a crowd without being seen.
@@ -186,4 +188,47 @@ fn a_mob_shows_through_a_chunks_glass() {
     assert_eq!(hue(&stage.render(&stage.camera(Vec3::Z * 8.0)), 80, 64), "g", "a new list has no textures of its own");
     stage.renderer.remove_chunk(IVec3::new(0, 0, -2));
     assert_near(stage.portrait().get_pixel(80, 64).0, [102, 0, 0, 128]);
+}
+
+fn each_mob_and_vertex_has_its_own_light() {
+    for material in ["", ":setMaterial{ blend = 'translucent' }"] {
+        let script = dressed("", material) + "Blocks.define('chalk', { textures = { default = 'demo:entity/a' } })";
+        let mut stage = Stage::new(&script, &[("a", plain(WHITE))]);
+        let crowd = [-0.3, 0.3].map(|x| stage.spawn((x > 0.0).into(), "a", Vec3::X * x));
+        let scene = stage.camera(Vec3::Z * 8.0);
+        stage.draw(&crowd[1..], &scene);
+        let mut right = std::mem::take(&mut stage.list);
+        right.light(|_| [0.0, 0.0, 1.0]);
+        stage.draw(&crowd[..1], &scene);
+        let calls = stage.renderer.draw_calls();
+        stage.list.light(|instance| [0.5 + instance.entity as f32, 0.0, 0.0]);
+        stage.list.append(&right);
+        let image = stage.render(&scene);
+        assert_near(image.get_pixel(30, 64).0, [102, 0, 0, 255]);
+        assert_eq!((hue(&image, 98, 64), stage.renderer.draw_calls()), ("b".into(), calls));
+        assert_eq!(hue(&stage.draw(&crowd, &scene), 30, 64), "rgb", "a light lasts one frame");
+
+        let (content, mut mesh) = (stage.runtime.content().clone(), ChunkMesh::default());
+        mesh.build(UVec3::ONE, |at| {
+            (at == IVec3::ZERO).then_some((content.blocks().get("demo:chalk").unwrap(), Side::North))
+        });
+        mesh.light(|at, normal| [0.0, normal.z * (1.0 - at.x), 0.0]);
+        stage.renderer.set_chunk(&GPU.0, &GPU.1, IVec3::NEG_Z, &mesh);
+        let image = stage.draw(&[], &scene);
+        assert!(hue(&image, 70, 50) == "g" && image.get_pixel(70, 50).0[1] > image.get_pixel(120, 50).0[1] + 50);
+    }
+}
+
+fn a_depth_only_pass_has_what_casts_a_shadow() {
+    // Of the cube's front and back, the upper halves are clear.
+    let holed = png(64, 32, |_, y| if (8..12).contains(&y) { [0; 4] } else { RED });
+    let cases =
+        [("", holed, [false, true]), (":setMaterial{ blend = 'translucent' }", plain([255, 0, 0, 128]), [false; 2])];
+    for (material, texture, casts) in cases {
+        let mut stage = Stage::new(&dressed("", material), &[("a", texture)]);
+        stage.portrait();
+        let map = stage.shadow_map(&stage.camera(Vec3::Z * 8.0));
+        assert_eq!([48, 80].map(|y| map.get_pixel(64, y).0 != 1f32.to_le_bytes()), casts);
+        assert_eq!(map.get_pixel(4, 80).0, 1f32.to_le_bytes());
+    }
 }

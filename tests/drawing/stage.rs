@@ -115,6 +115,22 @@ impl Stage {
         self.render(scene)
     }
 
+    /// Each pixel is the bytes of a depth.
+    pub fn shadow_map(&self, scene: &Scene) -> RgbaImage {
+        let ((device, queue), format) = (&*GPU, TextureFormat::Depth32Float);
+        let (mut renderer, depth) = (Renderer::new(device, Target::depth_only(format)), attachment((format, 1)));
+        renderer.prepare(device, queue, &self.list, scene);
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), ..Default::default() });
+        let depth_stencil_attachment =
+            Some(wgpu::RenderPassDepthStencilAttachment { view: &depth, depth_ops, stencil_ops: None });
+        renderer.draw(
+            &mut encoder
+                .begin_render_pass(&wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() }),
+        );
+        read(encoder, depth.texture())
+    }
+
     /// Of the list as it is.
     pub fn render(&mut self, scene: &Scene) -> RgbaImage {
         let (device, queue) = &*GPU;

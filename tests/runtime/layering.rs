@@ -21,6 +21,8 @@ fn sources() -> BTreeMap<Path, String> {
         let name = file.file_stem().unwrap().to_string_lossy();
         path.extend((!matches!(&*name, "runtime" | "lib" | "mod")).then(|| name.to_string()));
         match file.read_dir() {
+            // Crates of their own.
+            Ok(_) if name == "adapters" => {}
             Ok(entries) => entries.for_each(|entry| read(&entry.unwrap().path(), path.clone(), sources)),
             Err(_) if name == "main" => {}
             Err(_) => drop(sources.insert(path, std::fs::read_to_string(file).unwrap())),

@@ -3,12 +3,14 @@
 mod allocation;
 mod compiling;
 mod diagnostics;
+mod engines;
 mod events;
 mod fixture;
 mod hosting;
 mod imports;
 mod layering;
 mod modelpart;
+mod network;
 mod posing;
 mod reloading;
 mod renderers;

@@ -1,12 +1,11 @@
-//! Runs and completes what is typed into the console.
+//! Runs what is typed into the console.
 
 use super::Play;
-use crate::Runtime;
 use crate::app::notices::log;
 use crate::app::theme::{BAD, TEXT};
 use crate::diagnostic::printable;
 use crate::host::split_command;
-use crate::world::{Action, LuaCommand, World};
+use crate::world::Action;
 
 /// They change nothing that a replay must do again.
 const UNRECORDED: [&str; 5] = ["pause", "step", "reload", "help", "packs"];
@@ -24,19 +23,4 @@ impl Play {
         self.console.print(&reply, color);
         log(&printable(&reply));
     }
-}
-
-/// The whole lines that finish `text`. `it` is the mob to hand.
-pub(super) fn complete(world: &mut World, runtime: &mut Runtime, text: &str, it: Option<u64>) -> Vec<String> {
-    let lua = world.lua_command(text, it).filter(|_| text.trim_start().contains(' '));
-    let Some(LuaCommand { pack, entities, code, .. }) = lua else { return world.complete(text) };
-    let last_word = text.rsplit(' ').next().unwrap_or_default();
-    let (typed, names) = if let Some(typed) = last_word.strip_prefix('@').filter(|_| code.is_empty()) {
-        (typed, runtime.content().packs().map(|pack| pack.id.clone()).collect())
-    } else {
-        let chain = last_word.rsplit(|c: char| !c.is_alphanumeric() && !"_.:".contains(c)).next().unwrap_or_default();
-        let mut path: Vec<_> = chain.split(['.', ':']).collect();
-        (path.pop().unwrap_or_default(), runtime.members(world, &pack, &path, &entities))
-    };
-    names.iter().filter_map(|name| Some(text.to_owned() + name.strip_prefix(typed)?)).collect()
 }

@@ -2,6 +2,7 @@
 
 mod arm;
 mod commands;
+mod completion;
 mod console;
 mod controls;
 mod debugging;
@@ -208,7 +209,7 @@ impl Play {
             }
             Panel::Console => {
                 let it = self.mob_to_hand();
-                let complete = |text: &str| commands::complete(&mut self.world, &mut self.runtime, text, it);
+                let complete = |text: &str| completion::complete(&mut self.world, &mut self.runtime, text, it);
                 if let Some(command) = self.console.show_open(ui, complete) {
                     self.run_command(&command);
                 }

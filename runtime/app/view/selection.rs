@@ -43,7 +43,7 @@ impl Selection {
     /// The nearest face that a ray meets, passing through clear texels. Of layers in one place it is the last.
     pub fn pick(list: &DrawList, from: Vec3, direction: Vec3) -> Option<Self> {
         let hits = shown(list).filter_map(|shown| {
-            let (distance, uv) = shown.cast(from, direction)?;
+            let (distance, uv) = shown.quad.cast(shown.corners, from, direction)?;
             let image = list.textures().get(shown.instance.texture).image();
             let uv = uv * Vec2::from(shown.instance.uv_scale) + Vec2::from(shown.instance.uv_offset);
             let texel = (uv.fract_gl() * Vec2::new(image.width() as f32, image.height() as f32)).as_uvec2();
@@ -79,18 +79,5 @@ impl DrawnQuad<'_> {
 
     fn normal(&self) -> Vec3 {
         (self.corners[2] - self.corners[0]).cross(self.corners[3] - self.corners[1])
-    }
-
-    /// How far along a ray it is, and the UV there.
-    fn cast(&self, from: Vec3, direction: Vec3) -> Option<(f32, Vec2)> {
-        [[0, 1, 2], [0, 2, 3]].into_iter().find_map(|triangle| {
-            let [a, b, c] = triangle.map(|at| self.corners[at]);
-            let (normal, turn) = ((b - a).cross(c - a), (from - a).cross(direction));
-            let [distance, v, w] = [(from - a).dot(normal), (c - a).dot(turn), (a - b).dot(turn)]
-                .map(|term| term / -direction.dot(normal));
-            let uvs = triangle.map(|at| self.quad.uvs[at]);
-            (distance > 0.0 && v >= 0.0 && w >= 0.0 && v + w <= 1.0)
-                .then(|| (distance, uvs[0] * (1.0 - v - w) + uvs[1] * v + uvs[2] * w))
-        })
     }
 }

@@ -72,20 +72,6 @@ impl ViewName {
     }
 }
 
-/// Of every quad that shows.
-pub(crate) fn corners(list: &DrawList) -> impl Iterator<Item = Vec3> {
-    list.batches().flat_map(|batch| batch.world_quads()).flat_map(|(.., corners)| corners)
-}
-
-/// Around every quad that shows.
-pub(crate) fn bounds_of(list: &DrawList) -> Option<Bounds> {
-    around(corners(list))
-}
-
-fn around(points: impl Iterator<Item = Vec3>) -> Option<Bounds> {
-    Bounds::around(points.filter(|point| point.is_finite()))
-}
-
 /// One block about an entity's feet, for when nothing shows.
 const EMPTY_STAGE: Bounds = Bounds { min: Vec3::new(-0.5, 0.0, -0.5), max: Vec3::new(0.5, 1.0, 0.5) };
 
@@ -107,7 +93,7 @@ impl Camera {
     /// Fits the quads themselves, which is tighter than fitting their box.
     pub fn fitted(view: ViewName, list: &DrawList) -> Self {
         let rotation = view.rotation();
-        around(corners(list).map(|corner| rotation.transform_point3(corner)))
+        Bounds::around(list.corners().map(|corner| rotation.transform_point3(corner)))
             .map_or(Self::Fitted(view, EMPTY_STAGE), |seen| Self::Framed(view, seen))
     }
 
@@ -125,7 +111,7 @@ impl Camera {
             }
             Self::Fitted(view, bounds) => {
                 let seen = bounds.corners().map(|corner| view.rotation().transform_point3(corner));
-                Self::Framed(view, around(seen.into_iter()).unwrap_or(EMPTY_STAGE)).matrices(aspect)
+                Self::Framed(view, Bounds::around(seen).unwrap_or(EMPTY_STAGE)).matrices(aspect)
             }
             Self::Framed(view, seen) => {
                 let half = (seen.max - seen.min) / 2.0;

@@ -3,7 +3,7 @@
 mod camera;
 
 pub(crate) use super::gpu::GpuError;
-pub(crate) use camera::{Camera, ViewName, bounds_of, corners};
+pub(crate) use camera::{Camera, ViewName};
 
 use super::gpu::{Attachments, Gpu};
 use super::{Renderer, Scene, Target};

@@ -47,7 +47,6 @@ impl Modules {
     }
 
     /// The others load again when they are next required.
-    #[cfg(feature = "cli")]
     pub fn keep_only(&mut self, keys: &BTreeSet<Key>) {
         self.values.retain(|key, _| keys.contains(key));
     }

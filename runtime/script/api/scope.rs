@@ -65,7 +65,6 @@ pub trait HostScope {
     }
 
     /// Serves `native.request`, which only a test VM has.
-    #[cfg(feature = "cli")]
     fn request(&mut self, name: &str, _arguments: &[crate::Value]) -> Answer<crate::Value> {
         Err(HostError::new(format!("`{name}` is only for tests")))
     }

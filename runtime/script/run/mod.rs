@@ -9,7 +9,6 @@ pub mod posing;
 pub mod rows;
 pub mod runner;
 pub mod scripts;
-#[cfg(feature = "cli")]
 pub mod test_vm;
 pub mod ticking;
 pub mod vm;

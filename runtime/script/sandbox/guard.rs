@@ -22,12 +22,10 @@ thread_local! {
 
 impl TimeLimit {
     /// Holds all the scripts that this thread runs to this limit together, counted from `start`.
-    #[cfg(feature = "cli")]
     pub fn impose_on_thread(self, start: Instant) {
         CUT_OFF.set(Some((start + self.duration, self)));
     }
 
-    #[cfg(feature = "cli")]
     pub fn lift_from_thread() {
         CUT_OFF.set(None);
     }

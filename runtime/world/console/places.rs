@@ -3,10 +3,10 @@
 use super::data::{check_limits, parse_json};
 use super::{Reply, entities, usage};
 use crate::block::Side;
+use crate::host::Previous;
 use crate::random::Random;
 use crate::world::World;
 use crate::world::collide::cell_of;
-use crate::world::previous::Previous;
 use crate::world::steering::{GOLDEN_ANGLE, heading_of, yaw_of};
 use crate::world::terrain::MAX_COORDINATE;
 use crate::{EntityData, Host, HostError, Value};

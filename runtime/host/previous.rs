@@ -1,7 +1,6 @@
 //! What is kept so that entities can be drawn between two ticks.
 
-use super::steering::wrapped;
-use crate::EntityState;
+use super::EntityState;
 use glam::Vec3;
 
 /// A move of more blocks than this in a tick is a teleport, and is not smoothed.
@@ -9,7 +8,7 @@ const MAX_GLIDE: f32 = 9.0;
 
 /// What an entity was before the last tick.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Previous {
+pub(crate) struct Previous {
     position: Vec3,
     yaw: f32,
     head_yaw: f32,
@@ -20,14 +19,24 @@ pub(super) struct Previous {
     age: f64,
 }
 
-/// A copy of every state, kept from frame to frame so that only its numbers are written.
-#[derive(Default)]
-pub(super) struct Interpolated {
-    pub states: Vec<EntityState>,
-    /// The population's, when the rest of each state was last copied.
-    pub revision: u64,
-    /// The indices of the entities whose stature is changing.
-    pub easing: Vec<usize>,
+/// The same angle, from -180 to 180.
+#[inline]
+pub(crate) fn wrapped(degrees: f32) -> f32 {
+    if degrees.abs() <= 180.0 { degrees } else { (degrees + 180.0).rem_euclid(360.0) - 180.0 }
+}
+
+impl EntityState {
+    /// It as it is drawn `along` of the way, from 0 to 1, to its state of the next tick. Angles go the short way round,
+    /// a move of more than 9 blocks is a teleport, and what is no number is `next`'s.
+    #[must_use]
+    pub fn lerp(&self, next: &Self, along: f32) -> Self {
+        let (mut shown, back) = (next.clone(), 1.0 - along.clamp(0.0, 1.0));
+        Previous::of(self).blend(next, back, &mut shown);
+        if next.stature().is_some_and(|stature| stature.is_easing()) {
+            shown.stature_mut().advance(-back);
+        }
+        shown
+    }
 }
 
 impl Previous {
