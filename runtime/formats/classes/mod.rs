@@ -17,6 +17,7 @@ const STACK_BYTES: usize = 256 << 20;
 /// One model class.
 pub(crate) struct Script {
     /// The entity's, without a namespace.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `import` names files"))]
     pub name: String,
     pub lua: String,
     pub source: Arc<SourceFile>,
