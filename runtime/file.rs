@@ -11,7 +11,7 @@ const SUFFIX: &str = ".tmp";
 /// The folder to write in, made if need be, and the file to replace. A link is followed, so that it survives.
 pub(crate) fn destination(path: &Path) -> io::Result<(PathBuf, PathBuf)> {
     let folder_of = |path: &Path| Path::new(".").join(path.parent().unwrap_or(path));
-    let target = path.canonicalize().or_else(|_| path.read_link().map(|link| folder_of(path).join(link)));
+    let target = dunce::canonicalize(path).or_else(|_| path.read_link().map(|link| folder_of(path).join(link)));
     let target = target.unwrap_or_else(|_| path.into());
     // A rename would pay no heed to this.
     if target.metadata().is_ok_and(|existing| existing.permissions().readonly()) {

@@ -1,7 +1,8 @@
 //! Every integration test, in one binary. Each file lists its tests with [`tests!`].
 
 /// Registers test functions. One marked `[gpu]` or `[window]` is listed as ignored on a machine that cannot run it,
-/// unless `MOBSMITH_TEST_ALL` is set. One marked `[alone]` gets a process of its own.
+/// unless `MOBSMITH_TEST_ALL` is set, and whenever `MOBSMITH_TEST_WITHOUT` names its mark. One marked `[alone]` gets a
+/// process of its own.
 macro_rules! tests {
     ($($([$($needs:ident)+])? $test:ident),* $(,)?) => {
         $(inventory::submit!($crate::Test {
@@ -34,7 +35,7 @@ inventory::collect!(Test);
 const ALONE: &str = "MOBSMITH_TEST_ALONE";
 
 fn run_alone(name: &str) {
-    let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+    let mut again = support::program(std::env::current_exe().unwrap());
     again.args(["--exact", "--test-threads=1", name]).env(ALONE, "1").env("MOBSMITH_TEST_ALL", "1");
     let ran = support::Ran::from(again.output().unwrap());
     assert!(ran.stdout.contains(" 1 passed"), "{}{}", ran.stdout, ran.stderr);
@@ -42,8 +43,10 @@ fn run_alone(name: &str) {
 
 fn main() {
     let must_run = std::env::var_os("MOBSMITH_TEST_ALL").is_some();
-    let gpu = must_run || support::has_gpu();
-    let window = must_run || gpu && ["Xvfb", "xdotool"].into_iter().all(support::has_program);
+    let without = std::env::var("MOBSMITH_TEST_WITHOUT").unwrap_or_default();
+    let gpu = !without.contains("gpu") && (must_run || support::has_gpu());
+    let has_display = must_run || ["Xvfb", "xdotool"].into_iter().all(support::has_program);
+    let window = !without.contains("window") && gpu && has_display;
     let trial = |test: &'static Test| {
         let can_run = test.needs.iter().all(|need| match *need {
             "alone" => true,
@@ -60,7 +63,9 @@ fn main() {
             }
             Ok(())
         };
-        Trial::test(name, run).with_ignored_flag(!can_run)
+        Trial::test(name, run)
+            .with_kind(if test.needs.contains(&"window") { "window" } else { "" })
+            .with_ignored_flag(!can_run)
     };
     let mut trials: Vec<_> = inventory::iter::<Test>().map(trial).collect();
     trials.sort_by(|a, b| a.name().cmp(b.name()));

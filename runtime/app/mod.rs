@@ -5,6 +5,7 @@ mod bodies;
 mod canvas;
 mod daylight;
 mod error;
+mod interruption;
 mod lens;
 mod notices;
 mod orbit;
@@ -20,6 +21,8 @@ mod window;
 
 pub use crate::render::gpu::GpuError;
 pub use error::AppError;
+#[cfg(all(windows, feature = "cli"))]
+pub(crate) use interruption::has_own_console;
 pub use play::{Play, PlayOptions};
 pub use screen::Screen;
 pub use speakers::Speakers;
@@ -28,6 +31,7 @@ pub use view::{Inspector, ViewOptions};
 pub use window::has_display;
 
 use crate::Runtime;
+use screen::GpuScreen;
 
 /// Opens the bundled world in a window, until that is closed.
 pub fn play(runtime: Runtime, options: &PlayOptions) -> Result<(), AppError> {
@@ -40,9 +44,7 @@ pub fn play(runtime: Runtime, options: &PlayOptions) -> Result<(), AppError> {
 
 /// Runs the bundled world with no window for `seconds` of game time, then takes the screenshot.
 pub fn play_off_screen(runtime: Runtime, options: &PlayOptions, seconds: f32) -> Result<(), AppError> {
-    let mut play = Play::new(runtime, options)?;
-    screen::run_off_screen(&mut play, seconds, options.screenshot.as_deref())?;
-    play.close()
+    screen::run_off_screen(&mut Play::new(runtime, options)?, seconds, options.screenshot.as_deref())
 }
 
 /// Opens a world that has no file, paused, and looks at it from outside.

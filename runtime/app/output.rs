@@ -2,7 +2,7 @@
 
 use super::canvas::Canvas;
 use super::screen::SIZE;
-use super::{AppError, GpuError, theme};
+use super::{AppError, theme};
 use crate::render::gpu::Gpu;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -22,17 +22,26 @@ pub(super) struct WindowSurface {
 
 impl WindowSurface {
     pub fn open(event_loop: &ActiveEventLoop, window: &Arc<Window>) -> Result<Self, AppError> {
-        let display = Box::new(event_loop.owned_display_handle());
-        let instance = Gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle(display));
-        let surface = instance.create_surface(window.clone()).map_err(|_| GpuError::no_driver())?;
-        let gpu = Gpu::open(&instance, Some(&surface))?;
-        let unfit = || GpuError::Missing("the one that there is cannot draw to this display".into());
-        let mut config = surface.get_default_config(&gpu.adapter, SIZE.0, SIZE.1).ok_or_else(unfit)?;
+        Ok(Gpu::open(
+            || wgpu::InstanceDescriptor::new_with_display_handle(Box::new(event_loop.owned_display_handle())),
+            |instance| instance.create_surface(window.clone()).ok(),
+            |gpu, surface| {
+                surface
+                    .and_then(|surface| Self::on(gpu, surface, window))
+                    .ok_or("it cannot draw to this display".into())
+            },
+        )?)
+    }
+
+    fn on(gpu: Gpu, surface: wgpu::Surface<'static>, window: &Window) -> Option<Self> {
+        let mut config = surface.get_default_config(&gpu.adapter, SIZE.0, SIZE.1)?;
         // egui and the backdrop write sRGB values themselves.
         let formats = surface.get_capabilities(&gpu.adapter).formats;
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
-        config.format = formats.into_iter().find(|format| plain.contains(format)).ok_or_else(unfit)?;
+        config.format = formats.into_iter().find(|format| plain.contains(format))?;
         config.present_mode = wgpu::PresentMode::AutoVsync;
+        // Now, so that a back end which cannot present still gives way.
+        surface.configure(&gpu.device, &config);
 
         let lost = Arc::new(AtomicBool::new(false));
         let (on_loss, on_error) = (lost.clone(), lost.clone());
@@ -48,7 +57,7 @@ impl WindowSurface {
         let input = egui_winit::State::new(theme::context(), egui::ViewportId::ROOT, window, scale, None, side);
         let in_hardware = gpu.adapter.get_info().device_type != wgpu::DeviceType::Cpu;
         let canvas = Canvas::new(gpu, config.format, in_hardware);
-        Ok(Self { surface, config, is_stale: true, canvas, input, lost })
+        Some(Self { surface, config, is_stale: false, canvas, input, lost })
     }
 
     /// Pixels across and down, when it last had any.

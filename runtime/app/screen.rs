@@ -32,6 +32,11 @@ pub(super) trait GpuScreen: Screen {
     fn holds_pointer(&self) -> bool {
         false
     }
+
+    /// Keeps whatever should outlive the window. A second call does nothing.
+    fn close(&mut self) -> Result<(), AppError> {
+        Ok(())
+    }
 }
 
 /// Runs one frame of `screen`, however many times egui lays it out.
@@ -50,8 +55,7 @@ pub(super) fn run_off_screen(
     screenshot: Option<&Path>,
 ) -> Result<(), AppError> {
     const FRAME_SECONDS: f32 = 0.05;
-    let gpu = Gpu::open(&Gpu::instance(wgpu::InstanceDescriptor::new_without_display_handle()), None)?;
-    let mut canvas = Canvas::new(gpu, wgpu::TextureFormat::Rgba8Unorm, true);
+    let mut canvas = Gpu::open_headless(|gpu| Canvas::new(gpu, wgpu::TextureFormat::Rgba8Unorm, true))?;
     let context = theme::context();
     let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(SIZE.0 as f32, SIZE.1 as f32)));
     let mut overlay = Overlay::default();
@@ -63,5 +67,6 @@ pub(super) fn run_off_screen(
         overlay = canvas.take_overlay(&context, output.shapes, output.textures_delta);
         screen.upload(&mut canvas, &context);
     }
-    screenshot.map_or(Ok(()), |path| canvas.save_screenshot(&screen.picture(), &overlay, SIZE, path))
+    screenshot.map_or(Ok(()), |path| canvas.save_screenshot(&screen.picture(), &overlay, SIZE, path))?;
+    screen.close()
 }

@@ -3,7 +3,7 @@
 use super::notices::log;
 use super::output::WindowSurface;
 use super::screen::{GpuScreen, SIZE, run_frame};
-use super::{AppError, GpuError};
+use super::{AppError, GpuError, interruption};
 use crate::render::gpu::Gpu;
 use std::panic::AssertUnwindSafe;
 use std::path::Path;
@@ -42,30 +42,11 @@ pub(super) fn run(screen: &mut dyn GpuScreen, frames: Option<u32>, screenshot: O
         next_frame: Some(now),
         holds_pointer: false,
         closing: false,
-        interrupted: interruption(),
+        interrupted: interruption::listen(),
         result: Ok(()),
     };
     event_loop.run_app(&mut shell).map_err(display_error)?;
     shell.result
-}
-
-/// Set by Ctrl+C, `kill` or the terminal's closing, each of which closes the window so that the world is saved.
-fn interruption() -> Arc<AtomicBool> {
-    use signal_hook::consts::{SIGINT, SIGTERM};
-    use signal_hook::flag::{register, register_conditional_default};
-    let flag = Arc::new(AtomicBool::new(false));
-    // A second Ctrl+C ends the program at once. The others often come in pairs, and must let the save finish.
-    let registered = [
-        register_conditional_default(SIGINT, flag.clone()),
-        register(SIGINT, flag.clone()),
-        register(SIGTERM, flag.clone()),
-        #[cfg(unix)]
-        register(signal_hook::consts::SIGHUP, flag.clone()),
-    ];
-    if let Some(error) = registered.into_iter().find_map(Result::err) {
-        tracing::warn!("an interruption may not save the world: {error}");
-    }
-    flag
 }
 
 /// winit puts its own source file before the reason.
@@ -165,6 +146,11 @@ impl Shell<'_> {
 
     fn hold_pointer(&mut self, window: &Window, hold: bool) {
         if std::mem::replace(&mut self.holds_pointer, hold) != hold {
+            if hold {
+                // A locked pointer stays where it is, and a click outside the window would go to another program.
+                let size = window.inner_size();
+                let _ = window.set_cursor_position(winit::dpi::PhysicalPosition::new(size.width / 2, size.height / 2));
+            }
             // Each system has one of the two modes. With neither, looking around still works within the window.
             let modes =
                 if hold { [CursorGrabMode::Locked, CursorGrabMode::Confined] } else { [CursorGrabMode::None; 2] };
@@ -246,6 +232,13 @@ impl ApplicationHandler for Shell<'_> {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        // On macOS, Cmd+Q and logging off end the process right after this call, and nobody gets the result.
+        if let Err(error) = self.screen.close() {
+            if cfg!(target_os = "macos") {
+                log(&error.to_string());
+            }
+            self.result = Err(error);
+        }
         // The surface must go before the connection to the display does.
         (self.output, self.window) = (None, None);
     }

@@ -78,13 +78,13 @@ impl Import {
                 found.images.extend(texture_beside(path));
             }
             // A mod keeps its images in `resources`, beside `java`.
-            let whole = path.canonicalize().unwrap_or_default();
+            let whole = dunce::canonicalize(path).unwrap_or_default();
             let code =
                 whole.ancestors().find(|above| above.ends_with("java") && above.with_file_name("resources").is_dir());
             code.into_iter().for_each(|code| found.search(&code.with_file_name("resources"), false));
         }
         let mut seen = BTreeSet::new();
-        found.sources.retain(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())));
+        found.sources.retain(|path| seen.insert(dunce::canonicalize(path).unwrap_or_else(|_| path.clone())));
         Ok(found)
     }
 

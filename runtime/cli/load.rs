@@ -87,7 +87,7 @@ impl Packs {
 }
 
 pub fn is_same(one: &Path, other: &Path) -> bool {
-    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+    dunce::canonicalize(one).is_ok_and(|one| dunce::canonicalize(other).is_ok_and(|other| one == other))
 }
 
 pub fn watch(watch: bool, poll: bool) -> Watch {

@@ -6,6 +6,7 @@ mod animate;
 mod bench;
 mod check;
 mod coverage;
+mod dropped;
 mod dump;
 mod export;
 mod font;
@@ -28,6 +29,7 @@ mod types;
 mod view;
 mod wardrobe;
 
+use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 use output::Status;
 use std::process::ExitCode;
@@ -37,6 +39,7 @@ Examples:
   mobsmith                     Play the bundled world
   mobsmith new my_mobs         Start a pack
   mobsmith play my_mobs        Watch it walk; saving a file reloads it
+  mobsmith my_mobs             The same; a model file opens in the inspector
   mobsmith check my_mobs       Report every problem in it
   mobsmith test my_mobs        Run its tests
 
@@ -78,7 +81,16 @@ enum Command {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let (arguments, has_no_command) = match Arguments::try_parse() {
+        Ok(arguments) => {
+            let is_alone = arguments.command.is_none();
+            (arguments, is_alone)
+        }
+        Err(error) if error.kind() == ErrorKind::InvalidSubcommand => {
+            (Arguments::parse_from(dropped::with_command().unwrap_or_else(|| error.exit())), true)
+        }
+        Err(error) => error.exit(),
+    };
     output::start_logging();
     let result = match arguments.command {
         None => play::without_arguments(),
@@ -97,7 +109,11 @@ pub fn main() -> ExitCode {
         Some(Command::Bench(command)) => command.run(),
         Some(Command::Completions { shell }) => completions(shell),
     };
-    output::exit_code(result)
+    let code = output::exit_code(result);
+    if has_no_command {
+        dropped::keep_error_in_view(code);
+    }
+    code
 }
 
 fn completions(shell: clap_complete::Shell) -> anyhow::Result<Status> {

@@ -48,7 +48,7 @@ impl New {
 
 /// The id for a new pack in `folder`.
 pub fn id_of(folder: &Path) -> String {
-    let whole = folder.canonicalize().unwrap_or_else(|_| folder.into());
+    let whole = dunce::canonicalize(folder).unwrap_or_else(|_| folder.into());
     let id = id_from_name(&whole.file_name().unwrap_or_default().to_string_lossy());
     if is_reserved(&id) { format!("{id}_pack") } else { id }
 }

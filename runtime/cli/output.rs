@@ -2,6 +2,7 @@
 
 use crate::diagnostic::{Repeats, printable};
 use crate::{Diagnostic, Runtime};
+use anstream::AutoStream;
 use anyhow::Context;
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
@@ -57,7 +58,8 @@ pub fn exit_code(result: anyhow::Result<Status>) -> ExitCode {
 
 /// Writes a line to stdout at once.
 pub fn result(text: impl Display) -> anyhow::Result<()> {
-    let mut stdout = io::stdout().lock();
+    // Whether there is colour was decided when the text was made. This makes an old console of Windows show it.
+    let mut stdout = AutoStream::always(io::stdout().lock());
     match writeln!(stdout, "{text}").and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(ClosedPipe.into()),
         other => other.context("cannot write to stdout"),
@@ -74,7 +76,7 @@ pub fn result_if_read(text: impl Display) -> anyhow::Result<bool> {
 
 /// Writes a line to stderr. There is nowhere to report a failure to.
 pub fn note(text: impl Display) {
-    let _ = io::stderr().write_all(format!("{text}\n").as_bytes());
+    let _ = AutoStream::always(io::stderr().lock()).write_all(format!("{text}\n").as_bytes());
 }
 
 pub fn warning(text: &str) {

@@ -74,7 +74,7 @@ impl Package {
             let (path, kind) = (words.collect::<Vec<_>>().join("/"), entry.file_type());
             let reason = if is_leftover(&entry.file_name().to_string_lossy()) {
                 "left out hidden and editors' files"
-            } else if entry.path_is_symlink() && !entry.path().canonicalize()?.starts_with(root) {
+            } else if entry.path_is_symlink() && !dunce::canonicalize(entry.path())?.starts_with(root) {
                 "left out links that lead out of the pack"
             } else if kind.is_dir() || is_same(entry.path(), &self.output) {
                 continue;

@@ -190,9 +190,9 @@ impl Rules<'_> {
 
 /// Whether a filter is the end of a file's place as results show it, or its path on disk.
 fn names_file(filter: &Path, pack: &Pack, file: &str) -> bool {
-    let on_disk = pack.root.as_ref().and_then(|root| root.join(file).canonicalize().ok());
+    let on_disk = pack.root.as_ref().and_then(|root| dunce::canonicalize(root.join(file)).ok());
     let is_end = filter.file_name().is_some() && Path::new(&*pack.manifest.id).join(file).ends_with(filter);
-    is_end || on_disk.is_some() && filter.canonicalize().ok() == on_disk
+    is_end || on_disk.is_some() && dunce::canonicalize(filter).ok() == on_disk
 }
 
 fn case(pack: Arc<str>, file: Arc<str>, name: &str, outcome: Outcome) -> Case {

@@ -188,7 +188,7 @@ impl Walk<'_> {
     }
 
     fn follow(&mut self, link: &Path, name: &str) -> Option<std::path::PathBuf> {
-        let problem = match link.canonicalize() {
+        let problem = match dunce::canonicalize(link) {
             Ok(target) if target.starts_with(self.root) => return Some(target),
             Ok(_) => Diagnostic::error("this symbolic link leads outside the pack, so it is not read")
                 .with_help("copy the file into the pack, or put it in a pack that this one depends on"),

@@ -63,7 +63,7 @@ pub(crate) fn is_build_output(folder: &str) -> bool {
 }
 
 /// Whether its name alone says that a file is a model.
-pub(super) fn is_model(name: &str) -> bool {
+pub(crate) fn is_model(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     name.ends_with(".bbmodel") || name.ends_with(".geo.json")
 }

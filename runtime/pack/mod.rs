@@ -25,7 +25,7 @@ pub(crate) use changes::Changes;
 pub use digest::Digest;
 pub(crate) use file::PackFile;
 #[cfg(feature = "cli")]
-pub(crate) use layout::{id_from_name, is_build_output, is_content};
+pub(crate) use layout::{id_from_name, is_build_output, is_content, is_model};
 pub(crate) use layout::{is_class_source, stem};
 pub(crate) use layout::{is_junk, is_test, key_of};
 pub(crate) use listing::Found;

@@ -195,7 +195,7 @@ impl Scan<'_> {
     fn path(&mut self, given: &Path) {
         let path = std::path::absolute(given).unwrap_or_else(|_| given.into());
         // `..` has no name of its own.
-        let path = if path.file_name().is_some() { path } else { path.canonicalize().unwrap_or(path) };
+        let path = if path.file_name().is_some() { path } else { dunce::canonicalize(&path).unwrap_or(path) };
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let problem = match path.metadata() {
             Err(error) => {
@@ -254,7 +254,7 @@ impl Scan<'_> {
     }
 
     fn pack_folder(&mut self, folder: &Path, name: &str, layout: Layout) {
-        let root = folder.canonicalize().unwrap_or_else(|_| folder.into());
+        let root = dunce::canonicalize(folder).unwrap_or_else(|_| folder.into());
         let read = || match self.old_folders.remove(&root) {
             Some(old)
                 if !self.changes.touches(&root) && old.listing.as_ref().is_ok_and(|old| !old.has_unread_files) =>

@@ -164,12 +164,23 @@ impl WatchState {
         let mut watcher = RecommendedWatcher::new(move |event| drop(sender.send(Message::Event(event))), config)?;
         let mut folders = BTreeMap::new();
         for root in &self.roots {
-            if let Some(parent) = root.ancestors().skip(1).find(|parent| parent.is_dir()) {
+            if let Some(parent) = existing_parent(root) {
                 folders.entry(parent).or_insert(RecursiveMode::NonRecursive);
             }
             if root.is_dir() && !root.is_symlink() {
                 folders.insert(root, RecursiveMode::Recursive);
             }
+        }
+        // On Windows a watch holds its folder open, so that it cannot be replaced, nor one above it be moved. But a watch
+        // costs the same at any depth there. So it goes above the pack, or on the working folder, which is held anyway.
+        let here = std::env::current_dir().map(|here| real(&here));
+        if cfg!(windows) {
+            let packs = self.roots.iter().filter(|root| !root.is_file());
+            let above = packs.filter_map(|root| match &here {
+                Ok(here) if root.starts_with(here) => Some(&**here),
+                _ => existing_parent(root),
+            });
+            folders.extend(above.map(|folder| (folder, RecursiveMode::Recursive)));
         }
         for (folder, mode) in &folders {
             if !folder.ancestors().skip(1).any(|above| folders.get(above) == Some(&RecursiveMode::Recursive)) {
@@ -178,6 +189,10 @@ impl WatchState {
         }
         Ok(watcher)
     }
+}
+
+fn existing_parent(path: &Path) -> Option<&Path> {
+    path.ancestors().skip(1).find(|parent| parent.is_dir())
 }
 
 /// A source's real path; itself too when it is a link; and where the linked packs in a folder of packs are.
@@ -202,7 +217,7 @@ fn roots_of(path: &Path) -> Vec<PathBuf> {
 
 /// The canonical path that `path` has, or will have once it is made.
 fn real(path: &Path) -> PathBuf {
-    let through = |above: &Path| Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?));
+    let through = |above: &Path| Some(dunce::canonicalize(above).ok()?.join(path.strip_prefix(above).ok()?));
     path.ancestors().find_map(through).map_or_else(|| path.into(), |real| real.components().collect())
 }
 

@@ -3,25 +3,24 @@
 use super::Target;
 use crate::texture::Image;
 
+const GET_A_DRIVER: &str = if cfg!(windows) {
+    "install the latest driver from your GPU's maker, or from Windows Update"
+} else if cfg!(target_os = "macos") {
+    "it needs a Mac with Metal, which some virtual machines lack"
+} else {
+    "install your GPU's Vulkan driver. With no GPU, install a software driver: \
+     `sudo apt install mesa-vulkan-drivers` on Debian or Ubuntu, `sudo dnf install mesa-vulkan-drivers` on Fedora"
+};
+
 /// Why nothing can be drawn.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum GpuError {
     /// No adapter, or none that opens.
-    #[error(
-        "found no graphics device ({0})\n\
-         help: install your GPU's Vulkan driver. With no GPU, install a software driver: \
-         `sudo apt install mesa-vulkan-drivers` on Debian or Ubuntu, `sudo dnf install mesa-vulkan-drivers` on Fedora"
-    )]
+    #[error("found no graphics device ({0})\nhelp: {GET_A_DRIVER}")]
     Missing(String),
     /// It was lost or ran out of memory.
     #[error("the graphics device failed: {0}")]
     Failed(String),
-}
-
-impl GpuError {
-    pub(crate) fn no_driver() -> Self {
-        Self::Missing("no Vulkan, Metal, Direct3D 12 or OpenGL driver answered".into())
-    }
 }
 
 #[derive(Clone)]
@@ -32,21 +31,51 @@ pub(crate) struct Gpu {
 }
 
 impl Gpu {
-    pub fn open(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self, GpuError> {
-        let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
-        let options =
-            wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };
-        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| GpuError::no_driver())?;
-        let wanted = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-        let (device, queue) = pollster::block_on(adapter.request_device(&wanted))
-            .map_err(|error| GpuError::Missing(error.to_string()))?;
-        Ok(Self { adapter, device, queue })
+    /// Opens the best device, and gives what `prepare` makes on it. A back end that fails at either, as one does whose
+    /// driver cannot compile our shaders, gives way to the next. `WGPU_*` variables apply.
+    pub fn open<T>(
+        descriptor: impl Fn() -> wgpu::InstanceDescriptor,
+        surface: impl Fn(&wgpu::Instance) -> Option<wgpu::Surface<'static>>,
+        prepare: impl Fn(Self, Option<wgpu::Surface<'static>>) -> Result<T, String>,
+    ) -> Result<T, GpuError> {
+        let (mut failed, mut reasons) = (wgpu::Backends::empty(), Vec::new());
+        loop {
+            // wgpu's checks of the driver need the Vulkan SDK.
+            let mut descriptor =
+                wgpu::InstanceDescriptor { flags: wgpu::InstanceFlags::empty(), ..descriptor() }.with_env();
+            descriptor.backends -= failed;
+            let instance = wgpu::Instance::new(descriptor);
+            let surface = surface(&instance);
+            let Some(adapter) = best_adapter(&instance, surface.as_ref()) else { break };
+            let backend = adapter.get_info().backend;
+            match Self::try_out(adapter, |gpu| prepare(gpu, surface)) {
+                Ok(prepared) => {
+                    reasons.iter().for_each(|reason| tracing::warn!("drawing with {backend}, because {reason}"));
+                    return Ok(prepared);
+                }
+                Err(reason) => reasons.push(format!("{backend} failed: {reason}")),
+            }
+            failed |= backend.into();
+        }
+        let none = "no Vulkan, Metal, Direct3D 12 or OpenGL driver answered";
+        Err(GpuError::Missing(if reasons.is_empty() { none.into() } else { reasons.join("; ") }))
     }
 
-    /// An instance with wgpu's checks of the driver left off, as they need the Vulkan SDK. `WGPU_*` variables apply.
-    pub fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
-        descriptor.flags = wgpu::InstanceFlags::empty();
-        wgpu::Instance::new(descriptor.with_env())
+    /// The same, with no window to draw in.
+    pub fn open_headless<T>(prepare: impl Fn(Self) -> T) -> Result<T, GpuError> {
+        Self::open(wgpu::InstanceDescriptor::new_without_display_handle, |_| None, |gpu, _| Ok(prepare(gpu)))
+    }
+
+    fn try_out<T>(adapter: wgpu::Adapter, prepare: impl FnOnce(Self) -> Result<T, String>) -> Result<T, String> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let wanted = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).map_err(one_line)?;
+        // Outside a scope, an error of the device is a panic.
+        let scopes = [Internal, OutOfMemory, Validation].map(|filter| device.push_error_scope(filter));
+        let prepared = prepare(Self { adapter, device, queue });
+        let errors = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop()));
+        // Every scope must be popped, and an internal error is the cause of any other.
+        errors.fold(prepared, |_, error| Err(one_line(error)))
     }
 
     /// A target in `color` with reversed depth, multisampled if that is wanted and possible.
@@ -106,6 +135,17 @@ impl Gpu {
             straight(if swapped { [b, g, r, a] } else { [r, g, b, a] })
         }))
     }
+}
+
+fn best_adapter(instance: &wgpu::Instance, compatible_surface: Option<&wgpu::Surface>) -> Option<wgpu::Adapter> {
+    let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+    let options = wgpu::RequestAdapterOptions { power_preference, compatible_surface, ..Default::default() };
+    pollster::block_on(instance.request_adapter(&options)).ok()
+}
+
+/// wgpu spreads a cause over many lines, and may quote a whole shader.
+fn one_line(error: impl ToString) -> String {
+    Vec::from_iter(error.to_string().split_whitespace().take(40)).join(" ")
 }
 
 /// Added light has colour and no alpha, so it takes the least alpha that can carry it.

@@ -1,21 +1,20 @@
 //! The programs in `examples/`, which `cargo test` builds beside the binary, and the one on the embedding page.
 
 use super::desktop::Desktop;
-use crate::support::Ran;
-use std::path::Path;
+use crate::support::{Ran, binary, program};
 use std::process::Command;
 
 tests![the_server_example_poses_and_shoots, the_client_follows_the_server, [window] the_game_example_draws_its_crowd_instanced];
 
 fn example(name: &str) -> Command {
-    let file = format!("examples/{name}{}", std::env::consts::EXE_SUFFIX);
-    let path = Path::new(env!("CARGO_BIN_EXE_mobsmith")).with_file_name(file);
+    let path =
+        binary().with_file_name(format!("examples/{name}")).with_extension(binary().extension().unwrap_or_default());
     assert!(
         path.exists(),
         "{} is not built; run `cargo test` with no `--test`, or `cargo build --examples`",
         path.display()
     );
-    Command::new(path)
+    program(path)
 }
 
 fn the_server_example_poses_and_shoots() {

@@ -11,3 +11,5 @@ mod play;
 mod renderer;
 mod stage;
 mod window;
+#[cfg(windows)]
+mod windows;

@@ -13,6 +13,8 @@ tests![
     [window] a_world_keeps_everything_through_edits_and_an_absent_pack,
     [window] an_interruption_saves_the_world,
     [window] the_inspector_is_live_and_takes_a_screenshot,
+    [window] the_pointer_is_centred_when_it_is_taken,
+    [window] a_dropped_pack_is_played_and_a_dropped_model_inspected,
     [gpu] with_no_display_the_world_runs_off_screen,
     a_missing_display_says_what_to_install,
 ];
@@ -145,7 +147,9 @@ fn a_world_keeps_everything_through_edits_and_an_absent_pack() {
 
 fn an_interruption_saves_the_world() {
     // Ctrl+C, and what a closing terminal and a shutdown send.
-    for signals in ["INT", "HUP TERM"] {
+    // Wine passes on only the first; `windows.rs` has the rest for Windows.
+    let is_for_windows = crate::support::binary().extension().is_some_and(|end| end == "exe");
+    for signals in ["INT", "HUP TERM"].into_iter().take(if is_for_windows { 1 } else { 2 }) {
         let scratch = pack_with_statue();
         let mut desktop = open(&scratch, "play demo --world saved");
         desktop.wait_to_see(MAGENTA);
@@ -173,6 +177,25 @@ fn the_inspector_is_live_and_takes_a_screenshot() {
     assert_eq!(ran.status, 0, "{}", ran.stderr);
     let image = image::open(scratch.path("out.png")).unwrap().into_rgba8();
     assert!(matches!(image.get_pixel(image.width() / 2, image.height() / 2).0, [0, 150..=255, 150..=255, 255]));
+}
+
+fn the_pointer_is_centred_when_it_is_taken() {
+    let scratch = pack_with_statue();
+    let mut desktop = open(&scratch, "play demo");
+    desktop.wait_to_see(MAGENTA);
+    desktop.xdotool("mousemove 20 200 click 1");
+    desktop.wait("the centre", |desktop| desktop.xdotool("getmouselocation").starts_with("x:240 y:160").then_some(()));
+}
+
+fn a_dropped_pack_is_played_and_a_dropped_model_inspected() {
+    let scratch = pack_with_statue();
+    open(&scratch, "demo").run_command("pause", "paused");
+
+    let bones = r#"[{"name": "a", "cubes": [{"origin": [0, 0, 0], "size": [8, 8, 8], "uv": [0, 0]}]}]"#;
+    scratch.write("A.geo.json", format!(r#"{{"geometry.a": {{"bones": {bones}}}}}"#));
+    let desktop = open(&scratch, "A.geo.json");
+    assert_eq!(desktop.xdotool("getwindowname WINDOW").trim(), "mobsmith view");
+    assert!(scratch.run("paly", 2).stderr.contains("'play'"));
 }
 
 fn with_no_display(scratch: &Scratch, arguments: &[&str]) -> Ran {

@@ -167,9 +167,9 @@ fn a_kill_or_a_full_disk_leaves_the_old_save_whole() {
     for (trap, survives) in [("", false), ("trap '' XFSZ;", true)].into_iter().filter(|_| cfg!(unix)) {
         let scratch = Scratch::new();
         let path = scratch.write("w", VERSION_1);
-        let script = format!("{trap} ulimit -c 0; ulimit -f 8; exec \"$0\" a_kill_or_a_full_disk_leaves");
+        let script = format!("{trap} ulimit -c 0; ulimit -f 8; exec \"$@\" a_kill_or_a_full_disk_leaves");
         let mut child = std::process::Command::new("sh");
-        child.arg("-c").arg(script).arg(std::env::current_exe().unwrap());
+        child.args(["-c", &script, "sh"]).args(crate::support::starting(std::env::current_exe().unwrap()));
         let ran = child.env(TARGET, &path).env("MOBSMITH_TEST_ALL", "1").output().unwrap();
         assert_eq!(ran.status.code(), survives.then_some(0), "{ran:?}");
         assert_eq!(std::fs::read(&path).unwrap(), VERSION_1);

@@ -2,6 +2,7 @@
 
 use mobsmith::wgpu;
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::time::{Duration, Instant};
@@ -13,6 +14,24 @@ pub fn has_gpu() -> bool {
 
 pub fn has_program(name: &str) -> bool {
     std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(name).is_file())
+}
+
+/// The program under test: the one built with these tests, or another system's in `MOBSMITH_TEST_BINARY`.
+pub fn binary() -> PathBuf {
+    std::env::var_os("MOBSMITH_TEST_BINARY").unwrap_or(env!("CARGO_BIN_EXE_mobsmith").into()).into()
+}
+
+/// The words that start one of our programs, with the emulator of `MOBSMITH_TEST_RUNNER` first if there is one.
+pub fn starting(program: impl Into<OsString>) -> Vec<OsString> {
+    let runner = std::env::var("MOBSMITH_TEST_RUNNER").unwrap_or_default();
+    runner.split_whitespace().map(OsString::from).chain([program.into()]).collect()
+}
+
+pub fn program(path: impl Into<OsString>) -> Command {
+    let words = starting(path);
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]);
+    command
 }
 
 #[global_allocator]
@@ -112,7 +131,7 @@ impl Scratch {
 
     /// The binary, set to run in this folder.
     pub fn command(&self) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_mobsmith"));
+        let mut command = program(binary());
         command.current_dir(self.0.path());
         command
     }
@@ -122,6 +141,7 @@ impl Scratch {
     pub fn run(&self, arguments: &str, status: i32) -> Ran {
         let ran = Ran::from(self.command().args(arguments.split_whitespace()).output().unwrap());
         assert_eq!(ran.status, status, "mobsmith {arguments}\n{}{}", ran.stdout, ran.stderr);
+        assert!(!ran.stderr.contains(r"\\?\"), "a path is shown as no user writes it: {}", ran.stderr);
         ran
     }
 }

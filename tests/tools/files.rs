@@ -1,7 +1,12 @@
 //! A user's files are never cut short, littered or given up on.
 
-use super::{assert_says, cube};
-use crate::support::{Ran, Scratch};
+use super::cube;
+use crate::support::Scratch;
+#[cfg(unix)]
+use {
+    super::assert_says,
+    crate::support::{Ran, binary, starting},
+};
 
 tests![a_write_clears_away_what_a_killed_one_left];
 #[cfg(unix)]
@@ -24,10 +29,10 @@ fn a_failed_export_leaves_the_old_file() {
     scratch.pack("demo", &[("scripts/a.lua", &cube("a"))]);
     let old = scratch.write("a.glb", "the old one");
     // A limit on the size of files stands in for a full disk.
-    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" export demo --entity a -o a.glb";
+    let script = "trap '' XFSZ; ulimit -f 1; exec \"$@\" export demo --entity a -o a.glb";
     let mut shell = std::process::Command::new("sh");
     let ran = Ran::from(
-        shell.args(["-c", script, env!("CARGO_BIN_EXE_mobsmith")]).current_dir(scratch.path("")).output().unwrap(),
+        shell.args(["-c", script, "sh"]).args(starting(binary())).current_dir(scratch.path("")).output().unwrap(),
     );
     assert_says(&ran.stderr, &["a.glb"]);
     assert!(ran.status != 0 && std::fs::read(old).unwrap() == b"the old one", "{ran:?}");
@@ -52,9 +57,10 @@ fn a_file_that_was_locked_is_read_again() {
     // Nothing is locked to root.
     if script.metadata().unwrap().uid() == 0 {
         allow("", 0o755);
-        fs::copy(command.get_program(), scratch.path("mobsmith")).unwrap();
+        fs::copy(binary(), scratch.path("mobsmith")).unwrap();
         command = std::process::Command::new("sh");
-        let once_it_is_closed = "until ./mobsmith --version >/dev/null 2>&1; do :; done; exec ./mobsmith \"$@\"";
+        let once_it_is_closed = "until $MOBSMITH_TEST_RUNNER ./mobsmith --version >/dev/null 2>&1; do :; done
+            exec $MOBSMITH_TEST_RUNNER ./mobsmith \"$@\"";
         command.args(["-c", once_it_is_closed, "sh"]).current_dir(scratch.path("")).uid(NOBODY);
     }
     let watching = Watching::spawn(&scratch, command, "check demo --json");

@@ -8,7 +8,7 @@ use std::io::Cursor;
 
 tests![[gpu] an_animation_moves_and_loops, [gpu] a_sheet_has_a_labelled_card_for_each];
 tests![[gpu] a_sheet_of_blocks_has_no_blank_frames, [gpu] a_picture_that_becomes_a_texture_says_so];
-tests![a_single_files_texture_is_never_written_over];
+tests![a_single_files_texture_is_never_written_over, [gpu] a_back_end_that_fails_gives_way];
 #[cfg(target_os = "linux")]
 tests![[gpu] with_no_display_the_world_runs_off_screen, a_missing_gpu_is_status_2_and_only_when_it_is_needed];
 
@@ -20,6 +20,26 @@ fn a_single_files_texture_is_never_written_over() {
         assert_says(scratch.run(&format!("{command} -o ./a.png"), 2).stderr, &["is the texture of", "a.lua"]);
     }
     assert_eq!(std::fs::read(texture).unwrap(), art);
+}
+
+/// Which of them fail depends on the machine. Under wine, Direct3D cannot compile the shaders.
+fn a_back_end_that_fails_gives_way() {
+    let scratch = Scratch::new();
+    scratch.write("a.lua", mob("a", "", ""));
+    let draws = |back_ends: &str| {
+        let mut command = scratch.command();
+        command.args("render a.lua --size 8 -o b.png".split(' ')).env("WGPU_BACKEND", back_ends);
+        let ran = Ran::from(command.output().unwrap());
+        assert!(matches!(ran.status, 0 | 2) && !ran.stderr.contains("panicked"), "{back_ends}: {ran:?}");
+        assert!(cfg!(target_os = "linux") || !ran.stderr.contains("apt"), "{ran:?}");
+        ran.status == 0
+    };
+    let (working, failing): (Vec<_>, Vec<_>) =
+        ["vulkan", "dx12", "metal", "gl"].into_iter().partition(|one| draws(one));
+    assert!(!working.is_empty());
+    for one in working {
+        assert!(draws(&[&failing[..], &[one]].concat().join(",")), "{failing:?} did not give way to {one}");
+    }
 }
 
 fn a_picture_that_becomes_a_texture_says_so() {

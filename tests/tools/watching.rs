@@ -74,6 +74,11 @@ fn a_pack_folder_may_be_replaced_whole() {
             watching.until_live(&[&format!("demo:{name}")]);
         }
     }
+    // As a build does that makes the new one beside the old.
+    scratch.write("next/demo/scripts/a.lua", cube("e"));
+    fs::rename(scratch.path("build"), scratch.path("last")).unwrap();
+    fs::rename(scratch.path("next"), scratch.path("build")).unwrap();
+    watching.until_live(&["demo:e"]);
 }
 
 fn a_single_file_and_an_archive_are_watched() {

@@ -189,12 +189,6 @@ impl Play {
         }
     }
 
-    /// Saves the world and lets its file go.
-    pub(super) fn close(&mut self) -> Result<(), AppError> {
-        self.serve(Request::Return);
-        Ok(self.file.take().filter(|_| self.was_shown).map_or(Ok(()), |file| file.close(&self.world, &self.runtime))?)
-    }
-
     fn is_typing(&self) -> bool {
         matches!(self.panel, Panel::Console | Panel::Settings | Panel::Picker(_))
     }
@@ -344,5 +338,11 @@ impl GpuScreen for Play {
 
     fn holds_pointer(&self) -> bool {
         self.holds_pointer()
+    }
+
+    /// Saves the world and lets its file go.
+    fn close(&mut self) -> Result<(), AppError> {
+        self.serve(Request::Return);
+        Ok(self.file.take().filter(|_| self.was_shown).map_or(Ok(()), |file| file.close(&self.world, &self.runtime))?)
     }
 }

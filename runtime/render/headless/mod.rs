@@ -33,9 +33,7 @@ impl Headless {
     pub fn shared() -> Result<&'static Self, GpuError> {
         use std::sync::OnceLock;
         static SHARED: OnceLock<Result<Headless, GpuError>> = OnceLock::new();
-        let open =
-            || Gpu::open(&Gpu::instance(wgpu::InstanceDescriptor::new_without_display_handle()), None).map(Self::new);
-        SHARED.get_or_init(open).as_ref().map_err(GpuError::clone)
+        SHARED.get_or_init(|| Gpu::open_headless(Self::new)).as_ref().map_err(GpuError::clone)
     }
 
     /// `list` on a clear background, with straight alpha and no shadows.
