@@ -1,4 +1,4 @@
-//! Lists the files of `scripts/` and `packs/` so that the library can embed them.
+//! Lists the files of `scripts/` and `packs/` so that the library can embed them, and sizes the stack on Windows.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -18,6 +18,11 @@ fn main() -> io::Result<()> {
             writeln!(table, "({name:?}, include_bytes!({source})),").expect("a String accepts any write");
         }
         fs::write(out.join(format!("{folder}.rs")), table + "]")?;
+    }
+    // Windows gives the main thread 1 or 2 MiB of stack. The program gets the 8 MiB that it has elsewhere.
+    if env::var_os("CARGO_CFG_WINDOWS").is_some() {
+        let is_msvc = env::var("CARGO_CFG_TARGET_ENV").is_ok_and(|name| name == "msvc");
+        println!("cargo::rustc-link-arg-bins={}{}", if is_msvc { "/STACK:" } else { "-Wl,--stack," }, 8 << 20);
     }
     Ok(())
 }

@@ -4,12 +4,8 @@ use super::Runtime;
 use crate::anim::EventKind;
 use crate::effects::Effect;
 use crate::host::{EntityState, Host};
-use crate::id::Id;
 use crate::ledger::HudItem;
 use foldhash::HashMap;
-
-/// Where each clip that the host plays was at the last [`Runtime::advance`], by entity and clip.
-pub(super) type HostClipTimes = HashMap<(u64, Id), f32>;
 
 impl Runtime {
     /// The sounds and bursts of particles that have started since the last call. Call it each frame or each tick: none

@@ -1,7 +1,6 @@
 //! The runtime: its content, reloading, and posing.
 
 use super::Reload;
-use super::acting::HostClipTimes;
 use super::reloader::{Built, Reloader};
 use crate::anim::AnimationEvent;
 use crate::behaviour::BehaviourState;
@@ -10,7 +9,9 @@ use crate::content::{Content, Load, LoadOptions};
 use crate::diagnostic::Diagnostic;
 use crate::dispatch::{Dispatcher, DrawList, Posed, View};
 use crate::host::EntityState;
+use crate::id::Id;
 use crate::script::{Printed, Printer};
+use foldhash::HashMap;
 use glam::Affine3A;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -26,7 +27,8 @@ pub struct Runtime {
     reloader: Option<Reloader>,
     pub(super) dispatcher: Dispatcher,
     pub(super) behaviour: BehaviourState,
-    pub(super) host_clip_times: HostClipTimes,
+    /// Where each clip that the host plays was at the last [`Runtime::advance`], by entity and clip.
+    pub(super) host_clip_times: HashMap<(u64, Id), f32>,
 }
 
 /// What one pack's scripts cost.
@@ -46,7 +48,7 @@ impl Runtime {
         let dispatcher = Dispatcher::new(&options, &load.content);
         Self {
             behaviour: BehaviourState::new(&load, options.settings.seed),
-            host_clip_times: HostClipTimes::default(),
+            host_clip_times: HashMap::default(),
             load,
             options,
             reloader,

@@ -60,7 +60,8 @@ pub(crate) fn passed_over(sources: &[PathBuf], limits: &Limits) -> Vec<PassedOve
 impl Tally {
     fn add(&mut self, rank: usize, source: &Path, path: &str) {
         let kind = KINDS.get(rank).map_or(FOLDER, |kind| kind.0);
-        let first = || PassedOver { kind, count: 0, example: source.join(path).display().to_string() };
+        let example = || source.join(path).display().to_string().replace(std::path::MAIN_SEPARATOR, "/");
+        let first = || PassedOver { kind, count: 0, example: example() };
         self.0.entry(rank).or_insert_with(first).count += 1;
     }
 

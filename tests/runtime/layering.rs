@@ -19,17 +19,20 @@ fn root() -> &'static std::path::Path {
 fn sources() -> BTreeMap<Path, String> {
     fn read(file: &std::path::Path, mut path: Path, sources: &mut BTreeMap<Path, String>) {
         let name = file.file_stem().unwrap().to_string_lossy();
-        path.extend((!matches!(&*name, "runtime" | "lib" | "mod")).then(|| name.to_string()));
-        match file.read_dir() {
+        path.extend((!matches!(&*name, "lib" | "mod")).then(|| name.to_string()));
+        match &*name {
             // Crates of their own.
-            Ok(_) if name == "adapters" => {}
-            Ok(entries) => entries.for_each(|entry| read(&entry.unwrap().path(), path.clone(), sources)),
-            Err(_) if name == "main" => {}
-            Err(_) => drop(sources.insert(path, std::fs::read_to_string(file).unwrap())),
+            "adapters" | "main" => {}
+            _ if file.is_dir() => {
+                file.read_dir().unwrap().for_each(|entry| read(&entry.unwrap().path(), path.clone(), sources))
+            }
+            _ => {
+                assert_eq!(sources.insert(path, std::fs::read_to_string(file).unwrap()), None, "{file:?} hides a file")
+            }
         }
     }
     let mut sources = BTreeMap::new();
-    read(&root().join("runtime"), Vec::new(), &mut sources);
+    root().join("runtime").read_dir().unwrap().for_each(|entry| read(&entry.unwrap().path(), Vec::new(), &mut sources));
     sources
 }
 

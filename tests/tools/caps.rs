@@ -1,6 +1,6 @@
 //! Commands say what they leave out, and refuse what would do harm.
 
-use super::{Report, assert_says, cube};
+use super::{assert_says, cube};
 use crate::support::{Scratch, mob, png};
 use serde_json::{Value, json};
 
@@ -65,7 +65,7 @@ fn folders_that_are_not_read_are_reported() {
     for (target, link) in [("../one", "demo/scripts/one"), ("../two", "demo/one/two"), (".", "demo/one/loop")] {
         std::os::unix::fs::symlink(target, scratch.path(link)).unwrap();
     }
-    let report = Report::of(&scratch, "demo", 0);
+    let report = super::Report::of(&scratch, "demo", 0);
     assert_eq!((report.entities.len(), report.warnings.len()), (1, 2), "{report:?}");
     assert_says(report.warnings.join("\n"), &["limit of 64 folders", "scripts/one/two", "behind another"]);
 }

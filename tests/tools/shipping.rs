@@ -250,7 +250,7 @@ fn a_mob_that_does_not_compile_still_walks() {
     assert_says(scratch.run("export a.lua -o a.mcaddon", 0).stderr, &["only walks and idles", "a.lua:7"]);
     let (mut here, mut there) = (load(scratch.path("a.lua")), load(scratch.path("a.mcaddon")));
     assert!(apart([&mut here, &mut there], "local:a", 30) < 0.02);
-    for file in ["A.java", "A.cpp", "a.html"] {
+    for file in ["out/A.java", "out/A.cpp", "out/a.html"] {
         scratch.run(&format!("export a.lua -o {file}"), 0);
         assert!(text(&scratch, file).contains("curve(CURVE"), "{file}");
     }

@@ -6,26 +6,26 @@ mod windows;
 #[cfg(all(windows, feature = "cli"))]
 pub(crate) use windows::has_own_console;
 
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag::{register, register_conditional_default};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+#[cfg(windows)]
+use windows::register;
 
-/// A flag that is set by Ctrl+C, `kill`, the terminal's closing, logging off or shutting down.
+/// A flag that is set by Ctrl+C, `kill`, the terminal's closing, logging off or shutting down. A second Ctrl+C ends the
+/// program at once. The others often come in pairs, and must let the save finish.
 pub(super) fn listen() -> Arc<AtomicBool> {
     let flag = Arc::new(AtomicBool::new(false));
-    // A second Ctrl+C ends the program at once. The others often come in pairs, and must let the save finish.
-    let registered = [
-        register_conditional_default(SIGINT, flag.clone()).map(drop),
-        register(SIGINT, flag.clone()).map(drop),
-        register(SIGTERM, flag.clone()).map(drop),
-        #[cfg(unix)]
-        register(signal_hook::consts::SIGHUP, flag.clone()).map(drop),
-        #[cfg(windows)]
-        windows::register(flag.clone()),
-    ];
-    if let Some(error) = registered.into_iter().find_map(Result::err) {
+    if let Err(error) = register(flag.clone()) {
         tracing::warn!("an interruption may not save the world: {error}");
     }
     flag
+}
+
+#[cfg(unix)]
+fn register(flag: Arc<AtomicBool>) -> std::io::Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+    signal_hook::flag::register_conditional_default(SIGINT, flag.clone())?;
+    [SIGINT, SIGTERM, SIGHUP]
+        .into_iter()
+        .try_for_each(|signal| signal_hook::flag::register(signal, flag.clone()).map(drop))
 }

@@ -1,4 +1,4 @@
-//! What Windows announces without a signal: Ctrl+Break, a closing console, logging off and shutting down.
+//! What Windows announces: Ctrl+C, Ctrl+Break, a closing console, logging off and shutting down.
 #![allow(unsafe_code)]
 
 use std::io;
@@ -53,8 +53,8 @@ fn interrupt() -> ! {
 }
 
 extern "system" fn on_console_event(event: u32) -> BOOL {
-    // The next handler turns Ctrl+C into a signal.
-    if event == CTRL_C_EVENT { FALSE } else { interrupt() }
+    // False leaves the event to Windows, which ends the process.
+    if event == CTRL_C_EVENT { BOOL::from(!FLAG.wait().swap(true, Ordering::Relaxed)) } else { interrupt() }
 }
 
 extern "system" fn on_message(window: HWND, message: u32, is_ending: WPARAM, detail: LPARAM) -> LRESULT {
