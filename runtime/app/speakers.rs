@@ -107,7 +107,9 @@ impl<B: Backend> Speakers<B> {
         let (capacities, main_track_builder) = Default::default();
         let settings =
             AudioManagerSettings { capacities, main_track_builder, internal_buffer_size: 128, backend_settings };
-        self.device = AudioManager::new(settings).ok().and_then(|mut manager| {
+        // cpal panics on a Windows that has no sound service at all.
+        let manager = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| AudioManager::new(settings).ok()));
+        self.device = manager.ok().flatten().and_then(|mut manager| {
             let listener = manager.add_listener(self.ears.0, self.ears.1).ok()?;
             Some((manager, listener))
         });

@@ -187,6 +187,10 @@ impl WatchState {
                 watcher.watch(folder, *mode)?;
             }
         }
+        // Under wine, a watch reaches a folder below it only once that and those between have been opened.
+        for root in self.roots.iter().filter(|_| cfg!(windows)) {
+            Vec::from_iter(root.ancestors()).into_iter().rev().for_each(|folder| drop(folder.read_dir()));
+        }
         Ok(watcher)
     }
 }

@@ -39,7 +39,7 @@ fn the_pet_is_fed_and_ridden_and_the_boss_is_edited_in_mid_attack() {
     copy(concat!(env!("CARGO_MANIFEST_DIR"), "/packs/barrow").as_ref(), &scratch, "barrow");
     scratch.pack("watcher", &[("scripts/a.lua", WATCHER)]);
     desktop.open(scratch.command().args(["play", "barrow", "watcher"]), "mobsmith");
-    desktop.xdotool("mousemove 240 200 click 1");
+    desktop.xdotool("click 1");
     desktop.run_command("pause", "paused");
     desktop.run_command("tp -4.5 0 -3.5", "moved");
     desktop.run_command("setblock -5 1 -2 bush", "set -5");

@@ -67,6 +67,8 @@ impl Desktop {
             Self::SIZE.0,
             Self::SIZE.1
         ));
+        // Now, and from one side, since wine takes a pointer's first move for a turn of the mouse from the corner.
+        self.xdotool(&format!("mousemove 0 0 mousemove {} {}", Self::SIZE.0 / 2, Self::SIZE.1 / 2));
         self.wait("a first frame", |desktop| (desktop.count(|pixel| pixel != [0; 3]) > 10_000).then_some(()));
     }
 
@@ -75,6 +77,19 @@ impl Desktop {
         let arguments = arguments.replace("WINDOW", &self.window);
         let output = self.attach(&mut Command::new("xdotool")).args(arguments.split(' ')).output().unwrap();
         String::from_utf8_lossy(&output.stdout).into()
+    }
+
+    /// Clicks in the world, which must then take the pointer and put it in the middle.
+    pub fn give_pointer(&mut self) {
+        let middle = format!("x:{} y:{} ", Self::SIZE.0 / 2, Self::SIZE.1 / 2);
+        self.xdotool("mousemove_relative 0 2");
+        self.wait("the pointer to move", |desktop| {
+            (!desktop.xdotool("getmouselocation").starts_with(&middle)).then_some(())
+        });
+        self.xdotool("click 1");
+        self.wait("the pointer to be taken", |desktop| {
+            desktop.xdotool("getmouselocation").starts_with(&middle).then_some(())
+        });
     }
 
     pub fn type_text(&self, text: &str) {

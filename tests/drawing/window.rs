@@ -13,7 +13,6 @@ tests![
     [window] a_world_keeps_everything_through_edits_and_an_absent_pack,
     [window] an_interruption_saves_the_world,
     [window] the_inspector_is_live_and_takes_a_screenshot,
-    [window] the_pointer_is_centred_when_it_is_taken,
     [window] a_dropped_pack_is_played_and_a_dropped_model_inspected,
     [gpu] with_no_display_the_world_runs_off_screen,
     a_missing_display_says_what_to_install,
@@ -77,7 +76,8 @@ fn the_window_survives_resizing_hiding_and_a_lost_device() {
     desktop.xdotool("windowsize WINDOW 400 300 windowmap --sync WINDOW windowfocus --sync WINDOW");
     desktop.wait_to_see(CYAN);
 
-    desktop.xdotool("key F9");
+    // With no window manager, only a click gives wine the keyboard back.
+    desktop.xdotool("click 1 key F9");
     desktop.wait_for_log("opening it again", 1);
     scratch.write("demo/scripts/a.lua", statue("{ 1, 0, 1 }"));
     desktop.wait_to_see(MAGENTA);
@@ -115,9 +115,10 @@ fn a_world_keeps_everything_through_edits_and_an_absent_pack() {
     let mut desktop = open(&scratch, "play packs --world saved");
     desktop.xdotool("keydown w");
     desktop.wait_for_log("someone is near", 1);
-    desktop.xdotool("keyup w mousemove 240 200 click 1");
-    desktop.run_command("tp 0.5 0 1.5", "moved");
+    desktop.xdotool("keyup w");
+    desktop.give_pointer();
     desktop.xdotool("mousemove_relative 0 200");
+    desktop.run_command("tp 0.5 0 1.5", "moved");
     desktop.run_command(r#"spawn demo:a 1 2 0 4.5 {"luck": 7}"#, "spawned");
     desktop.xdotool("click 3 key 9");
     desktop.wait("the placed block", |desktop| in_world(desktop, YELLOW));
@@ -177,14 +178,6 @@ fn the_inspector_is_live_and_takes_a_screenshot() {
     assert_eq!(ran.status, 0, "{}", ran.stderr);
     let image = image::open(scratch.path("out.png")).unwrap().into_rgba8();
     assert!(matches!(image.get_pixel(image.width() / 2, image.height() / 2).0, [0, 150..=255, 150..=255, 255]));
-}
-
-fn the_pointer_is_centred_when_it_is_taken() {
-    let scratch = pack_with_statue();
-    let mut desktop = open(&scratch, "play demo");
-    desktop.wait_to_see(MAGENTA);
-    desktop.xdotool("mousemove 20 200 click 1");
-    desktop.wait("the centre", |desktop| desktop.xdotool("getmouselocation").starts_with("x:240 y:160").then_some(()));
 }
 
 fn a_dropped_pack_is_played_and_a_dropped_model_inspected() {
