@@ -88,13 +88,15 @@ struct Clock {
     easing: f32,
 }
 
+#[inline(always)]
 fn read_transform(state: &mut EntityState, body: &mut Body, transform: &Transform, clock: &Clock) {
     let moved = transform.translation - body.last_place.replace(transform.translation).unwrap_or(transform.translation);
     state.position = to_mobsmith(transform.translation);
     state.set_exact_age((body.age - 1.0 + f64::from(clock.partial)).max(0.0));
     if clock.ticks > 0.0 {
-        state.velocity = to_mobsmith(moved / clock.ticks);
-        state.limb_amount += clock.easing * ((4.0 * moved.xz().length() / clock.ticks).min(1.0) - state.limb_amount);
+        let velocity = moved * clock.ticks.recip();
+        state.velocity = to_mobsmith(velocity);
+        state.limb_amount += clock.easing * ((4.0 * velocity.xz().length()).min(1.0) - state.limb_amount);
         // It would fade into subnormal numbers, which are slow.
         state.limb_amount *= f32::from(state.limb_amount > 1e-4);
         state.limb_swing += state.limb_amount * clock.ticks * if state.young { 3.0 } else { 1.0 };
@@ -105,9 +107,13 @@ fn read_transform(state: &mut EntityState, body: &mut Body, transform: &Transfor
     }
     let rotation = transform.rotation;
     if std::mem::replace(&mut body.rotation, rotation) != rotation {
-        state.yaw = yaw_of(rotation * Vec3::NEG_Z);
-        let is_tilted = rotation.x.abs() + rotation.z.abs() > 1e-4;
-        state.set_rotation(is_tilted.then(|| glam::Quat::from_array((rotation * ABOUT_TURN).to_array())));
+        // The level part of `rotation * Vec3::NEG_Z`, halved.
+        let [x, y, z, w] = rotation.to_array();
+        state.yaw = yaw_of(Vec3::new(-(x * z + y * w), 0.0, x * x + y * y - 0.5));
+        let is_tilted = x.abs() + z.abs() > 1e-4;
+        if is_tilted | std::mem::replace(&mut body.is_tilted, is_tilted) {
+            state.set_rotation(is_tilted.then(|| glam::Quat::from_array((rotation * ABOUT_TURN).to_array())));
+        }
     }
     if std::mem::replace(&mut body.scale, transform.scale.y) != transform.scale.y
         && let Err(error) = state.stature_mut().set_scale(transform.scale.y, Transition::AT_ONCE)

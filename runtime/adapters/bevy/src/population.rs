@@ -26,6 +26,7 @@ pub struct Body {
     /// Those of its `Transform` when that was last read.
     pub last_place: Option<Vec3>,
     pub rotation: Quat,
+    pub is_tilted: bool,
     pub scale: f32,
 }
 
@@ -77,6 +78,7 @@ impl Population {
             step_left: Vec4::ZERO,
             last_place: None,
             rotation: Quat::NAN,
+            is_tilted: false,
             scale: 1.0,
         });
         index

@@ -124,3 +124,19 @@ fn a_child_rides_on_a_locator_through_a_reload() {
     assert!(place(&game, rider).translation.abs_diff_eq(Vec3::new(11.0, 4.5, 0.0), 1e-4));
     assert_eq!(game.mobs().state(carrier).unwrap().data.get("new"), Some(&true.into()));
 }
+
+#[test]
+fn a_mob_faces_and_tilts_as_its_transform_does() {
+    let mut game = server(&mob("", ""));
+    let entity = game.app.world_mut().spawn(Mob("demo:a")).id();
+    for degrees in (-175..180).step_by(10).chain([-90, 0, 90]) {
+        let is_tilted = degrees % 3 == 1;
+        let tilt = Quat::from_rotation_x(if is_tilted { 0.5 } else { 0.0 });
+        game.app.world_mut().get_mut::<Transform>(entity).unwrap().rotation =
+            Quat::from_rotation_y((180.0 - degrees as f32).to_radians()) * tilt;
+        game.run(1);
+        let state = game.mobs().state(entity).unwrap();
+        assert!((state.yaw - degrees as f32).abs() < 1e-3, "{} for {degrees}", state.yaw);
+        assert_eq!(state.rotation().is_some(), is_tilted);
+    }
+}
