@@ -57,7 +57,8 @@ impl World {
             (_, None) => return Err(HostError::new("this world has no player")),
             (Action::Steer(input), Some(player)) => player.set_input(*input),
             (Action::Look(yaw, pitch), Some(player)) => {
-                (player.yaw, player.pitch) = (*yaw, pitch.clamp(-super::player::MAX_PITCH, super::player::MAX_PITCH));
+                (player.yaw, player.pitch) = (0.0, 0.0);
+                player.look(*yaw, *pitch);
                 if let Some(index) = self.population.index_of(player.id).filter(|_| player.is_puppet) {
                     let state = self.population.edit(index).0;
                     (state.yaw, state.head_pitch) = (player.yaw, player.pitch);

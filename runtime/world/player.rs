@@ -6,7 +6,7 @@ use crate::host::wrapped;
 use crate::{EntityState, Id};
 use glam::Vec3;
 
-pub(super) const MAX_PITCH: f32 = 89.5;
+const MAX_PITCH: f32 = 89.5;
 const FIRST_HOTBAR: [&str; Player::SLOTS] =
     ["planks", "stairs", "slab", "log", "glass", "cobbles", "lantern", "poppy", "leaves"];
 

@@ -11,6 +11,7 @@ tests![
     it_walks_where_it_looks_and_stops_at_walls,
     it_steps_onto_a_slab_and_jumps_onto_a_block,
     it_flies,
+    it_looks_the_same_way_after_a_restart,
     it_swims_out_of_a_pond,
     it_places_turns_picks_and_breaks_blocks,
     it_cannot_place_a_block_in_itself,
@@ -156,4 +157,13 @@ fn scripts_hear_of_blocks_and_can_keep_them() {
     assert_eq!((placed, world.break_block(&mut runtime, 1, low)), ([Ok(true), Ok(false)], false));
     assert_eq!([low, high].map(|at| world.block(at).unwrap().is_some()), [true, false]);
     assert_eq!(world.entity(1).unwrap().data.get("tried"), Some(&"demo:ward304".into()));
+}
+
+fn it_looks_the_same_way_after_a_restart() {
+    let Stage { mut world, mut runtime, .. } = Stage::meadow(1, &[]);
+    for yaw in [226.17365, -1000.0, f32::NAN] {
+        world.act(&mut runtime, &mobsmith::world::Action::Look(yaw, 100.0)).unwrap();
+        let again = World::from_json(&world.to_json(&runtime).unwrap(), &mut runtime).unwrap();
+        assert_eq!(again.player().unwrap().direction(), world.player().unwrap().direction());
+    }
 }

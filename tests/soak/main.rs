@@ -102,7 +102,15 @@ fn main() {
     let mut soak = Soak { random: Rng::with_seed(seed), sources, calm, troubled, broken: None };
     let (mut counts, mut states, mut heaps) = (BTreeMap::<_, u32>::new(), BTreeSet::new(), [0.0f64; 4]);
     for step in 1..=steps {
-        *counts.entry(soak.step()).or_default() += 1;
+        let kind = soak.step();
+        *counts.entry(kind).or_default() += 1;
+        for (calm, troubled) in soak.calm.world.entities().zip(soak.troubled.world.entities()) {
+            assert_eq!(
+                (calm.position, calm.velocity),
+                (troubled.position, troubled.velocity),
+                "step {step}, of {kind}: {calm:?}"
+            );
+        }
         states.extend(soak.calm.states());
         if step % ROUND == 0 {
             soak.compare(step);
