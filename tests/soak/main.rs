@@ -18,7 +18,7 @@ static ALLOCATOR: &StatsAlloc<std::alloc::System> = &INSTRUMENTED_SYSTEM;
 
 /// Steps between two comparisons of the worlds, and measurements of the heap.
 const ROUND: u32 = 100;
-/// How much larger the heap may be in the last quarter of the run than in the second. Garbage in Lua comes and goes.
+/// How much larger the heap may be in the second half of the run than in the first. Garbage in Lua comes and goes.
 const GROWTH: f64 = 1.1;
 
 #[derive(Parser)]
@@ -120,5 +120,5 @@ fn main() {
     }
     println!("seed {seed}: {counts:?}, and {} ticks, in {:.0?}", soak.calm.world.ticks(), start.elapsed());
     println!("states that were reached: {states:?}\nthe heap's peak in each quarter: {heaps:.1?} MiB");
-    assert!(heaps[3] <= heaps[1] * GROWTH, "the heap grows");
+    assert!(heaps[2].max(heaps[3]) <= heaps[0].max(heaps[1]) * GROWTH, "the heap grows");
 }
