@@ -7,8 +7,10 @@ use std::fs;
 tests![
     arithmetic_is_javas,
     control_flow_is_javas,
+    overloads_may_differ_only_in_the_entitys_class,
     each_dialect_moves_as_its_source_says,
     parents_constants_and_renderers_come_from_other_files,
+    a_blocks_model_moves_by_the_method_that_its_renderer_calls,
     a_header_gives_fields_and_defaults,
     what_is_not_translated_is_a_comment_and_a_warning,
     a_bad_file_gets_its_line_and_the_others_import,
@@ -106,6 +108,11 @@ fn control_flow_is_javas() {
     assert_computes(members, &[("out = f(4) + f(age) + sum(1, 2, 3);", 23.0)]);
 }
 
+fn overloads_may_differ_only_in_the_entitys_class() {
+    let members = "float lift(Entity e) { return 1 + lift((Bird) e); } float lift(Bird e) { return 10; }";
+    assert_computes(members, &[("out = lift(e);", 11.0), ("out = lift((Bird) e) * lift(e);", 110.0)]);
+}
+
 fn each_dialect_moves_as_its_source_says() {
     let expectations = [
         "local stag = world.spawn('stag'); local pose = stag:pose({ yRot = 90, r = 1 })
@@ -170,6 +177,32 @@ fn parents_constants_and_renderers_come_from_other_files() {
     assert_eq!(Report::of(&scratch, "demo", 0).entities, ["demo:ox"]);
     assert_eq!(fs::read(scratch.path("demo/textures/entity/ox.png")).unwrap(), image);
     assert_says(fs::read_to_string(scratch.path("demo/scripts/ox.lua")).unwrap(), &["OxModel.new(300), 0.75"]);
+}
+
+fn a_blocks_model_moves_by_the_method_that_its_renderer_calls() {
+    let scratch = Scratch::new();
+    let gate = "void show(Keep keep, GateEntity gate, PoseStack stack, VertexConsumer out, int light) {
+        stack.translate(0, -1.5F, 0); swing(keep); box.render(stack, out, light); }
+      void swing(Keep keep) { if (Mod.OPTIONS.isSmooth) box.rotationPointX = keep.door().getOpening() * 4; }";
+    let mill = "void show(MillEntity mill, PoseStack stack) { box.rotationPointX = 99; }
+      void turn(MillEntity mill, Gear gear, boolean hasWind, float partialTick) {
+        if (hasWind && gear == Gear.HIGH) box.rotationPointX = mill.TOP_SPEED + partialTick; }";
+    scratch.write("src/Gate.java", class("Gate", gate, ""));
+    scratch.write("src/Mill.java", class("Mill", mill, "resetToDefaultPose();"));
+    scratch.write("src/Mob.java", class("Mob", mill, "box.rotationPointX = 1;"));
+    scratch.write("src/Mod.java", "class Mod { static Options OPTIONS; } class Options { boolean isSmooth = true; }");
+    let warnings = scratch.run("import src -o demo", 0).stderr;
+    assert_says(
+        &warnings,
+        &["`OPTIONS.isSmooth` is taken to keep", "Gate.java:5", "calls `show`", "calls `show, turn`"],
+    );
+    let test = "local function x(kind, data) return world.spawn(kind, { data = data }):pose({ bob = 7.25 }).box.x end
+      test('gate', function() expect(x('gate', {})):toBe(0); expect(x('gate', { doorOpening = 0.5 })):toBe(2) end)
+      local windy = { hasWind = true, gear = 'HIGH', topSpeed = 3 }
+      test('mill', function() expect(x('mill', {})):toBe(0); expect(x('mill', windy)):toBe(3.25) end)
+      test('mob', function() expect(x('mob', windy)):toBe(1) end)";
+    scratch.write("demo/tests/a.test.lua", test);
+    scratch.run("test demo", 0);
 }
 
 fn a_header_gives_fields_and_defaults() {

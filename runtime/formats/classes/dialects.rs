@@ -170,3 +170,7 @@ pub(super) const WHOLE_LISTS: &str = "parts getParts root getPart";
 
 /// Calls that mobsmith has no need of, since it resets every pose and keeps no display lists.
 pub(super) const NEEDLESS: &str = "resetToDefaultPose resetPose resetTransform compile";
+
+/// Calls that move parts.
+pub(super) const POSING: &str = "animate updateAnimation animateWalk animateMovement walk swing flap bob chainWave chainSwing \
+    chainFlap progressRotationPrev progressPositionPrev";

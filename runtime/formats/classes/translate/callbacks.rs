@@ -2,6 +2,7 @@
 
 use super::super::dialects;
 use super::super::syntax::{Class, Method, Variable};
+use super::drawing::ONLY_RENDER_DRAWS;
 use super::state::{Frame, Phase, Signature, Translator};
 use super::value::{Kind, Result, Value, comment};
 use std::ptr;
@@ -84,6 +85,7 @@ impl<'a> Translator<'a> {
         let table = match callee {
             // mobsmith has run those already.
             _ if self.phase == Phase::Render && role != Phase::Render => return Ok(Value::nothing()),
+            _ if self.phase != Phase::Render && role == Phase::Render => return Err(ONLY_RENDER_DRAWS.into()),
             Some((class, method)) => {
                 self.callback(class, method, role);
                 self.table(class)

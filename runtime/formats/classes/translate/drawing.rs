@@ -7,6 +7,8 @@ use super::library;
 use super::state::{Frame, Item, Phase, Translator};
 use super::value::{Kind, Level, Result, Value};
 
+pub const ONLY_RENDER_DRAWS: &str = "only `render` itself can draw or move the whole model";
+
 pub fn is_young(field: &str) -> bool {
     dialects::look_up(dialects::MODEL_FLAGS, field) == Some("young")
 }
@@ -38,7 +40,7 @@ impl Translator<'_> {
 
     fn stack(&self) -> Result<Value> {
         let stack = self.frame.stack.as_ref().filter(|_| self.phase == Phase::Render);
-        Ok(Value::new(stack.ok_or("only `render` itself can draw or move the whole model")?, Kind::Stack, Level::Name))
+        Ok(Value::new(stack.ok_or(ONLY_RENDER_DRAWS)?, Kind::Stack, Level::Name))
     }
 
     /// One of OpenGL's functions, from before the stack was passed around.

@@ -2,12 +2,16 @@
 
 use super::super::dialects::{self, is_one_of, look_up};
 use super::super::syntax::Expr;
+use super::members::is_capitals;
 use super::state::Translator;
 use super::value::{Kind, Level, Result, Value, identifier};
-use heck::{ToSnakeCase, ToUpperCamelCase};
+use heck::{ToLowerCamelCase, ToSnakeCase, ToUpperCamelCase};
 
 /// `isAngry` is `angry`. Nothing here has a last tick's value, so `prevSway` is `sway`.
 fn key_of(name: &str) -> String {
+    if is_capitals(name) {
+        return name.to_lower_camel_case();
+    }
     let without = |name, prefix| str::strip_prefix(name, prefix).filter(|rest| rest.starts_with(char::is_uppercase));
     let rest = without(name, "is").or(without(name, "get")).unwrap_or(name);
     let mut letters = without(rest, "prev").or(without(rest, "Prev")).unwrap_or(rest).chars();

@@ -25,8 +25,10 @@ impl<'a> Translator<'a> {
                 (Kind::Object, given) => i32::from(given.zero().is_none()),
                 _ => 0,
             };
-            let fit =
-                kinds.iter().zip(arguments).map(fit).sum::<i32>() + 100 * i32::from(kinds.len() == arguments.len());
+            let is_its_class = |(parameter, argument): &(&Variable, &Value)| matches!(&argument.kind, Kind::Entity(class) if *class == parameter.kind.name);
+            let fit = kinds.iter().zip(arguments).map(fit).sum::<i32>()
+                + method.parameters.iter().zip(arguments).filter(is_its_class).count() as i32
+                + 100 * i32::from(kinds.len() == arguments.len());
             (takes_rest || has_defaults && arguments.len() <= kinds.len()).then_some(fit)
         };
         let all = classes
@@ -157,7 +159,7 @@ impl<'a> Translator<'a> {
         signature
     }
 
-    fn function_name(&mut self, class: &'a Class, method: Option<&Method>) -> String {
+    fn function_name(&mut self, class: &'a Class, method: Option<&'a Method>) -> String {
         let Some(method) = method.filter(|method| method.name != class.name) else {
             let is_constructor = |(key, known): &(&(*const Class, _), &Signature)| {
                 ptr::eq(key.0, class) && known.name.starts_with("init")
@@ -167,9 +169,18 @@ impl<'a> Translator<'a> {
                 earlier => self.member_name(class, format!("init {earlier}"), "init"),
             };
         };
-        // What overrides it must get the same name, whatever it calls the entity's class.
-        let shape: String =
-            method.parameters.iter().map(|parameter| self.kind_of(&parameter.kind).annotation()).collect();
+        // What overrides it must get the same name, whatever it calls the entity's class. Only where overloads differ in
+        // nothing else does that class count.
+        let shape_of = |method: &Method| -> String {
+            method.parameters.iter().map(|parameter| self.kind_of(&parameter.kind).annotation()).collect()
+        };
+        let mut shape = shape_of(method);
+        let has_twins = |class: &&Class| {
+            self.index.methods(class, &method.name).iter().filter(|other| shape_of(other) == shape).nth(1).is_some()
+        };
+        if self.lineage.iter().any(has_twins) {
+            shape.extend(method.parameters.iter().map(|parameter| &*parameter.kind.name));
+        }
         let owner = if method.is_static || method.is_private { format!("{method:p}") } else { String::new() };
         self.member_name(class, format!("{}({shape}){owner}", method.name), &method.name)
     }

@@ -1,12 +1,12 @@
 //! What a name stands for: a local, a field, a constant or a class.
 
 use super::super::dialects::{self, is_one_of, look_up};
-use super::super::syntax::{Class, Expr, ExprKind, Field, Type};
+use super::super::syntax::{Class, Expr, ExprKind, Field, Type, Variable};
 use super::state::{Frame, Item, Phase, Translator};
 use super::value::{Kind, Level, Result, Value, comment, identifier, quote};
 
 /// A constant by Java's custom.
-fn is_capitals(name: &str) -> bool {
+pub fn is_capitals(name: &str) -> bool {
     name.starts_with(char::is_uppercase) && !name.contains(char::is_lowercase)
 }
 
@@ -47,6 +47,9 @@ impl<'a> Translator<'a> {
     }
 
     pub fn member(&mut self, target: &'a Expr, name: &'a str) -> Result<Value> {
+        if let Some(value) = self.setting(target, name) {
+            return value;
+        }
         let owner = self.receiver(target);
         let unknown = || format!("`{}.{name}` is not known", target.last_name().unwrap_or_default());
         match &owner.kind {
@@ -63,6 +66,19 @@ impl<'a> Translator<'a> {
             }
             _ => owner.known().and(Err(unknown())),
         }
+    }
+
+    /// `Mod.CONFIG.animate`: a field of an object that the whole mod shares, when its class starts it as a literal.
+    fn setting(&mut self, shared: &'a Expr, name: &'a str) -> Option<Result<Value>> {
+        let ExprKind::Member(holder, object) = &shared.kind else { return None };
+        let holder = self.index.class(holder.name()?, self.frame.class)?;
+        let (holder, object) = self.index.field(&[holder], object)?;
+        let class = self.index.class(&object.variable.kind.name, holder)?;
+        let Variable { kind, value, .. } = &self.index.field(&self.index.lineage(class), name)?.1.variable;
+        let value =
+            value.as_ref().filter(|it| matches!(it.kind, ExprKind::Flag(_) | ExprKind::Int(_) | ExprKind::Float(_)))?;
+        self.warn(format!("`{}.{name}` is taken to keep the value that it starts with", object.variable.name));
+        Some(self.typed(value, &self.kind_of(kind)))
     }
 
     /// The left side of an assignment.

@@ -20,6 +20,7 @@ mod parts;
 mod script;
 mod state;
 mod statements;
+mod substitute;
 mod value;
 
 pub(super) use script::{Translation, is_model, translate};

@@ -8,6 +8,7 @@ use super::drawing::needs_only_self;
 use super::expressions::MAX_STEPS;
 use super::keyframes::is_clip;
 use super::state::{Frame, Item, Phase, Translator};
+use super::substitute::is_idle;
 use super::value::{Value, comment, join, quote};
 use crate::diagnostic::Diagnostic;
 use std::ptr;
@@ -46,7 +47,10 @@ pub fn translate<'a>(index: &'a Index<'a>, class: &'a Class, name: &'a str, look
     let (_, late) = this.within(Frame::of_callback(class, Phase::Init), |this| {
         (has_layer && !this.seen.layer).then(|| this.layer().map(|layer| this.run(layer)));
     });
-    let [_, animation] = [Phase::Prepare, Phase::SetupAnim].map(|role| this.first_callback(role));
+    let animation = this.substitute_animation().or_else(|| {
+        this.first_callback(Phase::Prepare);
+        this.first_callback(Phase::SetupAnim)
+    });
     let (drawing, renders) = this.render();
     let mut ending = late.lines;
     if this.base == Base::Quadruped && !this.seen.layer && (animation.is_none() || this.seen.base_animation) {
@@ -117,9 +121,8 @@ impl Translator<'_> {
             };
             let is_overridden = |name| Phase::of_method(name).is_some() && !ptr::eq(class, self.lineage[0]);
             let rest = class.methods.iter().filter(|method| {
-                let is_empty = method.body.as_ref().is_none_or(Vec::is_empty);
                 !self.functions.contains_key(&(class, *method))
-                    && !is_empty
+                    && !is_idle(method)
                     && !is_needless(&method.name)
                     && !is_overridden(&method.name)
             });
