@@ -4,6 +4,7 @@
 
 mod behaviour;
 mod crowds;
+mod game;
 mod loading;
 mod measure;
 mod molang;
@@ -18,10 +19,11 @@ use measure::Table;
 
 type Group = (&'static str, fn(&mut Table));
 
-const GROUPS: [Group; 11] = [
+const GROUPS: [Group; 12] = [
     ("crowds", crowds::run),
     ("threads", crowds::threads),
-    ("window", window::run),
+    ("window", window::on_cpu),
+    ("gpu", window::on_gpu),
     ("behaviour", behaviour::run),
     ("paths", paths::run),
     ("network", network::run),

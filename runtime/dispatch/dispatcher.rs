@@ -5,6 +5,7 @@ use super::list::Draw;
 use super::output::Output;
 use super::owner::{Ids, Owner, owner_of};
 use super::shares::Shares;
+use super::threads::Threads;
 use super::worker::{Packet, Worker};
 use super::{DrawList, Instance, Posed, View};
 use crate::anim::AnimationEvent;
@@ -15,20 +16,14 @@ use crate::host::{Crowd, EntityState, TimeStep};
 use crate::id::with_few_suggestions;
 use crate::texture::TextureId;
 use glam::Affine3A;
-use rayon::ThreadPool;
-use rayon::iter::{IndexedParallelIterator, IntoParallelRefMutIterator, ParallelIterator};
 use std::sync::OnceLock;
-
-/// Below this many entities, waking other threads costs more than it saves.
-const MIN_FOR_THREADS: usize = 2048;
 
 pub(crate) struct Dispatcher {
     /// One of each for each thread.
     pub(super) workers: Vec<Worker>,
     pub(super) owners: Vec<Owner>,
     shares: Shares,
-    /// Without one, the calling thread does it all.
-    pool: Option<ThreadPool>,
+    threads: Threads,
     compiles: bool,
     pub stopped: Vec<OnceLock<Diagnostic>>,
     /// Whether any type has state to advance.
@@ -45,16 +40,11 @@ pub(crate) struct Dispatcher {
 impl Dispatcher {
     pub fn new(options: &LoadOptions, content: &Content) -> Self {
         let threads = options.threads;
-        let start_pool = || {
-            let pool =
-                rayon::ThreadPoolBuilder::new().num_threads(threads).thread_name(|n| format!("mobsmith posing {n}"));
-            pool.build().inspect_err(|error| tracing::warn!("posing on one thread: {error}")).ok()
-        };
         let mut dispatcher = Self {
             workers: (0..threads).map(|_| Worker::default()).collect(),
             owners: (0..threads).map(|owner| Owner::new(Ids { owner, owners: threads })).collect(),
             shares: Shares::default(),
-            pool: (threads > 1).then(start_pool).flatten(),
+            threads: Threads::start(threads),
             compiles: !options.settings.never_compiles,
             stopped: Vec::new(),
             advances: false,
@@ -107,10 +97,7 @@ impl Dispatcher {
                     owner.end_turn(&frame, step.turn, &mut worker.problems);
                 }
             };
-            match self.pool.as_ref().filter(|_| entities.len() >= MIN_FOR_THREADS) {
-                Some(pool) => pool.install(|| self.workers.par_iter_mut().zip(&mut self.owners).for_each(work)),
-                None => self.workers.iter_mut().zip(&mut self.owners).for_each(work),
-            }
+            self.threads.run(entities.len(), self.workers.iter_mut().zip(&mut self.owners), work);
             self.expect_entities(load, entities.len());
             for owner in &mut self.owners {
                 self.events.append(&mut owner.events);
@@ -138,10 +125,7 @@ impl Dispatcher {
                 with_few_suggestions(|| worker.draw(&frame, owners, (entities, ranges), view, out));
             });
         };
-        match self.pool.as_ref().filter(|_| entities.len() >= MIN_FOR_THREADS) {
-            Some(pool) => pool.install(|| self.workers.par_iter_mut().enumerate().for_each(work)),
-            None => work((0, &mut self.workers[0])),
-        }
+        self.threads.run(entities.len(), self.workers.iter_mut().enumerate(), work);
         self.shares.finish(list);
         self.expect_entities(load, entities.len());
     }

@@ -15,6 +15,7 @@ mod poser;
 mod shares;
 mod snapshot;
 mod sorter;
+mod threads;
 mod view;
 mod worker;
 

@@ -35,18 +35,20 @@ impl Waiting {
 }
 
 impl Sorter {
-    /// Calls `each` with a packet as soon as that fills, while its states are in cache.
+    /// Calls `each` with a packet as soon as that fills, while its states are in cache, and with the entities that will be
+    /// read next.
     #[inline]
     pub fn sort(
         &mut self,
         &SharedFrame { content, owners, .. }: &SharedFrame,
         (entities, ranges): (&[EntityState], impl Iterator<Item = Range<usize>>),
         is_wanted: impl Fn(&EntityType, &EntityState) -> bool,
-        mut each: impl FnMut(Label, Crowd),
+        mut each: impl FnMut(Label, Crowd, &[EntityState]),
     ) {
-        let mut kind = 0;
+        let (mut kind, mut ranges) = (0, ranges.peekable());
         self.waiting.resize(content.types.len() * owners, Waiting::default());
-        for Range { start: mut next, end } in ranges {
+        while let Some(Range { start: mut next, end }) = ranges.next() {
+            let after = ranges.peek().map_or(end, |range| range.start);
             while let Some(first) = entities[..end].get(next) {
                 kind = content.index_after(kind, &first.kind);
                 // Neighbours are mostly alike, so all that depends on the label stays out of the inner loop.
@@ -60,7 +62,8 @@ impl Sorter {
                         waiting.picks.push(next as u32);
                         waiting.has_extras |= entity.has_extras();
                         if waiting.picks.len() == PACKET {
-                            waiting.send(entities, |crowd| each(label, crowd));
+                            let upcoming = &entities[if next + PACKET / 2 < end { next + 1 } else { after }..];
+                            waiting.send(entities, |crowd| each(label, crowd, upcoming));
                         }
                     }
                     next += 1;
@@ -68,7 +71,8 @@ impl Sorter {
             }
         }
         for (index, waiting) in self.waiting.iter_mut().enumerate().filter(|(_, waiting)| !waiting.picks.is_empty()) {
-            waiting.send(entities, |crowd| each(Label { kind: index / owners, owner: index % owners }, crowd));
+            waiting
+                .send(entities, |crowd| each(Label { kind: index / owners, owner: index % owners }, crowd, entities));
         }
     }
 }

@@ -4,13 +4,14 @@ use super::desktop::Desktop;
 use super::stage::{WHITE, plain};
 use crate::support::{Ran, Scratch, mob};
 use mobsmith::glam::IVec3;
-use mobsmith::world::SaveFile;
+use mobsmith::world::{SaveFile, World};
 use mobsmith::{Host, Runtime, Value};
 
 tests![
     [window] a_saved_script_changes_the_picture_and_a_broken_one_does_not,
     [window] the_window_survives_resizing_hiding_and_a_lost_device,
     [window] a_world_keeps_everything_through_edits_and_an_absent_pack,
+    [window] the_mouse_turns_the_view_and_places_a_block,
     [window] an_interruption_saves_the_world,
     [window] the_inspector_is_live_and_takes_a_screenshot,
     [window] a_dropped_pack_is_played_and_a_dropped_model_inspected,
@@ -96,31 +97,64 @@ fn block_model(slot: &str) -> String {
     )
 }
 
-fn a_world_keeps_everything_through_edits_and_an_absent_pack() {
+/// A block that is yellow until its model takes the new texture.
+fn pack_with_tile() -> Scratch {
     let scratch = Scratch::new();
     let block =
         "Blocks.define('tile', { model = 'demo:tile', textures = { old = 'demo:block/old', new = 'demo:block/new' } })";
-    let lucky = |tint: &str| statue(&format!("entity.data.luck == 7 and {tint} or {{ 0.5, 0.5, 0.5 }}"));
     scratch.write("packs/demo/pack.json", r#"{"id": "demo"}"#);
-    scratch.write("packs/other/pack.json", r#"{"id": "other"}"#);
-    scratch.write("packs/demo/scripts/a.lua", lucky("{ 1, 0, 1 }"));
     scratch.write("packs/demo/scripts/tile.lua", block);
     scratch.write("packs/demo/models/block/tile.json", block_model("old"));
-    for (name, color) in [("entity/a", WHITE), ("block/old", [255, 255, 0, 255]), ("block/new", [0, 0, 255, 255])] {
-        scratch.write(&format!("packs/demo/textures/{name}.png"), plain(color));
-    }
-    // More than its icon in the hotbar could account for.
-    let in_world = |desktop: &Desktop, color| (desktop.count_pure(color) > 1500).then_some(());
+    scratch.write("packs/demo/textures/block/old.png", plain([255, 255, 0, 255]));
+    scratch.write("packs/demo/textures/block/new.png", plain([0, 0, 255, 255]));
+    scratch
+}
+
+/// More of the colour than a block's icon in the hotbar could account for.
+fn in_world(desktop: &Desktop, color: [u8; 3]) -> Option<()> {
+    (desktop.count_pure(color) > 1500).then_some(())
+}
+
+fn quit_and_load(mut desktop: Desktop, scratch: &Scratch) -> World {
+    desktop.xdotool("key F10");
+    desktop.wait_for_exit();
+    let mut no_packs = Runtime::builder().build().unwrap();
+    SaveFile::new(scratch.path("saved")).load(&mut no_packs).unwrap().unwrap()
+}
+
+fn is_tile(world: &World, at: IVec3) -> bool {
+    world.block(at).unwrap().is_some_and(|(id, _)| &*id == "demo:tile")
+}
+
+/// In any direction, since wine may add the pointer's place to its first move. A level view reaches no ground.
+fn the_mouse_turns_the_view_and_places_a_block() {
+    let scratch = pack_with_tile();
+    let mut desktop = open(&scratch, "play packs --world saved");
+    desktop.give_pointer();
+    desktop.xdotool("mousemove_relative 0 200");
+    desktop.run_command("tp 0.5 0 1.5", "moved");
+    desktop.xdotool("click 3 key 9");
+    desktop.wait("the placed block", |desktop| in_world(desktop, YELLOW));
+    let world = quit_and_load(desktop, &scratch);
+    assert!((-6..7).any(|x| (-6..7).any(|z| is_tile(&world, IVec3::new(x, 0, z)))));
+}
+
+fn a_world_keeps_everything_through_edits_and_an_absent_pack() {
+    let scratch = pack_with_tile();
+    let lucky = |tint: &str| statue(&format!("entity.data.luck == 7 and {tint} or {{ 0.5, 0.5, 0.5 }}"));
+    scratch.write("packs/other/pack.json", r#"{"id": "other"}"#);
+    scratch.write("packs/demo/scripts/a.lua", lucky("{ 1, 0, 1 }"));
+    scratch.write("packs/demo/textures/entity/a.png", plain(WHITE));
 
     let mut desktop = open(&scratch, "play packs --world saved");
     desktop.xdotool("keydown w");
     desktop.wait_for_log("someone is near", 1);
     desktop.xdotool("keyup w");
-    desktop.give_pointer();
-    desktop.xdotool("mousemove_relative 0 200");
     desktop.run_command("tp 0.5 0 1.5", "moved");
     desktop.run_command(r#"spawn demo:a 1 2 0 4.5 {"luck": 7}"#, "spawned");
-    desktop.xdotool("click 3 key 9");
+    // The block in the hand would count as one in the world.
+    desktop.xdotool("key 9");
+    desktop.run_command("setblock 0 1 3 demo:tile", "set 0 1 3");
     desktop.wait("the placed block", |desktop| in_world(desktop, YELLOW));
     desktop.wait_to_see(MAGENTA);
 
@@ -131,14 +165,10 @@ fn a_world_keeps_everything_through_edits_and_an_absent_pack() {
 
     std::fs::rename(scratch.path("packs/demo"), scratch.path("away")).unwrap();
     desktop.wait("placeholders", |desktop| (desktop.count_pure(CYAN) + desktop.count_pure(BLUE) == 0).then_some(()));
-    desktop.xdotool("key F10");
-    desktop.wait_for_exit();
-
-    let mut no_packs = Runtime::builder().build().unwrap();
-    let world = SaveFile::new(scratch.path("saved")).load(&mut no_packs).unwrap().unwrap();
+    let world = quit_and_load(desktop, &scratch);
     assert!(world.entities().next().unwrap().position.z > 1.0);
     assert_eq!(world.entities().filter(|mob| mob.data.get("luck") == Some(&Value::Number(7.0))).count(), 1);
-    assert!((2..7).any(|z| world.block(IVec3::new(0, 0, z)).unwrap().is_some_and(|(id, _)| &*id == "demo:tile")));
+    assert!(is_tile(&world, IVec3::new(0, 1, 3)));
 
     let mut desktop = open(&scratch, "play packs --world saved");
     std::fs::rename(scratch.path("away"), scratch.path("packs/demo")).unwrap();

@@ -9,7 +9,7 @@ use mobsmith::{DrawList, EntityState, NativeCode, Runtime, RuntimeBuilder, View}
 
 tests![
     [alone] a_steady_frame_allocates_nothing,
-    [alone] with_threads_only_the_pools_queue_allocates,
+    [alone] with_threads_only_the_pool_allocates,
     [alone] a_steady_frame_of_a_ticking_world_allocates_nothing,
     [alone] a_steady_frame_of_the_bundled_mobs_allocates_nothing
 ];
@@ -94,12 +94,12 @@ fn a_steady_frame_of_a_ticking_world_allocates_nothing() {
     assert!(world.ticks() > 50);
 }
 
-/// The queue takes a new block for every 63 calls, and a frame makes two.
-fn with_threads_only_the_pools_queue_allocates() {
+/// A frame hands the pool two jobs. Each is boxed, and its queue takes a new block for every 63.
+fn with_threads_only_the_pool_allocates() {
     let init = "function self:advance(entity, dt) entity.anim.t = dt end";
     let pack = demo(&[("scripts/a.lua", &mob("a", init, "self.body.xRot = math.cos(time)"))]);
     let mut runtime = settled(builder(&[&pack]).threads(2));
     let mut crowd: Vec<_> = (0..3000).map(|id| spawn(&runtime, id, "demo:a")).collect();
     let counted: usize = (0..3).map(|_| allocations_in_steady_frames(&mut runtime, &mut crowd)).sum();
-    assert!(counted <= 3, "{counted} allocations in 60 frames");
+    assert!(counted <= 2 * 60 + 3, "{counted} allocations in 60 frames");
 }
