@@ -62,3 +62,8 @@ pub(crate) fn remove_abandoned(folder: &Path) {
         }
     }
 }
+
+/// Whether a symbolic link stands anywhere on the way from `root` down to `path`.
+pub(crate) fn is_behind_link(root: &Path, path: &Path) -> bool {
+    path.ancestors().take_while(|step| *step != root).any(Path::is_symlink)
+}

@@ -31,6 +31,7 @@
 //! |---|---|
 //! | none | Packs, scripts, posing, [`block`] meshing and [`stature`], with no GPU or window dependency |
 //! | `render` | The module `render`, which draws a [`DrawList`] in the host's wgpu pass |
+//! | `java` | Opening `.java` and `.cpp` model classes as packs |
 //! | `app` | The bundled window |
 //! | `cli` (default) | The `mobsmith` binary |
 

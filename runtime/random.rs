@@ -17,6 +17,11 @@ impl Random {
         mixed ^ mixed >> 31
     }
 
+    /// Moves to another stream, which depends on this one and on `salt`.
+    pub fn stir(&mut self, salt: u64) {
+        self.0 ^= salt.wrapping_mul(0x2545_f491_4f6c_dd1d);
+    }
+
     /// A key that stands for some text.
     pub fn key_of(text: &str) -> u64 {
         text.bytes().fold(Self(0), |mut random, byte| Self(random.next() ^ u64::from(byte))).next()

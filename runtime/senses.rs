@@ -4,11 +4,13 @@ use crate::defs::Assets;
 use crate::host::{EntityState, Hit, Host, HostError, Nearby, Shot};
 use crate::id::Id;
 use crate::navigation::{Voxel, Voxels};
-use crate::stature::Body;
+use crate::stature::{Body, Catalog};
 use glam::{IVec3, Vec3};
 
-/// Blocks a tick, each tick, that a projectile with a `gravity` of 1 gains downward.
+/// Blocks a tick, each tick, that whatever has a `gravity` of 1 gains downward.
 pub(crate) const GRAVITY: f32 = 0.08;
+/// Blocks that an entity of scale 1 walks up without jumping.
+pub(crate) const STEP_HEIGHT: f32 = 0.6;
 
 /// For a host that only says which block is where.
 struct HostBlocks<'a>(&'a dyn Host, &'a Assets);
@@ -54,7 +56,7 @@ pub(crate) fn middle(entity: &EntityState, assets: &Assets) -> Vec3 {
 pub(crate) fn face_along(entity: &mut EntityState) {
     let way = entity.velocity;
     if way != Vec3::ZERO {
-        entity.yaw = (-way.x).atan2(way.z).to_degrees();
+        entity.yaw = yaw_of(way);
         entity.head_pitch = (-way.y).atan2(way.with_y(0.0).length()).to_degrees();
     }
 }
@@ -115,4 +117,15 @@ fn try_each(host: &mut dyn Host, assets: &Assets, shot: &Shot, around: Option<u6
         Some((id, body.cast(shot.from, shot.direction, shot.range)?))
     });
     met.min_by(|a, b| a.1.distance.total_cmp(&b.1.distance)).map(|(id, landed)| shot.hit(id, Some(landed)))
+}
+
+/// The yaw that faces along `direction`, in degrees.
+pub(crate) fn yaw_of(direction: Vec3) -> f32 {
+    (-direction.x).atan2(direction.z).to_degrees()
+}
+
+/// What an entity's stature multiplies something by.
+#[inline]
+pub(crate) fn channel_of(state: &EntityState, catalog: &Catalog, id: &str) -> f32 {
+    state.stature().and_then(|stature| stature.channel(catalog, id)).unwrap_or(1.0)
 }

@@ -163,6 +163,13 @@ impl Clip {
         crossed.into_iter().map(|(_, cue)| cue).collect()
     }
 
+    /// The warning for a step in which [`cues_crossed`](Self::cues_crossed) may leave some out.
+    pub fn lost_cues(&self, from: f32, to: f32, loops: bool) -> Option<Diagnostic> {
+        let is_past = loops && !self.cues.is_empty() && self.length > 0.0 && to - from > MAX_LAPS as f32 * self.length;
+        let limit = || format!("`{}` passed the limit of {MAX_LAPS} times round a loop in one step", self.id);
+        is_past.then(|| Diagnostic::warning(limit() + ", so the rest of its cues were left out").at(&self.span))
+    }
+
     /// The lap and index of each cue after `from` and up to `to`, in order. `first` includes `from` itself.
     pub fn cues_between(&self, from: f32, to: f32, first: bool) -> impl Iterator<Item = (u32, usize)> {
         let length = if self.wraps() { self.length } else { 0.0 };

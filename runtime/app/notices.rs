@@ -1,10 +1,11 @@
 //! Reloads and problems, on screen and on the terminal.
 
 use super::theme::{self, ACCENT, BAD, DIM, GOOD, TEXT};
+use crate::diagnostic::takes_colour;
 use crate::diagnostic::{Diagnostic, Repeats, printable};
 use crate::{Reload, Runtime};
 use egui::{Align2, Color32, RichText, vec2};
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 use std::time::{Duration, Instant};
 
 const TOAST_TIME: Duration = Duration::from_secs(5);
@@ -36,8 +37,7 @@ impl Notices {
         reload.iter().for_each(|reload| self.announce(reload));
         let changed = !self.problems.iter().map(|(known, _)| known).eq(runtime.diagnostics());
         if changed {
-            let colour =
-                std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
+            let colour = takes_colour(&std::io::stderr());
             let before: foldhash::HashSet<String> = self.problems.drain(..).map(|(_, text)| text).collect();
             self.problems.extend(runtime.diagnostics().map(|problem| (problem.clone(), problem.to_string())));
             for (problem, _) in self.problems.iter().filter(|(_, text)| !before.contains(text)) {

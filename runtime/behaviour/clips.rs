@@ -2,6 +2,7 @@
 
 use super::Scope;
 use crate::anim::{AnimationEvent, Clip, EventKind, Looping};
+use crate::diagnostic::Diagnostic;
 use crate::host::{Event, PlayedClip};
 use crate::id::Id;
 
@@ -9,6 +10,7 @@ use crate::id::Id;
 enum Moment {
     Cue(AnimationEvent),
     End(Id),
+    Problem(Diagnostic),
 }
 
 /// False once it has stopped and faded away. A clip that a reload took away ends, so that nothing waits on it for ever.
@@ -23,10 +25,11 @@ fn advance(played: &mut PlayedClip, clip: Option<&Clip>, entity: u64, moments: &
     let loops = played.loops.unwrap_or(clip.wraps());
     let cues = clip.cues_crossed((!is_first).then_some(from), played.seconds(), loops);
     moments.extend(cues.into_iter().map(|cue| Moment::Cue(cue.event(entity, &clip.id))));
+    moments.extend(clip.lost_cues(from, played.seconds(), loops).map(Moment::Problem));
     if loops || clip.length == 0.0 || played.seconds() < clip.length {
         return true;
     }
-    let holds = clip.looping == Looping::Hold;
+    let holds = clip.looping == Looping::Hold && played.loops.is_none();
     moments.extend((from < clip.length || !holds).then(|| Moment::End(clip.id.clone())));
     if !holds {
         played.fade = -played.fade;
@@ -61,6 +64,7 @@ impl Scope<'_> {
                         self.raise(&mut Event::new("clipEnd").about(id).with("clip", clip.as_str()), None);
                     }
                     Moment::End(_) => {}
+                    Moment::Problem(problem) => self.state.report(self.load, problem),
                 }
             }
         }

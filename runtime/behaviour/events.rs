@@ -157,11 +157,8 @@ impl Scope<'_> {
             }
             return;
         };
-        // A player's type may be the host's own, which no pack will ever bring.
-        let is_player = || entity.is_some_and(|id| self.host.players().is_ok_and(|players| players.contains(&id)));
-        if !content.has_pack(pack)
-            || pending.kind.as_ref().is_some_and(|kind| content.entity_type(kind).is_none() && !is_player())
-        {
+        let is_absent = |kind: &Id| !pending.is_hosts_kind && content.entity_type(kind).is_none();
+        if !content.has_pack(pack) || pending.kind.as_ref().is_some_and(is_absent) {
             return self.state.ledger.timers.park(pending);
         }
         self.raise(&mut pending.event, pending.kind.as_ref());

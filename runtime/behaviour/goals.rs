@@ -30,6 +30,14 @@ impl Scope<'_> {
         self.state.choosing = [undecided, chosen];
     }
 
+    pub(super) fn end_lost_goals(&mut self) {
+        if std::mem::take(&mut self.state.may_have_lost_goals) {
+            let has_none = |id: &u64| self.behaviour_of(*id).is_some_and(|behaviour| behaviour.goals.is_empty());
+            let lost = Vec::from_iter(self.state.ledger.goals.keys().copied().filter(has_none));
+            lost.into_iter().for_each(|id| self.set_goal(id, None));
+        }
+    }
+
     fn set_goal(&mut self, id: u64, name: Option<&Id>) {
         let ledger = &mut self.state.ledger;
         let Some(feet) = self.host.entity(id).map(|entity| entity.position).filter(|_| ledger.goals.get(&id) != name)

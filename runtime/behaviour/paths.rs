@@ -8,6 +8,7 @@ use crate::host::{EntityState, Event, Host};
 use crate::ledger::{Need, Route, Routes, Target, TrailKey};
 use crate::navigation::{Goal, Grid, Mover, Voxels};
 use crate::script::HostScope;
+use crate::senses::{STEP_HEIGHT, channel_of};
 use crate::senses::{size, with_voxels};
 use crate::stature::channel;
 use glam::{Vec3, Vec3Swizzles};
@@ -93,10 +94,10 @@ impl Scope<'_> {
 /// `None` when its target is gone.
 fn walker(host: &dyn Host, content: &Content, entity: &EntityState, target: Target) -> Option<Walker> {
     let (assets, kind) = (&*content.assets, content.entity_type(&entity.kind)?);
-    let factor = |id| entity.stature().and_then(|stature| stature.channel(&assets.stature, id)).unwrap_or(1.0);
+    let factor = |id| channel_of(entity, &assets.stature, id);
     let width = |size: Vec3| (size.x + size.z) / 2.0;
     let own = entity.size(kind.size());
-    let climb = factor(channel::JUMP).powi(2).max(0.6 * factor(channel::STEP_HEIGHT));
+    let climb = factor(channel::JUMP).powi(2).max(STEP_HEIGHT * factor(channel::STEP_HEIGHT));
     let mover = match kind.gravity() {
         0.0 => Mover::floating(width(own), own.y),
         _ => Mover::walking(width(own), own.y).with_steps(climb, 3.0),

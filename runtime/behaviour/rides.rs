@@ -3,6 +3,7 @@
 use super::Scope;
 use crate::host::EntityState;
 use crate::ledger::Ride;
+use crate::script::HostScope;
 use crate::senses::size;
 use glam::Vec3;
 
@@ -48,11 +49,5 @@ impl Scope<'_> {
             }
         }
         self.state.ledger.seated_in = self.state.ledger.time;
-    }
-
-    pub fn dismount(&mut self, rider: u64) {
-        if self.state.ledger.rides.remove(rider).is_some() {
-            self.host.entity_mut(rider).into_iter().for_each(|entity| entity.riding = false);
-        }
     }
 }

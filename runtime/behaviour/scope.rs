@@ -56,6 +56,8 @@ impl HostScope for Scope<'_> {
         self.state.ledger.forget(id);
         self.state.stops.forget(id);
         self.state.ledger.rides.remove(id);
+        let riders = Vec::from_iter(self.state.ledger.rides.riders_of(id).map(|(rider, _)| rider));
+        riders.into_iter().for_each(|rider| self.dismount(rider));
     }
 
     fn locate(&mut self, id: u64, name: &str) -> Option<Vec3> {

@@ -36,6 +36,8 @@ pub(crate) struct BehaviourState {
     /// Those that have no goal yet, and those that have taken the present one.
     pub(super) choosing: [Vec<u64>; 2],
     pub is_in_goal: bool,
+    /// A reload may have taken all of a type's goals away, and then nothing else would end the one that an entity has.
+    pub(super) may_have_lost_goals: bool,
     /// How many handlers have run.
     pub(super) handled: u64,
     /// The commands that are running, outermost first.
@@ -65,6 +67,7 @@ impl BehaviourState {
             effects: Outbox::default(),
             choosing: Default::default(),
             is_in_goal: false,
+            may_have_lost_goals: false,
             handled: 0,
             ticking: Vec::new(),
             in_state: Vec::new(),
@@ -99,6 +102,7 @@ impl BehaviourState {
 
     /// Call when either the ledger or the packs have changed under the other.
     fn meet(&mut self, load: &Load) {
+        self.may_have_lost_goals = true;
         self.ledger.timers.unpark(self.ledger.time);
         for setting in load.content.settings() {
             if let Some(Err(why)) = self.ledger.settings.get(&setting.id).map(|value| setting.check(value)) {

@@ -22,6 +22,7 @@ impl Scope<'_> {
         self.state.effects.begin_tick();
         let (content, mut ticking) = (&self.load.content, std::mem::take(&mut self.state.ticking));
         self.sort_by_type(ids, &mut ticking);
+        self.end_lost_goals();
         self.send_animation_events();
         self.advance_clips();
         if let Some((name, _)) = content.hooks.listeners.get_key_value("tick") {

@@ -70,7 +70,7 @@ pub fn check(runtime: &mut Runtime) {
             let mut state = content.spawn(next_id, kind.id())?;
             state.limb_amount = r;
             state.set_state(name, 0);
-            measure_motion(&mut fork, state)
+            measure_motion(&mut fork, state, || false)
         };
         let motions: Vec<_> =
             states.iter().flat_map(|name| paces.iter().map(|r| (*name, *r))).filter_map(walk).collect();

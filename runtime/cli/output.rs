@@ -1,13 +1,13 @@
 //! Results to stdout, everything else to stderr, and the exit status.
 
-use crate::diagnostic::{Repeats, printable};
+use crate::diagnostic::{Repeats, printable, takes_colour};
 use crate::{Diagnostic, Runtime};
 use anstream::AutoStream;
 use anyhow::Context;
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 use tracing::Level;
@@ -132,18 +132,11 @@ pub struct Colours(pub bool);
 
 impl Colours {
     pub fn stdout() -> Self {
-        Self::on(io::stdout().is_terminal())
+        Self(takes_colour(&io::stdout()))
     }
 
     pub fn stderr() -> Self {
-        Self::on(io::stderr().is_terminal())
-    }
-
-    fn on(terminal: bool) -> Self {
-        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
-        let forced = variable("CLICOLOR_FORCE").is_some_and(|value| value != "0");
-        let dumb = variable("TERM").is_some_and(|term| term == "dumb");
-        Self(variable("NO_COLOR").is_none() && (forced || terminal && !dumb))
+        Self(takes_colour(&io::stderr()))
     }
 
     pub fn paint(self, style: Style, text: impl Display) -> String {

@@ -12,7 +12,7 @@ use glam::Affine3A;
 #[derive(Args, Default)]
 #[command(next_help_heading = "Pose")]
 pub struct PoseArgs {
-    /// Set time, r, bob, yRot, xRot, attackTime, young, riding, query.NAME, variable.NAME or data.NAME (as JSON)
+    /// Set time, r, bob, yRot, xRot, attackTime, young, riding, state, stateTicks, query.NAME, variable.NAME or data.NAME (as JSON)
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
     set: Vec<Setting>,
     /// Apply a clip at full weight. Several apply in order

@@ -1,6 +1,6 @@
 //! `mobsmith render`
 
-use super::animate::{self, TICKS_PER_SECOND};
+use super::animate;
 use super::load::{Loaded, Packs};
 use super::output::{self, Status};
 use super::pose::{PoseArgs, Staged};
@@ -9,6 +9,7 @@ use super::spare::spare_subject;
 use super::subject::{self, NamedSubject, SubjectArgs};
 use super::wardrobe::Wardrobe;
 use crate::block::Bounds;
+use crate::host::TICKS_A_SECOND;
 use crate::render::headless::{Camera, Headless, ViewName};
 use crate::{Content, DrawList, Image};
 use anyhow::{Result, bail, ensure};
@@ -120,7 +121,7 @@ impl Render {
             }
         }
         drop(progress);
-        let step = step.unwrap_or(1.0 / TICKS_PER_SECOND);
+        let step = step.unwrap_or(1.0 / TICKS_A_SECOND);
         output::save(&self.output, &if gif { to_gif(pictures, step)? } else { to_png(&pictures, step)? })?;
         output::note(format!("wrote {}", self.output.display()));
         if let Some(file) = self.packs.wearer_of(loaded.runtime.content(), &self.output) {
@@ -141,9 +142,9 @@ impl Render {
         }
         let frames = f32::from(frames);
         let step = *step.get_or_insert_with(|| match animate::period(runtime.content(), state) {
-            Some(period) if walks => period * (frames / TICKS_PER_SECOND / period).round().max(1.0) / frames,
+            Some(period) if walks => period * (frames / TICKS_A_SECOND / period).round().max(1.0) / frames,
             Some(period) => period / frames,
-            None => 1.0 / TICKS_PER_SECOND,
+            None => 1.0 / TICKS_A_SECOND,
         });
         // A walk has no beginning, so springs and fades get one loop in which to settle.
         let warm_up = if walks { frames as usize } else { 0 };

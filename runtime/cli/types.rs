@@ -3,7 +3,7 @@
 use super::new::{EDITOR, editor_files};
 use super::output::{self, Status, count};
 use anyhow::{Result, ensure};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// Bring a pack's editor types up to date. Only its .mobsmith folder changes
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ impl Types {
         let mut written = 0;
         for (name, text) in editor_files().into_iter().filter(|(name, _)| name.starts_with(EDITOR)) {
             let path = self.folder.join(name);
-            let has_link = path.ancestors().take_while(|step| *step != self.folder).any(Path::is_symlink);
+            let has_link = crate::file::is_behind_link(&self.folder, &path);
             ensure!(!has_link, "{} is behind a symbolic link, so it is not the pack's own", path.display());
             if !std::fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
                 output::save(&path, text.as_bytes())?;

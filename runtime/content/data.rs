@@ -108,8 +108,12 @@ fn parse(
     }
     let is_compressed = key.ends_with(".bbmodel") && source.text.starts_with("<lz>");
     let help = is_compressed.then(|| "this project is compressed; open it in Blockbench and save it again".into());
-    let json = Json::parse(&source, limits).map_err(|error| fault(error.or_help(help))).ok()?;
-    match (key.starts_with("models/") && key.ends_with(".json")).then(|| import::kind_of_model(key, &json, context)) {
+    let mut warnings = Vec::new();
+    let json = Json::parse(&source, limits, &mut warnings).map_err(|error| fault(error.or_help(help))).ok()?;
+    let kind =
+        (key.starts_with("models/") && key.ends_with(".json")).then(|| import::kind_of_model(key, &json, context));
+    out.extend(warnings.into_iter().filter(|_| !matches!(kind, Some(ModelFile::Java))));
+    match kind {
         Some(ModelFile::Java) => Some(Parsed::JavaModel),
         Some(ModelFile::Block) => BlockModel::read(&json, &context.namespace, key, limits, out).map(Parsed::BlockModel),
         Some(ModelFile::Geometry) | None => {

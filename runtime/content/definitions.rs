@@ -63,10 +63,17 @@ impl<'a> Definitions<'a> {
         for (_, options) in applied {
             let named =
                 options.behaviour.states.iter().filter_map(|state| Some((&state.name, &state.ends.as_ref()?.1)));
-            for (name, next) in named.filter(|(_, next)| def.behaviour.state(next).is_none()) {
-                let error = Diagnostic::error(format!("`{}` has no state `{next}` to follow `{name}`", def.id));
-                let line = line_of(line_of(options.span.as_ref(), name).as_ref(), "next");
-                out.push(error.at(&line).or_help(did_you_mean(next, def.behaviour.state_names())));
+            for (name, next) in named {
+                let line = || line_of(line_of(options.span.as_ref(), name).as_ref(), "next");
+                if def.behaviour.state(next).is_none() {
+                    let error = Diagnostic::error(format!("`{}` has no state `{next}` to follow `{name}`", def.id));
+                    out.push(error.at(&line()).or_help(did_you_mean(next, def.behaviour.state_names())));
+                } else if next == name {
+                    let warning = Diagnostic::warning(format!(
+                        "the state `{name}` follows itself, so it never ends or starts again"
+                    ));
+                    out.push(warning.at(&line()).with_help("to repeat something, go through a second state"));
+                }
             }
         }
         def

@@ -79,7 +79,12 @@ pub(super) fn content(
     (hooks, assets.settings) = hooks::link(versions, out);
     assets.types = types[..types.len() - 1].iter().map(|kind| (kind.id().clone(), kind.facts())).collect();
     assets.sounds = sounds::link(versions, out);
-    assets.particles = registered().flat_map(|own| &own.particles).map(|def| (def.id.clone(), def.clone())).collect();
+    for def in registered().flat_map(|own| &own.particles) {
+        if assets.particles.insert(def.id.clone(), def.clone()).is_some() {
+            let warning = Diagnostic::warning(format!("`{}` is defined twice, and the later particles hold", def.id));
+            out.push(warning.in_pack(def.id.namespace()));
+        }
+    }
     assets.items = types.iter().filter_map(|kind| Some((kind.item()?.clone(), kind.id().clone()))).collect();
     let info = |Version { files: Files { pack, .. }, .. }: &Version| PackInfo {
         id: pack.manifest.id.to_string(),

@@ -149,10 +149,12 @@ impl Content {
 
     /// After a reload: gives an entity the keys that its type's data has gained, and its frame as that is now.
     pub fn refresh(&self, entity: &mut EntityState) {
-        let Some(kind) = self.entity_type(&entity.kind) else { return };
-        entity.data.fill_from(kind.data());
-        if entity.stature().is_some() || self.stature().claim(kind.id(), kind.tags()).is_some() {
-            entity.stature_mut().refresh(self.stature(), kind.id(), kind.tags());
+        let kind = self.entity_type(&entity.kind);
+        kind.into_iter().for_each(|kind| entity.data.fill_from(kind.data()));
+        let tags = kind.map_or(&[][..], |kind| kind.tags());
+        if entity.stature().is_some() || self.stature().claim(&entity.kind, tags).is_some() {
+            let id = entity.kind.clone();
+            entity.stature_mut().refresh(self.stature(), &id, tags);
         }
     }
 

@@ -14,7 +14,7 @@ pub(super) type SoundEvents = Vec<(Id, Vec<Variant>)>;
 
 /// A pack loads without this file, so whatever is wrong with it is a warning.
 pub(super) fn read_events(file: &Arc<SourceFile>, limits: &Limits, out: &mut Vec<Diagnostic>) -> Option<SoundEvents> {
-    let json = Json::parse(file, limits).map_err(|error| out.push(error.into_warning())).ok()?;
+    let json = Json::parse(file, limits, out).map_err(|error| out.push(error.into_warning())).ok()?;
     let mut variant = |entry: &Json| {
         let Some(path) = entry.as_str().or_else(|| entry.get("name")?.as_str()) else {
             out.push(entry.warning("a sound must be a path, or have one as its `name`"));

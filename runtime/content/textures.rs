@@ -124,7 +124,7 @@ fn texture_of(
     let bytes = file.bytes().map_err(unreadable)?;
     let size = Image::measure(&bytes, limits).map_err(error).map_err(unreadable)?;
     let flipbook = metadata.and_then(|file| {
-        let json = file.text(limits.json_bytes, "JSON file").and_then(|text| Json::parse(&text, limits));
+        let json = file.text(limits.json_bytes, "JSON file").and_then(|text| Json::parse(&text, limits, out));
         read_flipbook(&json.map_err(|error| out.push(error.into_warning())).ok()?, size, limits, out)
     });
     let cost = size.0 as usize * size.1 as usize * 4 + flipbook.as_ref().map_or(0, Flipbook::bytes);

@@ -1,4 +1,4 @@
-//! Assets, entity types and their renderers, as data.
+//! Assets, entity types and their renderers, as data, and what plays their clips.
 
 mod assets;
 mod behaviour;

@@ -61,3 +61,12 @@ impl fmt::Display for Diagnostic {
         f.write_str(&self.render(false))
     }
 }
+
+/// Whether what is written there should be coloured, by the usual variables.
+#[cfg(feature = "app")]
+pub(crate) fn takes_colour(stream: &impl std::io::IsTerminal) -> bool {
+    let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+    let forced = variable("CLICOLOR_FORCE").is_some_and(|value| value != "0");
+    let dumb = variable("TERM").is_some_and(|term| term == "dumb");
+    variable("NO_COLOR").is_none() && (forced || stream.is_terminal() && !dumb)
+}

@@ -6,10 +6,12 @@ mod printable;
 mod repeats;
 mod source;
 
+#[cfg(feature = "app")]
+pub(crate) use display::takes_colour;
 pub(crate) use log::ProblemLog;
 #[cfg(feature = "cli")]
 pub(crate) use printable::is_rare_control;
-pub(crate) use printable::printable;
+pub(crate) use printable::{MAX_MESSAGE_BYTES, printable};
 pub(crate) use repeats::Repeats;
 pub(crate) use source::{SourceFile, Span};
 

@@ -1,6 +1,6 @@
 //! Keeps a pack's text from steering a terminal.
 
-const MAX_MESSAGE_BYTES: usize = 8000;
+pub(crate) const MAX_MESSAGE_BYTES: usize = 8000;
 
 /// DEL, the C1 controls, and those that reorder text.
 pub(crate) fn is_rare_control(c: char) -> bool {

@@ -11,9 +11,10 @@ pub(crate) use synth::{Synth, Wave};
 
 use crate::id::Id;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// A sound or a burst of particles that has just started.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Effect {
     /// Which of the two it is.
@@ -27,7 +28,7 @@ pub struct Effect {
 }
 
 /// The sorts of [`Effect`].
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum EffectKind {
     /// Both are 1 for the sound as it is.

@@ -5,6 +5,7 @@ use crate::anim::EventKind;
 use crate::effects::Effect;
 use crate::host::{EntityState, Host};
 use crate::ledger::HudItem;
+use crate::script::HostScope;
 use foldhash::HashMap;
 
 impl Runtime {
@@ -63,6 +64,9 @@ impl Runtime {
                         self.behaviour.queue_cue(&self.load, &event);
                     }
                     events.push(event);
+                }
+                if let Some(warning) = from.and_then(|from| clip.lost_cues(from, playing.seconds, clip.wraps())) {
+                    self.behaviour.report(&self.load, warning);
                 }
                 self.host_clip_times.insert(key, playing.seconds);
             }

@@ -4,7 +4,9 @@ use super::Runtime;
 use crate::diagnostic::Diagnostic;
 use crate::dispatch::AnimationState;
 use crate::host::{EntityState, Host};
+use crate::id::Id;
 use crate::ledger::SavedState;
+use foldhash::HashMap;
 
 /// A runtime at one moment, in memory: its [`SavedState`], and every entity's animation state. Only the local
 /// variables of scripts are left out.
@@ -12,6 +14,7 @@ use crate::ledger::SavedState;
 pub struct Snapshot {
     saved: SavedState,
     animation: AnimationState,
+    host_clip_times: HashMap<(u64, Id), f32>,
 }
 
 impl Runtime {
@@ -51,7 +54,11 @@ impl Runtime {
 
     /// For a rollback or a replay. The host copies its own entities.
     pub fn snapshot<'a>(&mut self, entities: impl IntoIterator<Item = &'a EntityState>) -> Snapshot {
-        Snapshot { saved: self.save(entities), animation: self.animation() }
+        Snapshot {
+            saved: self.save(entities),
+            animation: self.animation(),
+            host_clip_times: self.host_clip_times.clone(),
+        }
     }
 
     /// Goes back to a snapshot of this runtime or another, once the host has put its entities back. The packs may have
@@ -59,6 +66,7 @@ impl Runtime {
     pub fn restore(&mut self, host: &mut dyn Host, snapshot: &Snapshot) {
         self.load(host, snapshot.saved.clone());
         self.set_animation(&snapshot.animation);
+        self.host_clip_times.clone_from(&snapshot.host_clip_times);
     }
 
     pub(crate) fn animation(&mut self) -> AnimationState {

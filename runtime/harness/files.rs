@@ -18,6 +18,6 @@ pub(super) fn check_name(name: &str, what: &str, folder: &str) -> Result<(), Str
 /// The path of `file`, unless a symbolic link would take it elsewhere.
 pub(super) fn inside(root: &Path, file: &str) -> Result<PathBuf, String> {
     let path = root.join(file);
-    let has_link = path.ancestors().take_while(|step| *step != root).any(Path::is_symlink);
+    let has_link = crate::file::is_behind_link(root, &path);
     if has_link { Err(format!("{file} is behind a symbolic link, which tests do not follow")) } else { Ok(path) }
 }

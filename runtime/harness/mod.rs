@@ -1,4 +1,4 @@
-//! Runs the Lua tests of packs, each in a VM, a runtime and a world of its own. It prints nothing.
+//! Runs the Lua tests of packs, each with a runtime and a world of its own. It prints nothing.
 //!
 //! `test` and `expect` themselves are written in Lua, in `scripts/harness`.
 

@@ -45,8 +45,8 @@ struct Frame {
     boxes: Vec<Option<OrientedBox>>,
 }
 
-/// Moves `runtime`'s animation on, so give it a fork. `None` for an entity with no model.
-pub(crate) fn measure(runtime: &mut Runtime, mut state: EntityState) -> Option<Motion> {
+/// Moves `runtime`'s animation on, so give it a fork. It gives up once `is_late`. `None` for an entity with no model.
+pub(crate) fn measure(runtime: &mut Runtime, mut state: EntityState, is_late: impl Fn() -> bool) -> Option<Motion> {
     // On the spot, since positions far from the origin have fewer digits. The ground passes under it.
     (state.position, state.yaw, state.on_ground) = (Vec3::ZERO, 0.0, true);
     // The speed at which `r` settles on its value.
@@ -56,7 +56,7 @@ pub(crate) fn measure(runtime: &mut Runtime, mut state: EntityState) -> Option<M
     let rest = Frame::new(rest, &own);
     let (start, mut motion, mut slides) = (state.clone(), Motion::default(), Vec::new());
     let (mut last, mut depths_at_rest) = (None::<Frame>, HashMap::default());
-    for index in 0..FRAMES {
+    for index in (0..FRAMES).take_while(|_| !is_late()) {
         pass_ticks(&start, index as f32 / FRAMES_A_TICK, &mut state);
         runtime.advance(if index == 0 { 0.0 } else { 0.05 / FRAMES_A_TICK }, std::slice::from_ref(&state));
         // A render controller may choose another model on the way, whose parts are not these.
@@ -97,7 +97,7 @@ pub(crate) fn measure(runtime: &mut Runtime, mut state: EntityState) -> Option<M
 /// Sets every clock of `state` to `ticks` after those of `start`.
 fn pass_ticks(start: &EntityState, ticks: f32, state: &mut EntityState) {
     state.set_exact_age(start.exact_age() + f64::from(ticks));
-    state.limb_swing = start.limb_swing + ticks * start.limb_amount * if start.young { 3.0 } else { 1.0 };
+    state.limb_swing = start.limb_swing + ticks * start.swing_rate();
     state.set_state(start.state(), start.state_ticks().saturating_add(ticks as u32));
     for (index, first) in start.clips().iter().enumerate() {
         state.clips_mut()[index].seconds = first.seconds + ticks / 20.0;

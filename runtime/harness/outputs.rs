@@ -2,7 +2,7 @@
 
 use crate::{Effect, EffectKind, HudItem, Runtime, Value};
 
-fn table<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
+pub(super) fn table<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
     Value::Map(
         fields.into_iter().filter(|(_, value)| *value != Value::Nil).map(|(key, value)| (key.into(), value)).collect(),
     )

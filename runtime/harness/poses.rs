@@ -1,6 +1,7 @@
 //! What `entity:pose`, `entity:bounds` and `entity:motion` give a test.
 
 use super::motion::{self, Worst};
+use super::outputs::table;
 use crate::block::Bounds;
 use crate::model::{FIELD_NAMES, PartPose};
 use crate::{DrawList, EntityState, Runtime, Value, View};
@@ -13,9 +14,9 @@ pub(super) fn pose(runtime: &mut Runtime, state: &EntityState) -> Result<Value, 
 }
 
 /// `runtime` is a fork, whose animation it moves on.
-pub(super) fn motion(runtime: &mut Runtime, state: EntityState) -> Result<Value, String> {
+pub(super) fn motion(runtime: &mut Runtime, state: EntityState, is_late: impl Fn() -> bool) -> Result<Value, String> {
     let kind = state.kind.clone();
-    let found = motion::measure(runtime, state).ok_or_else(|| format!("`{kind}` has no model to move"))?;
+    let found = motion::measure(runtime, state, is_late).ok_or_else(|| format!("`{kind}` has no model to move"))?;
     let measures = [("slide", found.slide), ("sink", found.sink), ("pop", found.pop), ("overlap", found.overlap)];
     let fields = measures.into_iter().flat_map(|(name, Worst { value, parts, .. })| {
         let parts = ["Part", "OtherPart"]
@@ -38,7 +39,10 @@ fn part_bounds(runtime: &mut Runtime, state: &EntityState, name: &str) -> Result
         std::iter::successors(Some(part), |&part: &usize| Some(model.parts.get(part)?.parent.unwrap_or(model.root())))
             .any(|above| above == index)
     };
-    let quads = model.quads().map(|(_, quad)| quad).filter(|quad| parts[quad.part].visible);
+    let quads = model
+        .quads()
+        .map(|(_, quad)| quad)
+        .filter(|quad| parts[quad.part].visible && !parts[quad.part].pose.skip_draw());
     let quads = quads.filter(|quad| if has_cubes { quad.part == index } else { is_below(quad.part) });
     let corners = quads.flat_map(|quad| quad.corners.map(|corner| parts[quad.part].matrix.transform_point3(corner)));
     Ok(corners.map(|at| Bounds { min: at, max: at }).reduce(Bounds::union))
@@ -58,10 +62,6 @@ pub(super) fn bounds(runtime: &mut Runtime, state: &EntityState, part: Option<&s
     Ok(bounds.map_or(Value::Nil, fields))
 }
 
-fn table<const N: usize>(fields: [(&str, Value); N]) -> Value {
-    Value::Map(fields.into_iter().map(|(name, value)| (name.into(), value)).collect())
-}
-
 /// The number that the author wrote: 0.1, not 0.10000000149.
 fn number(value: f32) -> Value {
     Value::Number(value.to_string().parse::<f64>().unwrap_or_default() + 0.0)
@@ -71,5 +71,5 @@ fn pose_fields(pose: &PartPose) -> Value {
     let field = |index: usize| {
         if index < PartPose::VISIBLE { number(pose.fields()[index]) } else { (pose.fields()[index] != 0.0).into() }
     };
-    table::<{ FIELD_NAMES.len() }>(std::array::from_fn(|index| (FIELD_NAMES[index], field(index))))
+    table(FIELD_NAMES.into_iter().enumerate().map(|(index, name)| (name, field(index))))
 }

@@ -112,10 +112,7 @@ impl HostScope for TestScope<'_> {
     fn command(&mut self, text: &str) -> Answer<String> {
         self.was_used = true;
         let (reply, steps) = self.host.command(text, &self.edits.pack.manifest.id);
-        for _ in 0..steps {
-            self.check_time().map_err(HostError::new)?;
-            self.host.tick_world();
-        }
+        self.tick(&Value::Number(steps.into())).map_err(HostError::new)?;
         reply
     }
 
@@ -261,9 +258,9 @@ impl<'a> TestScope<'a> {
         let state = self.state(id, [vec![("r", &Value::Number(1.0))], entries(inputs, INPUTS)?].concat())?;
         let mut fork = self.host.runtime.fork_again();
         fork.set_animation(&self.host.caught_up().animation());
-        let motion = poses::motion(&mut fork, state);
+        let motion = poses::motion(&mut fork, state, || self.check_time().is_err());
         fork.callback_diagnostics().iter().for_each(|problem| self.host.runtime.report(problem.clone()));
-        motion
+        self.check_time().and(motion)
     }
 
     #[cfg(not(feature = "cli"))]

@@ -7,7 +7,7 @@ use crate::value::widen;
 use glam::{Vec3, Vec3Swizzles};
 use std::sync::Arc;
 
-const TICKS_A_SECOND: f32 = 20.0;
+pub(crate) const TICKS_A_SECOND: f32 = 20.0;
 
 /// How a field is read and, where it has a second function, written.
 #[derive(Clone, Copy)]

@@ -16,9 +16,11 @@ pub use call::Call;
 pub(crate) use crowd::{Crowd, TimeStep};
 pub(crate) use event::{BuiltInEvent, Subject};
 pub use event::{Event, HostValue};
-pub(crate) use fields::{Access, Field, TypeFacts};
+pub(crate) use fields::{Access, Field, TICKS_A_SECOND, TypeFacts};
 pub use module::HostModule;
 pub(crate) use played::{PlayedClip, TICK_SECONDS};
 pub(crate) use previous::{Previous, wrapped};
 pub(crate) use state::HeldPart;
+#[cfg(feature = "app")]
+pub(crate) use state::STRIDE;
 pub use state::{EntityState, PlayingClip};

@@ -11,6 +11,8 @@ use std::sync::Arc;
 
 const MAX_PACE: f32 = 1000.0;
 const MAX_LIMB_SWING: f32 = (1 << 20) as f32;
+/// How far `limb_swing` moves in one stride, for legs that swing by `cos(0.6662 * time)`.
+pub(crate) const STRIDE: f64 = std::f64::consts::TAU / 0.6662;
 /// Below this, about an hour, `age` alone is good to a hundredth of a tick.
 const MIN_COARSE_AGE: f64 = (1 << 16) as f64;
 
@@ -160,11 +162,17 @@ impl EntityState {
     /// Moves the walk cycle on by one tick in which the entity covered `distance` blocks of ground.
     pub fn walk(&mut self, distance: f32) {
         self.limb_amount += 0.4 * ((4.0 * distance).min(1.0) - self.limb_amount);
-        self.limb_swing += self.limb_amount * if self.young { 3.0 } else { 1.0 };
+        self.limb_swing += self.swing_rate();
         // After 14 hours of walking its steps would start to show. Whole strides come off, so that legs do not jump.
         if self.limb_swing > MAX_LIMB_SWING {
-            self.limb_swing = (f64::from(self.limb_swing) % (std::f64::consts::TAU / 0.6662)) as f32;
+            self.limb_swing = (f64::from(self.limb_swing) % STRIDE) as f32;
         }
+    }
+
+    /// How far `limb_swing` moves in a tick. The young take quicker steps.
+    #[inline]
+    pub(crate) fn swing_rate(&self) -> f32 {
+        self.limb_amount * if self.young { 3.0 } else { 1.0 }
     }
 
     /// [`age`](Self::age) with all its digits, as scripts see it.
@@ -264,7 +272,7 @@ impl EntityState {
         Err(pool.refusal())
     }
 
-    /// True when it has a name, a last hit, a stature, variables, clips, or a pose from the host.
+    /// False when it has never had any of the [`Extras`].
     pub(crate) fn has_extras(&self) -> bool {
         self.extras.0.is_some()
     }

@@ -69,6 +69,19 @@ impl Json {
         if let JsonKind::Number(number) = self.kind { Some(number as f32).filter(|n| n.is_finite()) } else { None }
     }
 
+    /// Written as `"1.10"`, `"1.10.0-beta"`, `1.10` or `[1, 10, 0]`.
+    pub fn as_version(&self) -> Option<[u32; 3]> {
+        let parse = |text: &str| text.trim().parse().ok();
+        let number = |at: usize| match self.as_str().or(self.as_f32().map(|_| self.span.text())) {
+            Some(text) => parse(text.split(['.', '-']).nth(at)?),
+            None => self
+                .items()
+                .get(at)
+                .and_then(|item| item.as_f32().map(|number| number as u32).or_else(|| parse(item.as_str()?))),
+        };
+        Some([number(0)?, number(1).unwrap_or(0), number(2).unwrap_or(0)])
+    }
+
     pub fn error(&self, message: impl AsRef<str>) -> Diagnostic {
         Diagnostic::error(message).at(&self.span)
     }

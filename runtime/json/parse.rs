@@ -21,7 +21,8 @@ const COMMENTS_AND_TRAILING_COMMAS: ParseOptions = ParseOptions {
 };
 
 impl Json {
-    pub fn parse(file: &Arc<SourceFile>, limits: &Limits) -> Result<Json, Diagnostic> {
+    /// Of a key that stands twice in one object, the later value holds. `out` gets a warning when the two differ.
+    pub fn parse(file: &Arc<SourceFile>, limits: &Limits, out: &mut Vec<Diagnostic>) -> Result<Json, Diagnostic> {
         if file.text.len() > limits.json_bytes {
             let limit = show_bytes(limits.json_bytes as u64);
             return Err(Diagnostic::error(format!("this file is past the limit of {limit} for one JSON file"))
@@ -32,7 +33,10 @@ impl Json {
         }
         match jsonc_parser::parse_to_ast(&file.text, &CollectOptions::default(), &COMMENTS_AND_TRAILING_COMMAS) {
             Ok(parsed) => match parsed.value {
-                Some(value) => convert(value, file),
+                Some(value) => {
+                    let mut lost = Vec::new();
+                    convert(value, file, &mut lost).inspect(|_| out.extend(warn_of_lost(&lost)))
+                }
                 None => Err(Diagnostic::error("this file holds no JSON value").at(&Span::new(file, 0..0))),
             },
             Err(error) => {
@@ -78,7 +82,7 @@ fn past_limits(text: &str, &Limits { json_depth, json_values, .. }: &Limits) -> 
     None
 }
 
-fn convert(value: ast::Value, file: &Arc<SourceFile>) -> Result<Json, Diagnostic> {
+fn convert(value: ast::Value, file: &Arc<SourceFile>, lost: &mut Vec<Span>) -> Result<Json, Diagnostic> {
     let span = span_of(file, value.range());
     let kind = match value {
         ast::Value::NullKeyword(_) => JsonKind::Null,
@@ -89,7 +93,7 @@ fn convert(value: ast::Value, file: &Arc<SourceFile>) -> Result<Json, Diagnostic
             _ => return Err(Diagnostic::error("this number is too large").at(&span)),
         },
         ast::Value::Array(array) => {
-            JsonKind::Array(array.elements.into_iter().map(|item| convert(item, file)).collect::<Result<_, _>>()?)
+            JsonKind::Array(array.elements.into_iter().map(|item| convert(item, file, lost)).collect::<Result<_, _>>()?)
         }
         ast::Value::Object(object) => {
             let mut members = Vec::with_capacity(object.properties.len());
@@ -98,20 +102,36 @@ fn convert(value: ast::Value, file: &Arc<SourceFile>) -> Result<Json, Diagnostic
                 members.push(Member {
                     key: property.name.into_string(),
                     key_span,
-                    value: convert(property.value, file)?,
+                    value: convert(property.value, file, lost)?,
                 });
             }
-            JsonKind::Object(without_duplicates(members))
+            JsonKind::Object(without_duplicates(members, lost))
         }
     };
     Ok(Json { kind, span })
 }
 
-fn without_duplicates(members: Vec<Member>) -> Vec<Member> {
+/// One for a whole file, which may have thousands.
+fn warn_of_lost(keys: &[Span]) -> Option<Diagnostic> {
+    let first = keys.iter().min_by_key(|key| key.bytes().start)?;
+    let more = if keys.len() > 1 { format!(" (and {} more like it)", keys.len() - 1) } else { String::new() };
+    Some(
+        Diagnostic::warning(format!("the key {} is given again later, so this value is left out{more}", first.text()))
+            .at(first),
+    )
+}
+
+/// `lost` gets the place of each key whose value was not repeated.
+fn without_duplicates(members: Vec<Member>, lost: &mut Vec<Span>) -> Vec<Member> {
     let last: foldhash::HashMap<&str, usize> = members.iter().enumerate().map(|(i, m)| (m.key.as_str(), i)).collect();
     if last.len() == members.len() {
         return members;
     }
+    let differs = |member: &&Member| {
+        let (own, last) = (&member.value.span, &members[last[&*member.key]].value.span);
+        own.bytes() != last.bytes() && own.text() != last.text()
+    };
+    lost.extend(members.iter().filter(differs).map(|member| member.key_span.clone()));
     let kept: foldhash::HashSet<usize> = last.into_values().collect();
     (0..).zip(members).filter(|(index, _)| kept.contains(index)).map(|(_, member)| member).collect()
 }

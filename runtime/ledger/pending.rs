@@ -15,13 +15,16 @@ pub(crate) struct Pending {
     pub event: Event,
     /// The type of its entity, for filters to go by even when that has been removed since.
     pub kind: Option<Id>,
+    /// No pack had that type when this was emitted, so it is the host's own, and none will bring it.
+    #[serde(default)]
+    pub is_hosts_kind: bool,
     #[serde(skip)]
     charge: Charge,
 }
 
 impl Pending {
     pub fn new(pack: Option<Arc<str>>, event: Event, kind: Option<Id>) -> Self {
-        Self { pack, event, kind, charge: Charge::default() }
+        Self { pack, event, kind, is_hosts_kind: false, charge: Charge::default() }
     }
 
     pub fn bytes(&self) -> usize {

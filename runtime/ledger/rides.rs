@@ -43,6 +43,17 @@ impl Rides {
             .take(Ride::MAX_STACK)
     }
 
+    /// How many riders the tallest stack on an entity has.
+    pub fn height_on(&self, vehicle: u64) -> usize {
+        let above =
+            |level: &Vec<u64>| Some(level.iter().flat_map(|&id| self.riders_of(id)).map(|(rider, _)| rider).collect());
+        std::iter::successors(Some(vec![vehicle]), above)
+            .skip(1)
+            .take(Ride::MAX_STACK)
+            .take_while(|level| !level.is_empty())
+            .count()
+    }
+
     pub fn insert(&mut self, rider: u64, ride: Ride) {
         self.remove(rider);
         self.by_vehicle.insert((ride.vehicle, rider));

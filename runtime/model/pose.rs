@@ -1,4 +1,4 @@
-//! A part's pose, and the plain way from poses to matrices, one entity at a time.
+//! A part's pose, and where a whole model stands.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, EulerRot, Mat3, Quat, Vec3};

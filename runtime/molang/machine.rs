@@ -6,6 +6,7 @@ use super::program::{Code, MAX_NUMBER, Op, Program};
 use crate::diagnostic::Diagnostic;
 use crate::host::{EntityState, Field};
 use crate::id::Id;
+use crate::random::Random;
 use crate::value::Value;
 
 /// One for every value of [`Register`], so that no access needs a bounds check.
@@ -59,7 +60,7 @@ impl Machine {
             holds_given,
             runaways,
             program,
-            random: seed,
+            random: Random::keyed(seed, []),
             steps: i64::from(program.steps) * EVALUATIONS_AN_ENTITY,
         }
     }
@@ -95,7 +96,7 @@ pub(crate) struct Run<'a> {
     holds_given: &'a mut bool,
     runaways: &'a mut Runaways,
     program: &'a Program,
-    random: u64,
+    random: Random,
     /// What is left for all of this entity's expressions.
     steps: i64,
 }
@@ -152,7 +153,7 @@ impl Run<'_> {
     /// Makes the random functions give other numbers.
     #[inline]
     pub fn reseed(&mut self, salt: u64) {
-        self.random ^= salt.wrapping_mul(0x2545_F491_4F6C_DD1D);
+        self.random.stir(salt);
     }
 
     #[inline]
@@ -277,12 +278,8 @@ fn charge(steps: usize, spent: &mut i64, left_for_entity: &mut i64, program: &Pr
     *left_for_entity >= 0
 }
 
-/// SplitMix64, which gives good numbers from seeds that are close together.
-fn roll(state: &mut u64, low: f32, high: f32, whole: bool) -> f32 {
-    *state = state.wrapping_add(0x9E37_79B9_7F4A_7C15);
-    let mixed = (*state ^ *state >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-    let fraction = (mixed >> 40) as f32 / (1 << 24) as f32;
+fn roll(random: &mut Random, low: f32, high: f32, whole: bool) -> f32 {
+    let fraction = random.between(0.0, 1.0);
     if whole {
         let (low, high) = (low.min(high).round(), low.max(high).round());
         (low + ((high - low + 1.0) * fraction).floor()).min(high)

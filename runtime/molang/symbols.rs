@@ -15,6 +15,8 @@ pub(super) const ZERO: Register = END_OF_FIELDS;
 const OVERFLOW: Register = END_OF_FIELDS + 1;
 /// Structs that copy into themselves would otherwise have no end of members.
 const MAX_MEMBER_DEPTH: usize = 8;
+/// A few such copies multiply the members in each round, so the work is held in step with the text.
+const COPIED_FOR_EACH_NAME: usize = 256;
 
 #[derive(Default)]
 struct Symbol {
@@ -131,11 +133,11 @@ impl Symbols {
     /// Returns a warning when some were still to come.
     fn copy_members(&mut self) -> Option<Diagnostic> {
         let copies = std::mem::take(&mut self.copies);
-        let mut allowance = usize::from(Register::MAX) * MAX_MEMBER_DEPTH;
+        let written = self.names.len() + copies.len();
+        let mut allowance = (written * COPIED_FOR_EACH_NAME).min(usize::from(Register::MAX) * MAX_MEMBER_DEPTH);
         let (had_room, mut is_settled) = (!self.overflowed, false);
         for _ in 0..MAX_MEMBER_DEPTH {
-            let known = self.names.len();
-            self.program.copies.clear();
+            let (known, mut round) = (self.names.len(), Vec::new());
             for StructCopy { to, from, .. } in &copies {
                 let mut members = if allowance == 0 { Vec::new() } else { self.members(to) };
                 // Where one side lies inside the other, each member must be read before it is written.
@@ -145,8 +147,13 @@ impl Symbols {
                 let pair =
                     |member: &str| (self.write(&format!("{to}{member}")), self.read(&format!("{from}{member}"), false));
                 let pairs = members.iter().map(|member| &**member).map(pair).collect();
-                self.program.copies.push(pairs);
+                round.push(pairs);
             }
+            // The last whole round copies more than one that was cut short.
+            if allowance == 0 && !self.program.copies.is_empty() {
+                break;
+            }
+            self.program.copies = round;
             is_settled = self.names.len() == known;
             if is_settled {
                 break;

@@ -116,8 +116,9 @@ impl Manifest {
         limits: &Limits,
         out: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
-        let parse = |file: &PackFile| Json::parse(&file.text(limits.json_bytes, "JSON file")?, limits);
-        let mut manifest = match own.map(parse) {
+        let parse =
+            |file: &PackFile, out: &mut _| Json::parse(&file.text(limits.json_bytes, "JSON file")?, limits, out);
+        let mut manifest = match own.map(|file| parse(file, out)) {
             Some(Ok(json)) => Self::from_pack_json(&under_its_id(json, limits), out)?,
             Some(Err(problem)) => {
                 out.push(problem);
@@ -130,14 +131,18 @@ impl Manifest {
             }
             None => Self::named(name),
         };
-        match bedrock.map(parse) {
+        match bedrock.map(|file| parse(file, out)) {
             Some(Ok(json)) if own.is_none() && is_behaviour_pack(&json) => {
                 let warning = Diagnostic::warning("this is a Bedrock behaviour pack, so it is skipped");
                 out.push(warning.in_pack(name).with_help("models and animations are in the resource pack beside it"));
                 return None;
             }
             Some(Ok(json)) => {
-                let header = |key| json.get("header").and_then(|header| header.get(key)).map(three_numbers);
+                let header = |key| {
+                    json.get("header")
+                        .and_then(|header| header.get(key))
+                        .map(|json| json.as_version().unwrap_or_default())
+                };
                 manifest.engine_version = Some(header("min_engine_version").unwrap_or_default());
                 if let (None, Some([major, minor, patch])) = (own, header("version")) {
                     manifest.version = Version::new(major.into(), minor.into(), patch.into());
@@ -197,7 +202,8 @@ impl Manifest {
 fn under_its_id(json: Json, limits: &Limits) -> Json {
     let file = &json.span.file;
     let id = json.get("id").and_then(Json::as_str).filter(|id| **id != *file.pack && id_from_name(id) == *id);
-    id.and_then(|id| Json::parse(&SourceFile::new(id, file.path.clone(), &*file.text), limits).ok()).unwrap_or(json)
+    id.and_then(|id| Json::parse(&SourceFile::new(id, file.path.clone(), &*file.text), limits, &mut Vec::new()).ok())
+        .unwrap_or(json)
 }
 
 pub(crate) fn is_reserved(id: &str) -> bool {
@@ -236,14 +242,4 @@ fn is_behaviour_pack(manifest: &Json) -> bool {
     let modules = manifest.get("modules").map(Json::items).unwrap_or_default();
     let has = |wanted: &str| modules.iter().any(|module| module.get("type").and_then(Json::as_str) == Some(wanted));
     ["data", "client_data", "script", "javascript"].into_iter().any(has) && !has("resources")
-}
-
-/// Bedrock writes a version as `[1, 20, 0]` or as `"1.20.0"`.
-fn three_numbers(json: &Json) -> [u32; 3] {
-    let parse = |text: &str| text.trim().parse().ok();
-    let number = |item: &Json| item.as_f32().map(|number| number as u32).or_else(|| parse(item.as_str()?));
-    std::array::from_fn(|at| match json.as_str() {
-        Some(text) => text.split(['.', '-']).nth(at).and_then(parse).unwrap_or(0),
-        None => json.items().get(at).and_then(number).unwrap_or(0),
-    })
 }

@@ -294,7 +294,7 @@ impl Scan<'_> {
             }
             Ok(_) if !must_hold_a_pack => return false,
             Ok(_) => Diagnostic::error(format!("there is no pack in {}", path.display()))
-                .with_help("zip the folder that holds pack.json, or everything in it"),
+                .with_help("zip the folder that holds pack.json, or everything in it. An archive inside an archive is not opened: unzip the outer one"),
             Err(problem) => problem,
         };
         // Each of the packs that it held gets the error, so that each keeps running.

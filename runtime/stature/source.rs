@@ -35,7 +35,7 @@ impl StatureFile {
     pub fn read(file: &Arc<SourceFile>, path: &str, limits: &Limits, out: &mut Vec<Diagnostic>) -> Option<Arc<Self>> {
         let (folder, id) = folder_and_id(path)?;
         let before = out.len();
-        let parsed = Json::parse(file, limits).and_then(|json| match folder {
+        let parsed = Json::parse(file, limits, out).and_then(|json| match folder {
             "rigs" => RigDef::read(id, &json, out).map(RigOrFrame::Rig),
             _ => FrameDef::read(id, json, out).map(|def| RigOrFrame::Frame(Arc::new(def))),
         });

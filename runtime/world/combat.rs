@@ -78,7 +78,12 @@ impl World {
     pub(super) fn announce_death(&mut self, runtime: &mut Runtime, id: u64, attacker: Option<u64>) {
         let Some(index) = self.population.index_of(id) else { return };
         if !self.population.states[index].is_alive() && !self.population.mobs[index].has_died {
+            let had_health = self.population.states[index].health > 0.0;
             runtime.died(self, id, attacker);
+            // A death that a script caused is announced after the body has begun to fall, and a handler may undo that.
+            if !had_health && self.population.states[index].health > 0.0 {
+                self.population.edit(index).0.death_time = 0.0;
+            }
         }
         self.population.mobs[index].has_died = !self.population.states[index].is_alive();
     }

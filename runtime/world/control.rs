@@ -2,8 +2,9 @@
 
 use super::physics::{self, Collider, JUMP_SPEED};
 use super::tick::{grow_older, note_death};
-use super::traits::{Traits, channel_of};
+use super::traits::Traits;
 use super::{Player, World};
+use crate::senses::channel_of;
 use crate::stature::channel;
 use crate::{EntityState, HostError, Runtime, Value};
 use glam::Vec3;

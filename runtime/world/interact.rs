@@ -1,8 +1,8 @@
 //! What the player does to the world: breaking, placing, hitting and shooting.
 
-use super::traits::channel_of;
 use super::{BlockHit, World};
 use crate::block::{Bounds, Side};
+use crate::senses::channel_of;
 use crate::stature::channel;
 use crate::{Event, Hit, Host, HostError, Id, Runtime, Shot};
 use glam::{IVec3, Vec3};

@@ -132,11 +132,15 @@ impl World {
 
     /// Call before running any of a runtime's scripts.
     fn join(&mut self, runtime: &mut Runtime) {
-        if !self.memory.is(runtime.memory()) {
+        let is_new = !self.memory.is(runtime.memory());
+        if is_new {
             self.memory = runtime.memory().clone();
             self.population.states.iter_mut().for_each(|state| state.charge(&self.memory));
         }
         self.set_content(runtime.content());
+        if is_new || self.is_relinked {
+            self.shadowed_commands().for_each(|warning| runtime.report(warning));
+        }
         if std::mem::take(&mut self.is_relinked) {
             let living = self.population.iter().filter(|(state, mob)| mob.traits.has_tick && state.is_alive());
             let ids: Vec<_> = living.map(|(state, _)| state.id).collect();

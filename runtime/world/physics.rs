@@ -3,10 +3,9 @@
 use super::terrain::{MAX_COORDINATE, Terrain};
 use crate::EntityState;
 use crate::block::Bounds;
+use crate::senses::GRAVITY;
 use glam::{Vec3, Vec4};
 
-/// Blocks a tick, each tick.
-const GRAVITY: f32 = 0.08;
 /// Blocks a tick. It clears a block and a quarter.
 pub(super) const JUMP_SPEED: f32 = 0.51;
 const MAX_SPEED: f32 = 8.0;

@@ -87,7 +87,7 @@ impl Population {
 
     /// `state.id` must be above every id here.
     pub fn add(&mut self, mut state: EntityState, content: &Content) {
-        link(&mut state, content);
+        content.refresh(&mut state);
         let traits = Traits::of(content, &state.kind);
         self.last_id = self.last_id.max(state.id);
         self.mobs.push(Mob { traits, previous: Previous::of(&state), ..Mob::default() });
@@ -122,25 +122,12 @@ impl Population {
         for (state, mob) in self.edit_all() {
             let of = if mob.traits.role == Role::Player { Traits::of_player } else { Traits::of };
             mob.traits = of(content, &state.kind);
-            refusal = state.change_within(memory, |state| link(state, content)).err().or(refusal);
+            refusal = state.change_within(memory, |state| content.refresh(state)).err().or(refusal);
             mob.steering.take_back_head(state);
         }
         if let Some(refusal) = refusal {
             tracing::warn!("some entities lack what their types have gained: {refusal}");
         }
-    }
-}
-
-/// Gives an entity what its type and the frames now say.
-fn link(state: &mut EntityState, content: &Content) {
-    let (catalog, kind) = (content.stature(), content.entity_type(&state.kind));
-    let tags = kind.map_or(&[][..], |kind| kind.tags());
-    if let Some(kind) = kind {
-        state.data.fill_from(kind.data());
-    }
-    if state.stature().is_some() || catalog.claim(&state.kind, tags).is_some() {
-        let id = state.kind.clone();
-        state.stature_mut().refresh(catalog, &id, tags);
     }
 }
 

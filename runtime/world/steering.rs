@@ -2,11 +2,12 @@
 
 use super::physics::{self, Collider, Footing, JUMP_SPEED};
 use super::terrain::Terrain;
-use super::traits::{Traits, channel_of};
+use super::traits::Traits;
 use crate::EntityState;
 use crate::block::Bounds;
 use crate::host::wrapped;
 use crate::random::Random;
+use crate::senses::{channel_of, yaw_of};
 use crate::stature::{Catalog, channel};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -58,11 +59,6 @@ struct Course {
     /// Unit length, or less when it is about to arrive.
     heading: Vec3,
     yaw: f32,
-}
-
-/// The yaw that faces along `direction`, in degrees.
-pub(super) fn yaw_of(direction: Vec3) -> f32 {
-    (-direction.x).atan2(direction.z).to_degrees()
 }
 
 /// The level unit vector that a yaw faces along.

@@ -6,10 +6,10 @@ use super::physics;
 use super::population::Mob;
 use super::steering::TickContext;
 use super::traits::Role;
+use crate::host::TICKS_A_SECOND;
 use crate::{EntityState, HostError, Runtime};
 use std::collections::VecDeque;
 
-const TICKS_A_SECOND: f32 = 20.0;
 /// A frame that is later than this slows the world down, rather than making the next frame later still.
 const MAX_TICKS_A_FRAME: f32 = 5.0;
 const MAX_QUEUED: usize = 4096;

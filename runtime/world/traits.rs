@@ -1,12 +1,10 @@
 //! What an entity's type and stature make of it.
 
 use super::physics::Collider;
+use crate::senses::{STEP_HEIGHT, channel_of};
 use crate::stature::{Body, Catalog, channel};
 use crate::{Content, EntityState};
 use glam::Vec3;
-
-/// Blocks that an entity of scale 1 walks up without jumping.
-const STEP_HEIGHT: f32 = 0.6;
 
 /// What a tick needs of an entity's type, copied so that it looks nothing up.
 #[derive(Clone, Copy, Debug)]
@@ -91,9 +89,4 @@ impl Traits {
     pub fn collider(&self, state: &EntityState, catalog: &Catalog) -> Collider {
         Collider::new(self.size_of(state), STEP_HEIGHT * channel_of(state, catalog, channel::STEP_HEIGHT), self.gravity)
     }
-}
-
-#[inline]
-pub(super) fn channel_of(state: &EntityState, catalog: &Catalog, id: &str) -> f32 {
-    state.stature().and_then(|stature| stature.channel(catalog, id)).unwrap_or(1.0)
 }

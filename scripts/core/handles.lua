@@ -102,7 +102,7 @@ function Handle.__index(handle, key)
   elseif getters[key] then
     return getters[key](handle)
   end
-  local value = getField(ids[handle], FIELDS[key] or key)
+  local value = getField(ids[handle], FIELDS[key] or tostring(key))
   if value == nil and remains[handle] then
     return remains[handle][key]
   end
@@ -127,7 +127,7 @@ function Handle.__newindex(handle, key, value)
     set(handle, value)
   else
     beforeChanging(handle)
-    setField(ids[handle], FIELDS[key] or key, value)
+    setField(ids[handle], FIELDS[key] or tostring(key), value)
   end
 end
 

@@ -4,6 +4,8 @@ local atan2, cos, huge, rad, sin = math.atan2, math.cos, math.huge, math.rad, ma
 local SEARCH_TICKS = 5
 ---A goal that is running holds this much further out, so that a target on the edge does not make it flicker.
 local HOLD = 1.5
+---How many of the nearest a goal with `sight` tries, since each costs a ray.
+local SEEN = 8
 ---Degrees a tick.
 local TURN = 20
 ---Degrees from straight away, in the order that one who flees tries them.
@@ -133,12 +135,14 @@ end
 ---@param entity Entity
 ---@param range number
 ---@param admits? Admits
+---@param mustSee? boolean
 ---@return Entity?
-local function nearestPlayer(entity, range, admits)
+local function nearestPlayer(entity, range, admits, mustSee)
   local nearest
   for _, player in ipairs(world.players()) do
     local away = entity:distanceTo(player)
-    if away <= range and player.health > 0 and (not admits or admits(player)) then
+    local fits = away <= range and player.health > 0 and (not admits or admits(player))
+    if fits and (not mustSee or entity:canSee(player)) then
       nearest, range = player, away
     end
   end
@@ -156,7 +160,8 @@ end
 local function pursue(options, pursuit)
   local name, choose, wants = options.name, options.target, pursuit.wants
   local range = options.range or choose and huge or pursuit.range
-  local filter = (options.type or options.tag) and { type = options.type, tag = options.tag, limit = 1 }
+  local limit = options.sight and SEEN or 1
+  local filter = (options.type or options.tag) and { type = options.type, tag = options.tag, limit = limit }
   -- It only carries a target from `when` to `tick`, within one tick, so a restart loses nothing.
   ---@type table<Entity, Entity>
   local targets = setmetatable({}, { __mode = "k" })
@@ -165,14 +170,19 @@ local function pursue(options, pursuit)
   ---@param isRunning boolean
   ---@return Entity?
   local function find(entity, isRunning)
-    local within = isRunning and range * HOLD or range
+    local within, mustSee = isRunning and range * HOLD or range, options.sight and not isRunning
     if choose then
       local target = choose(entity)
-      return target and (target.health or 0) > 0 and entity:distanceTo(target) <= within and target or nil
+      local fits = target and (target.health or 0) > 0 and entity:distanceTo(target) <= within
+      return fits and (not mustSee or entity:canSee(target)) and target or nil
     elseif not filter then
-      return nearestPlayer(entity, within, pursuit.admits)
+      return nearestPlayer(entity, within, pursuit.admits, mustSee)
     elseif isRunning or (world.time() + entity.id) % SEARCH_TICKS == 0 then
-      return world.near(entity, within, filter)[1]
+      for _, target in ipairs(world.near(entity, within, filter)) do
+        if not mustSee or entity:canSee(target) then
+          return target
+        end
+      end
     end
   end
 
@@ -186,8 +196,6 @@ local function pursue(options, pursuit)
       local isRunning = entity.goal == name
       local target = find(entity, isRunning)
       if not target or wants and not wants(entity, target, isRunning) then
-        return false
-      elseif options.sight and not isRunning and not entity:canSee(target) then
         return false
       end
       targets[entity] = target
@@ -242,7 +250,21 @@ function goals.follow(options)
   })
 end
 
----Runs from a target within 6 blocks, veering along walls.
+---Whether there is ground or water within the drop that `moveTo` will take.
+---@param x number
+---@param y number
+---@param z number
+---@return boolean
+local function hasFloor(x, y, z)
+  for drop = 0, 3 do
+    if world.isSolid(x, y - 0.5 - drop, z) or world.getBlock(x, y - 0.5 - drop, z) then
+      return true
+    end
+  end
+  return false
+end
+
+---Runs from a target within 6 blocks, veering along walls and cliffs.
 ---@param options? TargetOptions
 ---@return Goal
 function goals.flee(options)
@@ -254,7 +276,7 @@ function goals.flee(options)
       local away = atan2(x - target.x, z - target.z)
       for _, veer in ipairs(ESCAPES) do
         local dx, dz = sin(away + rad(veer)), cos(away + rad(veer))
-        if not world.isSolid(x + dx, y + 1.5, z + dz) then
+        if not world.isSolid(x + dx, y + 1.5, z + dz) and (not entity.onGround or hasFloor(x + dx, y, z + dz)) then
           return entity:moveTo(x + dx, y, z + dz)
         end
       end
@@ -366,7 +388,10 @@ function goals.steer(options)
       local pace = speed * entity.pace / math.max(1, (dx * dx + dz * dz) ^ 0.5)
       entity.vx, entity.vz = dx * pace, dz * pace
       local x, y, z = entity.x + dx * 1.3, entity.y, entity.z + dz * 1.3
-      if entity.onGround and (input.jump or world.isSolid(x, y + 0.7, z) and not world.isSolid(x, y + 1.7, z)) then
+      -- One that swims has no ground to push off, and floats lower than the bank's foot.
+      local swims = world.getBlock(entity.x, y, entity.z) and not world.isSolid(entity.x, y, entity.z)
+      local isAtStep = world.isSolid(x, y + 0.7, z) and not world.isSolid(x, y + (swims and 2.2 or 1.7), z)
+      if isAtStep and swims or entity.onGround and (input.jump or isAtStep) then
         entity.vy = own.jump or 0.51
       end
     end,

@@ -24,6 +24,7 @@ tests![
     a_small_render_controller_cannot_ask_for_gigabytes,
     a_value_of_the_wrong_shape_is_never_passed_over,
     only_a_file_that_states_an_old_format_lowers_its_strings,
+    what_is_listed_and_never_played_is_a_warning,
 ];
 
 fn scripted(angle: &str, mut scripts: Value) -> Stage {
@@ -308,4 +309,13 @@ fn only_a_file_that_states_an_old_format_lowers_its_strings() {
         mob.set_variable("q.mood", "Keen");
         assert_eq!(stage.step(&mob, 0.0), matches, "{format}");
     }
+}
+
+fn what_is_listed_and_never_played_is_a_warning() {
+    let clips = json!({ "a": { "sound_effects": { "0.0": { "efect": "x" } } } });
+    let more =
+        json!({ "scripts": { "animate": ["a"] }, "animation_controllers": [{ "c": "controller.animation.lost" }] });
+    let stage = Stage::new(&client(clips, json!({}), more));
+    assert!(!stage.said("has no `effect`").is_error());
+    assert!(!stage.said("`controller.animation.lost` is not played").is_error());
 }

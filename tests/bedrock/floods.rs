@@ -8,7 +8,8 @@ use serde_json::json;
 tests![
     every_event_of_a_crowd_reaches_its_script,
     too_many_events_in_a_step_are_reported,
-    a_runaway_expression_runs_once
+    a_runaway_expression_runs_once,
+    [alone] a_few_structs_that_copy_into_themselves_cost_little,
 ];
 
 fn playing(clip: serde_json::Value) -> Vec<(&'static str, serde_json::Value)> {
@@ -41,4 +42,10 @@ fn a_runaway_expression_runs_once() {
     let mob = stage.spawn("demo:mob");
     assert_eq!([(); 3].map(|()| stage.step(&mob, 0.05)), [1.0; 3]);
     stage.said("steps");
+}
+
+fn a_few_structs_that_copy_into_themselves_cost_little() {
+    let script = "v.c = v.c.a; v.c = v.c.b; v.c = v.c.d; v.c = v.c.e; v.c = v.c.f; return v.c.x;";
+    let spent = crate::support::allocated_in(|| drop(mobsmith::molang::Calculator::new(&[script], None)));
+    assert!(spent.count < 200_000, "{} allocations", spent.count);
 }

@@ -21,6 +21,7 @@ tests![
     a_box_between_fractions_keeps_its_whole_unwrap,
     textures_that_differ_only_in_case_stay_apart,
     a_packs_projects_share_one_limit_on_pixels,
+    no_two_embedded_textures_get_one_id,
 ];
 
 pub const FILE: &str = "models/entity/toy.bbmodel";
@@ -204,4 +205,21 @@ fn a_packs_projects_share_one_limit_on_pixels() {
     assert_eq!(stage.said("past the limit of 100 bytes of pixels").file(), Some("geo/b.bbmodel"));
     let textures = stage.runtime.content().textures();
     assert_eq!(["demo:a/fur", "demo:b/fur"].map(|name| textures.find(name).is_some()), [true, false]);
+}
+
+fn no_two_embedded_textures_get_one_id() {
+    let red_of = |stage: &mut Stage, id| {
+        let (faces, textures) = (stage.faces(id), stage.runtime.content().textures());
+        textures.get(textures.find(&faces[0].texture).unwrap()).image().pixel(0, 0)[0]
+    };
+    let with = |worn, textures| {
+        let mut file = project("4.5", json!([block("a", worn)]), json!(["a"]));
+        file["textures"] = textures;
+        file
+    };
+    let three = json!([texture("fox.png", 10, 8), texture("fox_2.png", 20, 8), texture("fox.glow.png", 30, 8)]);
+    assert_eq!(red_of(&mut Stage::clean(&[(FILE, with(2, three))]), "demo:toy"), 30);
+    let [baby, adult] = [10, 20].map(|red| with(0, json!([texture("texture.png", red, 8)])));
+    let mut stage = Stage::new(&[("models/fox.baby.bbmodel", baby), ("models/fox.bbmodel", adult)]);
+    assert_eq!(["demo:fox.baby", "demo:models/fox.bbmodel"].map(|id| red_of(&mut stage, id)), [10, 20]);
 }

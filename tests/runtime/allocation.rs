@@ -63,7 +63,7 @@ fn a_steady_frame_allocates_nothing() {
 }
 
 fn a_steady_frame_of_the_bundled_mobs_allocates_nothing() {
-    let mut runtime = Runtime::builder().pack(mobsmith::pack::PackSource::bundled()).build().unwrap();
+    let mut runtime = settled(Runtime::builder().pack(mobsmith::pack::PackSource::bundled()));
     let kinds: Vec<_> = entities(&runtime);
     assert!(kinds.len() > 18);
     let allocating = kinds.iter().filter(|kind| {

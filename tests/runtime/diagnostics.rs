@@ -17,6 +17,9 @@ tests![
     a_byte_order_mark_moves_no_line,
     a_callback_error_is_reported_once_and_stops_only_its_type,
     an_error_in_another_packs_addition_leaves_the_mob_moving,
+    a_definition_that_loses_out_is_a_warning,
+    a_field_with_the_name_of_a_missing_global_gets_no_hint_about_the_sandbox,
+    a_json_key_that_is_given_twice_is_a_warning_when_a_value_is_lost,
 ];
 
 fn checked(text: &str) -> Runtime {
@@ -67,6 +70,11 @@ fn mistakes_are_reported_at_their_line_with_advice() {
         ("if 1 != 2 then end", &["~="]),
         ("Entities.define('a', { helth = 3 })", &["`health`"]),
         ("Entities.define('a', { data = { f = print } })", &["data.f", "function"]),
+        ("Entities.define('a', { seats = { 'x', nil, 'y' } })", &["`seats`", "no gaps"]),
+        ("Sounds.define('s', { notes = { 0, nil, 7 } })", &["`notes`", "no gaps"]),
+        ("Sounds.define('s', { vibrato = { 1, 300 } })", &["`vibrato`", "to 100"]),
+        ("Settings.define('s', { default = 1, choices = { 1, more = 2 } })", &["`choices`", "no gaps or names"]),
+        ("os.execute('x')", &["sandbox"]),
         ("Blocks.define('b', { facing = 'up' })", &["top"]),
         ("Model:extend('X', { geometry = 'geometry.nope' })", &["geometry.nope"]),
         ("world.spawn('a')", &["tick"]),
@@ -229,4 +237,27 @@ fn a_misspelt_part_suggests_the_part() {
     let mut runtime = script(&crate::support::mob("a", "self.head = ModelPart.new(self, 0, 0)", "self.haed.xRot = 1"));
     runtime.check();
     assert!(errors(&runtime)[0].help().unwrap().contains("did you mean `head`"), "{}", report(&runtime));
+}
+
+fn a_definition_that_loses_out_is_a_warning() {
+    let cases = [
+        ("Entities.define('a', { tags = { hostile = true } })", "`tags` is a list"),
+        ("Entities.define('a', { state = 's', states = { s = { ticks = 2, next = 's' } } })", "follows itself"),
+    ];
+    cases.iter().for_each(|(code, words)| assert_says(&(mob("a", "", "") + code), Severity::Warning, 8, &[words]));
+    assert_reports(&checked("Particles.define('p', {}) Particles.define('p', {})"), "`demo:p` is defined twice");
+}
+
+fn a_field_with_the_name_of_a_missing_global_gets_no_hint_about_the_sandbox() {
+    let said = report(&checked("local t = {} local x = t.load + 1 -- io"));
+    assert!(said.contains("attempt to") && !said.contains("sandbox"), "{said}");
+}
+
+fn a_json_key_that_is_given_twice_is_a_warning_when_a_value_is_lost() {
+    let clip = |bones: &str| format!("{{ \"animations\": {{ \"animation.a\": {{ \"bones\": {{\n{bones} }} }} }} }}");
+    let (turn, shift) = (r#""body": { "rotation": [1, 0, 0] }"#, r#""body": { "position": [1, 0, 0] }"#);
+    let runtime = load(&[&demo(&[("animations/a.json", &clip(&format!("{turn},\n{shift}")))])]);
+    assert_reports(&runtime, "the key \"body\" is given again later");
+    assert_eq!(Vec::from_iter(runtime.diagnostics().map(|said| (said.is_error(), said.line()))), [(false, Some(2))]);
+    assert_eq!(report(&load(&[&demo(&[("animations/a.json", &clip(&format!("{turn}, {turn}")))])])), "");
 }

@@ -2,7 +2,9 @@
 
 use super::fixture::{List, assert_no_errors, assert_reports, builder, demo, files_of, limits, load, script, spawn};
 use crate::support::mob;
-use mobsmith::{Call, EntityState, Event, Host, HostError, HostModule, HostValue, Runtime, SavedState, Value};
+use mobsmith::{
+    Call, EntityState, Event, Host, HostError, HostModule, HostValue, PlayingClip, Runtime, SavedState, Value,
+};
 
 tests![
     a_host_that_only_ticks_gets_states_timers_and_events,
@@ -17,6 +19,11 @@ tests![
     a_setting_that_no_longer_fits_is_kept,
     extensions_add_up_in_rank_order,
     what_cannot_be_extended_says_why,
+    an_event_reaches_an_entity_of_the_hosts_own_type,
+    a_rollback_does_not_repeat_the_cues_of_a_hosts_clip,
+    an_effect_can_be_sent_to_a_client,
+    cues_past_the_limit_of_laps_are_a_warning,
+    a_command_that_the_world_hides_is_a_warning,
 ];
 
 const BELL: &str = "Entities.define('a', { state = 'still', properties = { weight = 3 },
@@ -226,4 +233,55 @@ fn what_cannot_be_extended_says_why() {
     assert_reports(&with("", "Entities.extend('demo:ogre', {})"), "add \"demo\" to `depends`");
     assert_reports(&with(DEPENDS, "Entities.define('demo:ogre', {})"), "`Entities.extend` changes it");
     assert_eq!(with(r#""optional": {"gone": "*"}"#, "Entities.extend('gone:ogre', {})").diagnostics().next(), None);
+}
+
+fn an_event_reaches_an_entity_of_the_hosts_own_type() {
+    let mut runtime = script(
+        "Events.on('tick', function() world.entity(0):after(1, 'demo:ring') end)
+        Events.on('demo:ring', function(event) event.entity.health = 3 end)",
+    );
+    let mut host = List(vec![EntityState::new(0, "host:cart")]);
+    (0..3).for_each(|_| runtime.tick(&mut host, &[0]));
+    assert_no_errors(&runtime);
+    assert_eq!(host.0[0].health, 3.0);
+}
+
+fn a_rollback_does_not_repeat_the_cues_of_a_hosts_clip() {
+    let mut runtime =
+        script(&(mob("a", "", "") + "Clips.define('c', { length = 9, cues = { [1] = 'one', [3] = 'three' } })"));
+    let mut host = List(vec![spawn(&runtime, 0, "demo:a")]);
+    let cues_by = |runtime: &mut Runtime, host: &mut List, seconds| {
+        *host.0[0].clips_mut() = vec![PlayingClip::new("demo:c", seconds)];
+        runtime.advance(0.05, &host.0);
+        Vec::from_iter(runtime.events().iter().map(|event| event.name.to_string()))
+    };
+    assert_eq!(cues_by(&mut runtime, &mut host, 2.0), ["one"]);
+    let snapshot = runtime.snapshot(&host.0);
+    assert_eq!(cues_by(&mut runtime, &mut host, 5.0), ["three"]);
+    runtime.restore(&mut host, &snapshot);
+    assert_eq!(cues_by(&mut runtime, &mut host, 4.0), ["three"]);
+}
+
+fn an_effect_can_be_sent_to_a_client() {
+    let mut runtime =
+        script("Particles.define('p', {}) Events.on('tick', function() world.particles('p', { 1, 2, 3 }) end)");
+    runtime.tick(&mut List(Vec::new()), &[]);
+    let sent = runtime.take_effects();
+    let received: Vec<mobsmith::Effect> = serde_json::from_str(&serde_json::to_string(&sent).unwrap()).unwrap();
+    assert_eq!((received.len(), &received), (1, &sent));
+}
+
+fn cues_past_the_limit_of_laps_are_a_warning() {
+    let rest = "Clips.define('c', { length = 0.1, loop = true, cues = { [0] = 'tap' } })
+      Entities.define('a', { tick = function(e) if world.time() == 1 then e:play('c', { speed = 100 }) end end })";
+    let mut runtime = script(&(mob("a", "", "") + rest));
+    let mut host = List(vec![spawn(&runtime, 0, "demo:a")]);
+    (0..4).for_each(|_| runtime.tick(&mut host, &[0]));
+    assert_reports(&runtime, "the rest of its cues were left out");
+}
+
+fn a_command_that_the_world_hides_is_a_warning() {
+    let mut runtime = script("Commands.register('kill', { run = function() end })");
+    mobsmith::world::World::flat(runtime.content().clone()).tick(&mut runtime);
+    assert_reports(&runtime, "`kill` is never run");
 }

@@ -12,6 +12,8 @@ tests![
     a_json_file_has_a_limit_on_values,
     slow_hits_share_a_limit_on_time,
     one_save_may_break_many_packs,
+    goals_and_seats_count_toward_a_scripts_memory,
+    the_longest_duration_is_no_limit,
 ];
 
 fn limited(script: &str, change: impl FnOnce(&mut Limits)) -> Runtime {
@@ -79,4 +81,19 @@ fn one_save_may_break_many_packs() {
     base.write("lib/n.lua", "return {}");
     assert_eq!(runtime.reload().unwrap().refused.len(), 40);
     assert_eq!((body_x(&mut runtime, "p39:a"), errors(&runtime).len()), (2.0, 40));
+}
+
+fn goals_and_seats_count_toward_a_scripts_memory() {
+    let big = "local text, goals, seats = ('x'):rep(1000), {}, {}
+      for i = 1, 200 do goals[i], seats[i] = { name = 'g' .. i, properties = { s = text } }, text end";
+    for options in ["goals = goals", "seats = seats"] {
+        let script = format!("{big} for i = 1, 100 do Entities.define('a' .. i, {{ {options} }}) end");
+        assert_reports(&limited(&script, |limits| limits.lua_heap = 8 << 20), "8 MiB");
+    }
+}
+
+fn the_longest_duration_is_no_limit() {
+    let endless = |limits: &mut Limits| (limits.callback_time, limits.load_time) = (Duration::MAX, Duration::MAX);
+    let mut runtime = limited(&mob("a", "", "self.body.x = 3 + r"), endless);
+    assert_eq!(body_x(&mut runtime, "demo:a"), 3.0);
 }

@@ -10,6 +10,10 @@ tests![
     coverage_lists_what_no_test_ran,
     types_touches_only_its_folder,
     [gpu] a_strip_has_a_frame_for_each_step,
+    a_step_in_a_test_is_a_whole_tick,
+    measuring_motion_keeps_to_a_tests_timeout,
+    a_part_that_draws_nothing_has_no_bounds,
+    a_baked_clip_keeps_the_games_clocks,
 ];
 
 fn print_shows_contents_and_counts_repeats() {
@@ -115,4 +119,50 @@ fn a_strip_has_a_frame_for_each_step() {
     let strip = image::open(scratch.path("demo/tests/snapshots/a.png")).unwrap().into_rgba8();
     assert_eq!(strip.dimensions(), (120, 40));
     assert_eq!([20, 60, 100].map(|x| strip.get_pixel(x, 20).0[3]), [255, 0, 255]);
+}
+
+fn a_step_in_a_test_is_a_whole_tick() {
+    let scratch = Scratch::new();
+    let init = "function self:advance(e, dt) e.anim.t = (e.anim.t or 0) + dt end";
+    let test = "test('a', function()
+        local a = world.spawn('a')
+        world.command('step 20')
+        expect(a:pose().body.x):toBeCloseTo(1)
+      end)";
+    scratch.pack(
+        "demo",
+        &[("scripts/a.lua", &mob("a", init, "self.body.x = entity.anim.t or 0")), ("tests/a.test.lua", test)],
+    );
+    scratch.run("test demo", 0);
+}
+
+fn measuring_motion_keeps_to_a_tests_timeout() {
+    let scratch = Scratch::new();
+    let init = "self.arm = ModelPart.new(self, 0, 0)
+      for i = 1, 400 do self.body:addBox(0, 0, 0, 4, 4, 4, i / 999) self.arm:addBox(0, 20, 0, 4, 4, 4, i / 999) end";
+    let test = "test('a', function() world.spawn('a'):motion() end)";
+    scratch.pack("demo", &[("scripts/a.lua", &mob("a", init, "")), ("tests/a.test.lua", test)]);
+    let ran = scratch.run("test demo --timeout 1", 1);
+    assert_says(ran.stdout + &ran.stderr, &["that `--timeout` sets"]);
+}
+
+fn a_part_that_draws_nothing_has_no_bounds() {
+    let scratch = Scratch::new();
+    let test = "test('a', function() expect(world.spawn('a'):bounds({ part = 'body' })):toBeNil() end)";
+    scratch.pack("demo", &[("scripts/a.lua", &mob("a", "", "self.body.skipDraw = true")), ("tests/a.test.lua", test)]);
+    scratch.run("test demo", 0);
+}
+
+fn a_baked_clip_keeps_the_games_clocks() {
+    let scratch = Scratch::new();
+    let script = mob("a", "", "self.body.x = entity.stateTicks self.body.xRot = math.cos(0.6662 * time)")
+        + "Entities.define('a', { state = 'calm', states = { calm = {} } })";
+    scratch.pack("demo", &[("scripts/a.lua", &script)]);
+    scratch.run("export demo --entity a --bake adult:r=1,state=calm --bake baby:r=1,young=true -o a.animation.json", 0);
+    let file: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(scratch.path("a.animation.json")).unwrap()).unwrap();
+    let clip = |name| file["animations"].as_object().unwrap().iter().find(|(id, _)| id.ends_with(name)).unwrap().1;
+    let stride = std::f64::consts::TAU / 0.6662 / 20.0;
+    assert!((clip("baby")["animation_length"].as_f64().unwrap() - stride / 3.0).abs() < 0.01, "{file}");
+    assert!(clip("adult")["bones"]["body"]["position"].as_object().unwrap().len() > 1, "{file}");
 }

@@ -127,6 +127,8 @@ fn expectations(world: &World, content: &Content, pack: &str, at_start: &[u64]) 
         of_present.chain(gone.map(|id| vec![format!("expect(world.entity({id})):toBeNil()")])).collect();
     let left_out = each.split_off(MAX_EXPECTED.min(each.len())).len();
     each.extend((left_out > 0).then(|| vec![comment(&format!("Nothing is expected of {left_out} more entities."))]));
-    each[0][0].insert_str(0, "local ");
+    if let Some(first) = each.iter_mut().flatten().find(|line| line.starts_with("entity = ")) {
+        first.insert_str(0, "local ");
+    }
     each.into_iter().flat_map(|lines| [String::new()].into_iter().chain(lines)).collect()
 }

@@ -3,15 +3,13 @@
 use crate::Content;
 use crate::app::theme::BAD;
 use crate::host::EntityState;
+use crate::host::STRIDE;
 use crate::id::Id;
 use crate::stature::Transition;
 use crate::value::Value;
 use egui::{Slider, SliderClamping, TextEdit, Ui};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
-
-/// One stride of the usual walk cycle, in units of `time`.
-const STRIDE: f32 = std::f32::consts::TAU / 0.6662;
 
 /// What the user has set. It outlives reloads, and is laid over the type's defaults.
 #[derive(Default)]
@@ -93,7 +91,7 @@ impl InputPanel {
         let around = |value: f32, span: f32| {
             (value / span).ceil().max(1.0) * span - span * 0.999_9..=(value / span).ceil().max(1.0) * span
         };
-        let (strides, ticks) = (around(self.time, 2.0 * STRIDE), around(self.bob, 200.0));
+        let (strides, ticks) = (around(self.time, 2.0 * STRIDE as f32), around(self.bob, 200.0));
         let mut slider = |value: &mut f32, range: RangeInclusive<f32>, name: &str, meaning: &str| {
             ui.add(Slider::new(value, range).clamping(SliderClamping::Never).max_decimals(2).text(name))
                 .on_hover_text(meaning)

@@ -39,13 +39,13 @@ impl Tree {
 
     pub fn show(&mut self, ui: &mut Ui, posed: &Posed, selection: &mut Option<Selection>) {
         let (model, parts): (&Model, Vec<_>) = (&posed.model, posed.parts().collect());
-        let rows = depth_first(model);
+        let depths = depths(model);
         let height = ui.spacing().interact_size.y;
-        egui::ScrollArea::both().auto_shrink(false).show_rows(ui, height, rows.len(), |ui, range| {
-            for &(part, depth) in &rows[range] {
+        egui::ScrollArea::both().auto_shrink(false).show_rows(ui, height, depths.len(), |ui, range| {
+            for part in range {
                 let path = &model.parts[part].path;
                 ui.horizontal(|ui| {
-                    ui.add_space(10.0 * depth as f32);
+                    ui.add_space(10.0 * depths[part] as f32);
                     let mut shows = !self.hidden.contains(path);
                     let tick = ui.add(egui::Checkbox::without_text(&mut shows));
                     tick.widget_info(|| {
@@ -80,17 +80,11 @@ fn own_name(model: &Model, part: usize) -> &str {
     parent.and_then(|parent| path.get(model.parts[parent].path.len() + 1..)).unwrap_or(path)
 }
 
-/// Each part with its depth, with children straight after their parent.
-fn depth_first(model: &Model) -> Vec<(usize, usize)> {
-    let mut children = vec![Vec::new(); model.root() + 1];
-    for (at, part) in model.parts.iter().enumerate().rev() {
-        children[part.parent.unwrap_or(model.root())].push(at);
+/// A baked model has its children straight after their parent.
+fn depths(model: &Model) -> Vec<usize> {
+    let mut depths = Vec::with_capacity(model.parts.len());
+    for part in &model.parts {
+        depths.push(part.parent.map_or(0, |parent| depths[parent] + 1));
     }
-    let mut waiting: Vec<_> = children[model.root()].iter().map(|part| (*part, 0)).collect();
-    std::iter::from_fn(|| {
-        let (part, depth) = waiting.pop()?;
-        waiting.extend(children[part].iter().map(|child| (*child, depth + 1)));
-        Some((part, depth))
-    })
-    .collect()
+    depths
 }

@@ -1,11 +1,12 @@
 //! Samples an entity's poses, for the formats that hold keyframes.
 
-use super::super::animate::{self, TICKS_PER_SECOND};
+use super::super::animate;
 use super::super::pose::{Setting, setting};
 use crate::anim::{Clip, Looping};
 use crate::defs::client::BoundClip;
 use crate::formats::export::{Baked, Losses, period};
 use crate::harness::{check_inputs, set_input};
+use crate::host::TICKS_A_SECOND;
 use crate::model::{Model, PartPose};
 use crate::molang::Machine;
 use crate::{EntityState, Runtime};
@@ -95,14 +96,14 @@ impl Sampler<'_> {
         animate::step(&mut early, -WARM_UP);
         // With no entities, the runtime forgets the springs of the last run.
         self.runtime.advance(0.0, &[]);
-        for _ in 0..(WARM_UP * TICKS_PER_SECOND) as usize {
-            self.runtime.advance(1.0 / TICKS_PER_SECOND, std::slice::from_ref(&early));
-            animate::step(&mut early, 1.0 / TICKS_PER_SECOND);
+        for _ in 0..(WARM_UP * TICKS_A_SECOND) as usize {
+            self.runtime.advance(1.0 / TICKS_A_SECOND, std::slice::from_ref(&early));
+            animate::step(&mut early, 1.0 / TICKS_A_SECOND);
         }
         for index in 0..=steps {
             let mut now = state.clone();
             animate::step(&mut now, step * index as f32);
-            self.runtime.advance(if index == 0 { 1.0 / TICKS_PER_SECOND } else { step }, std::slice::from_ref(&now));
+            self.runtime.advance(if index == 0 { 1.0 / TICKS_A_SECOND } else { step }, std::slice::from_ref(&now));
             // A Bedrock entity may change its geometry as it moves. The file has one, which then rests.
             let posed = self.runtime.pose(&now).filter(|posed| Arc::ptr_eq(&posed.model, self.model));
             frames.push(posed.map_or_else(|| self.model.rest.clone(), |posed| posed.poses));

@@ -1,6 +1,6 @@
 //! A model as a Lua script that a person would be glad to edit.
 //!
-//! Names come from other people's files, so they reach the script only through [`quoted`] and [`identifier`].
+//! Names come from other people's files, so they reach the script only through [`quote`] and [`identifier`].
 
 use super::losses::Losses;
 use super::names::{Names, class_case, identifier};

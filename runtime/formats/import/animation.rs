@@ -82,7 +82,7 @@ fn clip(Member { key, key_span, value: json }: &Member, reader: &mut Reader) -> 
             let time = time_of(moment, reader);
             clip.cues.extend(one_or_many(&moment.value).iter().filter_map(|entry| match kind {
                 EventKind::Timeline => reader.instruction(entry, time),
-                _ => reader.effect(entry, kind, time),
+                _ => reader.listed_effect(entry, kind, time),
             }));
         }
     }

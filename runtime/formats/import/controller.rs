@@ -92,7 +92,10 @@ fn state(Member { key: name, value: json, .. }: &Member, names: &StateNames, rea
         }
     }
     for (key, kind) in [("sound_effects", EventKind::Sound), ("particle_effects", EventKind::Particle)] {
-        state.on_entry.cues.extend(reader.list(json, key).iter().filter_map(|effect| reader.effect(effect, kind, 0.0)));
+        state
+            .on_entry
+            .cues
+            .extend(reader.list(json, key).iter().filter_map(|effect| reader.listed_effect(effect, kind, 0.0)));
     }
     for Member { key, value, .. } in reader.members(json, "variables") {
         let input = reader.molang(value.get("input").unwrap_or(value));

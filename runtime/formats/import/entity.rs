@@ -1,12 +1,13 @@
 //! Client entity and attachable files.
 
 use super::controller::plays;
-use super::reader::{Reader, entries, field, version};
+use super::reader::{Reader, entries, field};
 use crate::anim::Playing;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::id::Id;
 use crate::json::Json;
 use crate::molang::Expression;
+use foldhash::HashSet;
 use std::collections::BTreeMap;
 
 const SECTIONS: [&str; 2] = ["minecraft:client_entity", "minecraft:attachable"];
@@ -94,19 +95,27 @@ pub(super) fn read(json: &Json, reader: &mut Reader) -> Option<Description> {
     let dialect = reader.dialect_lowering_before([1, 18, 20]);
     let [initialize, pre_animation] = ["initialize", "pre_animation"]
         .map(|key| scripts.map_or_else(Vec::new, |scripts| reader.script(entries(scripts, key), dialect)));
-    let [geometries, textures, materials, animations] =
+    let [geometries, textures, materials, animations]: [BTreeMap<_, _>; 4] =
         ["geometry", "textures", "materials", "animations"].map(|key| {
             references(json, key, reader)
                 .into_iter()
                 .map(|(name, reference)| (name.to_lowercase(), reference))
                 .collect()
         });
-    let has_animate = scripts.is_some_and(|scripts| field(scripts, "animate").is_some());
+    let mut controllers = references(json, "animation_controllers", reader);
+    if scripts.is_some_and(|scripts| field(scripts, "animate").is_some()) {
+        // Most files that have both list the same things twice.
+        let named: HashSet<_> = animations.values().map(|reference| &reference.target).collect();
+        for (_, Reference { target, span }) in controllers.drain(..).filter(|(_, own)| !named.contains(&own.target)) {
+            let warning = Diagnostic::warning(format!("`{target}` is not played, since `scripts` has an `animate`"));
+            reader.report(warning.at(&span).with_help("name it in `animations`, and list it in `animate`"));
+        }
+    }
     Some(Description {
         id: Id::qualified(id, reader.alias.namespace()),
         span: json.get("identifier")?.span.clone(),
         is_attachable,
-        min_engine_version: json.get("min_engine_version").and_then(version).unwrap_or_default(),
+        min_engine_version: json.get("min_engine_version").and_then(Json::as_version).unwrap_or_default(),
         geometries,
         textures,
         materials,
@@ -118,8 +127,7 @@ pub(super) fn read(json: &Json, reader: &mut Reader) -> Option<Description> {
         scale: SCALE_KEYS
             .map(|key| reader.molang_at(scripts?, key).or_else(|| reader.molang_at(scripts?, &key.to_lowercase()))),
         animate: scripts.map_or_else(Vec::new, |scripts| plays(scripts, "animate", reader)),
-        // Files that have both list the same things twice.
-        controllers: if has_animate { Vec::new() } else { references(json, "animation_controllers", reader) },
+        controllers,
         render_controllers: plays(json, "render_controllers", reader),
     })
 }

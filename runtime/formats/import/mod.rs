@@ -62,9 +62,10 @@ pub(crate) fn reads(key: &str) -> bool {
 pub(crate) fn read(json: &Json, key: &str, context: &Context, limits: &Limits) -> (Imported, Vec<Diagnostic>) {
     let ids = FileIds::new(&context.namespace, key);
     let mut reader = Reader::new(ids.stem.clone(), context.engine_version, limits);
-    reader.format = json.get("format_version").and_then(reader::version).unwrap_or_default();
+    reader.format = json.get("format_version").and_then(Json::as_version).unwrap_or_default();
     reader.is_geckolib = context.is_geckolib || key.starts_with("geckolib/");
-    let texture_folder = if context.repeats_a_stem { ids.path.clone() } else { ids.stem.clone() };
+    let own_folder = if ids.path == ids.stem { &ids.whole } else { &ids.path };
+    let texture_folder = if context.repeats_a_stem { own_folder } else { &ids.stem }.clone();
     let mut found = Imported {
         namespace: context.namespace.clone(),
         ids: Some(ids),

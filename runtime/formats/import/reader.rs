@@ -30,16 +30,6 @@ pub(super) struct Reader<'a> {
     said: HashSet<String>,
 }
 
-/// A version as `"1.10"`, `1.10` or `[1, 10, 0]`.
-pub(super) fn version(json: &Json) -> Option<[u32; 3]> {
-    let numbers: Option<Vec<u32>> = match json.as_str().or(json.as_f32().map(|_| json.span.text())) {
-        Some(text) => text.split('.').map(|number| number.trim().parse().ok()).collect(),
-        None => json.items().iter().map(|number| number.as_f32().map(|number| number as u32)).collect(),
-    };
-    let numbers = numbers.filter(|numbers| !numbers.is_empty())?;
-    Some([0, 1, 2].map(|at| numbers.get(at).copied().unwrap_or(0)))
-}
-
 /// A member that is there and is not null.
 pub(super) fn field<'j>(json: &'j Json, key: &str) -> Option<&'j Json> {
     json.get(key).filter(|value| !matches!(value.kind, JsonKind::Null))

@@ -114,6 +114,14 @@ impl Reader<'_> {
     }
 
     /// An entry of `sound_effects` or `particle_effects`.
+    pub fn listed_effect(&mut self, json: &Json, kind: EventKind, time: f32) -> Option<Cue> {
+        if json.as_str().is_none() && field(json, "effect").is_none() {
+            self.report(json.warning("this entry has no `effect`, so it is left out"));
+        }
+        self.effect(json, kind, time)
+    }
+
+    /// The same, or a project's keyframe, which is empty until its author has chosen an effect.
     pub fn effect(&mut self, json: &Json, kind: EventKind, time: f32) -> Option<Cue> {
         let name = json.as_str().or_else(|| self.text(json, "effect")).filter(|name| !name.is_empty())?;
         let locator = self.text(json, "locator").filter(|locator| !locator.is_empty()).map(Into::into);

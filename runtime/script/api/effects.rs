@@ -25,19 +25,18 @@ const MAX_LISTED: usize = 32;
 
 /// One number in a range, or a short list of them.
 fn some_within(low: f32, high: f32) -> impl Fn(&Value, &str) -> Result<Vec<f32>> {
-    move |value, what| {
-        match value.as_table() {
-            None => within(low, high)(value, what).map(|number| vec![number]),
-            Some(list) if (1..=MAX_LISTED).contains(&list.raw_len()) => list
-                .sequence_values()
-                .map(|item| within(low, high)(&item?, &format!("each of {what}")))
-                .collect::<Result<Vec<_>>>(),
-            Some(_) => refuse(format!("{what} must list from 1 to {MAX_LISTED} numbers")),
-        }
-        .and_then(|numbers| {
-            if numbers.is_empty() { args::wrong(what, "a list with no gaps", value) } else { Ok(numbers) }
-        })
+    move |value, what| match value.as_table() {
+        None => within(low, high)(value, what).map(|number| vec![number]),
+        Some(list) if (1..=MAX_LISTED).contains(&list.raw_len()) => args::list(value, what)?
+            .sequence_values()
+            .map(|item| within(low, high)(&item?, &format!("each of {what}")))
+            .collect(),
+        Some(_) => refuse(format!("{what} must list from 1 to {MAX_LISTED} numbers")),
     }
+}
+
+fn vibrato(value: &Value, what: &str) -> Result<[f32; 2]> {
+    some_within(-100.0, 100.0)(value, what).and_then(|_| args::numbers(value, what))
 }
 
 pub fn define_sound(lua: &Lua, (id, options): (Value, Value)) -> Result<()> {
@@ -67,10 +66,7 @@ pub fn define_sound(lua: &Lua, (id, options): (Value, Value)) -> Result<()> {
         attack: options.get("attack", within(0.0, MAX_SECONDS))?.unwrap_or(0.005),
         decay: options.get("decay", within(0.1, 20.0))?.unwrap_or(2.0),
         noise: options.get("noise", within(0.0, 1.0))?.unwrap_or(0.0),
-        vibrato: options
-            .get("vibrato", args::numbers)?
-            .unwrap_or_default()
-            .map(|number: f32| number.clamp(-100.0, 100.0)),
+        vibrato: options.get("vibrato", vibrato)?.unwrap_or_default(),
         lowpass: options.get("lowpass", within(20.0, 16_000.0))?.unwrap_or(16_000.0),
         volume: options.get("volume", within(0.0, 1.0))?.unwrap_or(0.7),
     };

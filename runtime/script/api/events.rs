@@ -117,6 +117,7 @@ fn pending(
     }
     Ok((kind.is_some() == entity.is_some()).then(|| {
         let mut pending = Pending::new(Some(env.pack.clone()), event, kind);
+        pending.is_hosts_kind = pending.kind.as_ref().is_some_and(|kind| !scope.assets().types.contains_key(kind));
         pending.charge(&pool);
         pending
     }))

@@ -51,9 +51,12 @@ impl Field {
 
     /// By its name, or by its place in [`Field::ALL`], which is quicker to pass.
     pub fn find(lua: &Lua, key: &Value) -> Result<Self> {
-        if let Some(field) = key.as_usize().and_then(|index| Self::ALL[..Self::IN_LUA].get(index)) {
-            return Ok(*field);
-        }
+        let numbered = key.as_usize().and_then(|index| Self::ALL[..Self::IN_LUA].get(index));
+        numbered.map_or_else(|| Self::named(lua, key), |field| Ok(*field))
+    }
+
+    /// For a key of a script's own, to which the fields' order must not matter.
+    pub fn named(lua: &Lua, key: &Value) -> Result<Self> {
         let Some(name) = key.as_string().and_then(|name| name.to_str().ok()) else {
             return args::wrong("the name of an entity's field", "a string", key);
         };

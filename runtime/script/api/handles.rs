@@ -127,7 +127,7 @@ pub fn place(lua: &Lua, value: &Value, what: &str) -> Result<Option<(Vec3, Optio
     match id_of(lua, value)? {
         Some(id) => in_scope(|scope| Ok(scope.host().entity(id).map(|entity| (entity.position, Some(id))))),
         None if value.as_table().is_some_and(|list| list.raw_len() == 3) => Ok(Some((args::vec3(value, what)?, None))),
-        None => args::wrong(what, "an entity or a point, {x, y, z}", value),
+        None => args::wrong(what, "an entity or a list of three numbers, such as {0, 1, 0}", value),
     }
 }
 

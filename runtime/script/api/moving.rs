@@ -3,7 +3,7 @@
 use super::bindings::bindings;
 use super::handles::{self, Handle};
 use super::scope::{ask, if_present, in_scope, refused, set_off, with_entity};
-use crate::host::{EntityState, Shot};
+use crate::host::{EntityState, Shot, wrapped};
 use crate::id::{Id, unknown};
 use crate::ledger::{Flight, Target};
 use crate::navigation::Voxel;
@@ -62,10 +62,9 @@ fn distance_to(lua: &Lua, (id, other): (u64, Value)) -> Result<f64> {
 fn face(lua: &Lua, (id, other, most): (u64, Value, Value)) -> Result<()> {
     let most = if most.is_nil() { 180.0 } else { args::not_negative(&most, "the degrees given to `face`")? };
     let Some((there, _)) = handles::place(lua, &other, "what `face` is given")? else { return Ok(()) };
-    let wrapped = |degrees: f32| (degrees + 180.0).rem_euclid(360.0) - 180.0;
     let turn = |entity: &mut EntityState| {
         if let Some(way) = (there - entity.position).with_y(0.0).try_normalize() {
-            let turn = wrapped((-way.x).atan2(way.z).to_degrees() - entity.yaw);
+            let turn = wrapped(senses::yaw_of(way) - entity.yaw);
             entity.yaw = wrapped(entity.yaw + turn.clamp(-most, most));
         }
         Ok(())
@@ -83,10 +82,10 @@ fn can_see(lua: &Lua, (id, other): (u64, Value)) -> Result<bool> {
 }
 
 fn is_solid(_: &Lua, (x, y, z): (Value, Value, Value)) -> Result<bool> {
-    let point = args::point([&x, &y, &z])?;
+    let cell = args::cell([&x, &y, &z])?;
     in_scope(|scope| {
         let assets = scope.assets();
-        let voxel = with_voxels(scope.host(), &assets, point, |voxels| voxels.voxel(point.floor().as_ivec3()));
+        let voxel = with_voxels(scope.host(), &assets, cell.as_vec3(), |voxels| voxels.voxel(cell));
         Ok(matches!(voxel.or_else(refused)?, Voxel::Solid(_)))
     })
 }
@@ -149,6 +148,9 @@ fn launch(lua: &Lua, (kind, options): (Value, Value)) -> Result<Handle> {
         (None, Some(to)) => aim(from, to, speed.unwrap_or(1.0), facts.gravity),
         _ => return refuse("`world.launch` needs either `velocity`, or `at` with an optional `speed`"),
     };
+    if !velocity.is_finite() {
+        return refuse("`at` is too far to reach at this `speed`");
+    }
     let owner = options.get("owner", |value, what| handles::entity(lua, value, what))?;
     set_off(lua, |scope| {
         let id = scope.host().spawn(&kind, from)?;

@@ -124,13 +124,8 @@ fn each<T>(given: &[Value], call: &str, read: impl Fn(&Value, &str) -> Result<T>
     given.iter().map(|value| read(value, &format!("the {call}"))).collect()
 }
 
-fn within(value: &Value, what: &str, low: f32, high: f32) -> Result<f32> {
-    let number = Some(args::number(value, what)?).filter(|number| (low..=high).contains(number));
-    number.map_or_else(|| args::wrong(what, &format!("from {low} to {high}"), value), Ok)
-}
-
 fn whole(value: &Value, what: &str, low: f32) -> Result<i32> {
-    let number = Some(within(value, what, low, MAX_SIDE)?).filter(|number| number.fract() == 0.0);
+    let number = Some(args::within(low, MAX_SIDE)(value, what)?).filter(|number| number.fract() == 0.0);
     number.map_or_else(|| args::wrong(what, "a whole number", value), |number| Ok(number as i32))
 }
 
@@ -196,7 +191,7 @@ fn stroke(call: &str, options: &Value, own: &[&str], pattern: impl Fn(&Options) 
     let options = Options::new(options, call, &[own, &["grain", "seed"]].concat())?;
     let pattern = pattern(&options)?;
     let usual_grain = if matches!(pattern, Pattern::Stamp(_)) { 0.0 } else { 1.0 };
-    let grain = options.get("grain", |value, what| within(value, what, 0.0, 4.0))?.unwrap_or(usual_grain);
+    let grain = options.get("grain", args::within(0.0, 4.0))?.unwrap_or(usual_grain);
     Ok(Stroke { pattern, grain, seed: options.get("seed", args::number)?.map_or(0, f32::to_bits) })
 }
 
@@ -209,10 +204,10 @@ fn noise(given: &[Value]) -> Result<Stroke> {
     let colour = colour(nth(given, 0), "the paint")?;
     let size = |value: &Value, what: &str| match value {
         Value::Table(_) => Ok(args::vec3(value, what)?.clamp(Vec3::ONE, Vec3::splat(MAX_SIDE))),
-        _ => within(value, what, 1.0, MAX_SIDE).map(Vec3::splat),
+        _ => args::within(1.0, MAX_SIDE)(value, what).map(Vec3::splat),
     };
     stroke("noise", nth(given, 1), &["amount", "size"], |options| {
-        let amount = options.get("amount", |value, what| within(value, what, 0.0, 1.0))?.unwrap_or(0.3);
+        let amount = options.get("amount", args::within(0.0, 1.0))?.unwrap_or(0.3);
         Ok(Pattern::Noise { colour, amount, size: options.get("size", size)?.unwrap_or(Vec3::splat(2.0)) })
     })
 }
@@ -292,5 +287,5 @@ fn eyes(given: &[Value]) -> Result<Stroke> {
 }
 
 fn shade(given: &[Value]) -> Result<Stroke> {
-    Ok(Stroke { pattern: Pattern::Shade(within(nth(given, 0), "the shade", -1.0, 1.0)?), grain: 0.0, seed: 0 })
+    Ok(Stroke { pattern: Pattern::Shade(args::within(-1.0, 1.0)(nth(given, 0), "the shade")?), grain: 0.0, seed: 0 })
 }

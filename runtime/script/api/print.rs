@@ -1,5 +1,6 @@
 //! `print`. Exports `useDescribe` to `scripts/core`.
 
+use crate::diagnostic::MAX_MESSAGE_BYTES;
 use crate::script::sandbox::context::context;
 use mlua::{Function, Lua, Value, Variadic};
 
@@ -17,17 +18,17 @@ pub fn install(lua: &Lua, native: &mlua::Table) -> mlua::Result<()> {
 
 /// Values as `print` shows them.
 pub fn line_of(lua: &Lua, values: &[Value]) -> mlua::Result<String> {
-    /// One more than this is kept, so that the printer sees a longer line and marks it as cut.
-    const MAX_LINE_BYTES: usize = 8000;
+    // One byte more than the limit is kept, so that the printer sees a longer line and marks it as cut.
     let describe = lua.app_data_ref::<Describe>().expect("every VM has one").0.clone();
     let mut line = String::new();
     for (index, value) in values.iter().enumerate() {
-        if line.len() <= MAX_LINE_BYTES {
+        if line.len() <= MAX_MESSAGE_BYTES {
             line.extend((index > 0).then_some('\t'));
             let value = if value.is_table() { &describe.call(value)? } else { value };
             match value.as_string() {
                 Some(text) => {
-                    line += &String::from_utf8_lossy(&text.as_bytes()[..text.as_bytes().len().min(MAX_LINE_BYTES + 1)])
+                    line +=
+                        &String::from_utf8_lossy(&text.as_bytes()[..text.as_bytes().len().min(MAX_MESSAGE_BYTES + 1)])
                 }
                 None => line += &value.to_string()?,
             }

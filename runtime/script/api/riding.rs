@@ -39,7 +39,7 @@ fn mount(lua: &Lua, (rider, other, seat): (u64, Value, Value)) -> Result<bool> {
         let below: Vec<_> = rides.stack_under(vehicle).collect();
         if rider == vehicle || below.contains(&rider) {
             return refuse("an entity cannot ride itself, or one that rides it");
-        } else if below.len() + 1 >= Ride::MAX_STACK {
+        } else if below.len() + 1 + rides.height_on(rider) >= Ride::MAX_STACK {
             return refuse(format!("riders are past the limit of {} on top of one another", Ride::MAX_STACK));
         }
         let is_free = |seat: &&Id| rides.riders_of(vehicle).all(|(other, ride)| other == rider || ride.seat != **seat);
@@ -59,9 +59,7 @@ fn mount(lua: &Lua, (rider, other, seat): (u64, Value, Value)) -> Result<bool> {
 
 fn dismount(_: &Lua, rider: u64) -> Result<()> {
     in_scope(|scope| {
-        if scope.ledger().rides.remove(rider).is_some() {
-            scope.host().entity_mut(rider).into_iter().for_each(|entity| entity.riding = false);
-        }
+        scope.dismount(rider);
         Ok(())
     })
 }

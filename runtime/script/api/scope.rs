@@ -36,6 +36,12 @@ pub trait HostScope {
     /// Follows a script's `entity:remove`.
     fn removed(&mut self, id: u64);
 
+    fn dismount(&mut self, rider: u64) {
+        if self.ledger().rides.remove(rider).is_some() {
+            self.host().entity_mut(rider).into_iter().for_each(|entity| entity.riding = false);
+        }
+    }
+
     /// Where a locator or a part's pivot is. `None` when the entity has none of that name.
     fn locate(&mut self, id: u64, name: &str) -> Option<Vec3>;
 

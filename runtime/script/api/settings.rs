@@ -35,7 +35,7 @@ fn scalar(value: &Value, what: &str) -> Result<Plain> {
 }
 
 fn choices(value: &Value, what: &str) -> Result<Vec<Plain>> {
-    let list = args::table(value, what)?;
+    let list = args::list(value, what)?;
     if !(1..=MAX_CHOICES).contains(&list.raw_len()) {
         return refuse(format!("{what} must list from 1 to {MAX_CHOICES} values"));
     }

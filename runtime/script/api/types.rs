@@ -63,6 +63,11 @@ fn state_name(value: &Value, what: &str) -> Result<Id> {
         .map_or_else(|| args::wrong(what, "a name", value), |name| Ok(name.into()))
 }
 
+fn names(value: &Value, what: &str) -> Result<Vec<Id>> {
+    args::list(value, what)?;
+    Ok(args::texts(value, what)?.into_iter().map(Id::from).collect())
+}
+
 fn projectile(options: &Value) -> Result<Projectile> {
     let options = Options::new(options, "projectile", &["damage", "lifetime"])?;
     let lifetime = options.get("lifetime", args::positive)?.unwrap_or(200.0).ceil() as u32;
@@ -81,7 +86,7 @@ fn spawning(lua: &Lua, options: &Value) -> Result<Spawning> {
     };
     let blocks = |value: &Value, what: &str| match value.as_table() {
         Some(list) => {
-            args::texts(value, what).and_then(|_| list.sequence_values().map(|id| args::id(lua, &id?, what)).collect())
+            names(value, what).and_then(|_| list.sequence_values().map(|id| args::id(lua, &id?, what)).collect())
         }
         None => args::id(lua, value, what).map(|id| vec![id]),
     };
@@ -109,10 +114,10 @@ impl Reader<'_> {
             gravity: options.get("gravity", args::number)?,
             hidden: options.get("hidden", args::flag)?,
             pushes: options.get("pushes", args::flag)?,
-            seats: options.get("seats", args::texts)?.map(|seats| seats.into_iter().map(Id::from).collect()),
+            seats: options.get("seats", names)?,
             projectile: options.get("projectile", |options, _| projectile(options))?,
             spawning: options.get("spawning", |options, _| spawning(lua, options))?,
-            tags: options.get("tags", args::texts)?.unwrap_or_default(),
+            tags: options.get("tags", |tags, what| self.tags(tags, what))?.unwrap_or_default(),
             data: plain_table(lua, &options, "data")?,
             properties: plain_table(lua, &options, "properties")?,
             behaviour: Behaviour {
@@ -126,8 +131,20 @@ impl Reader<'_> {
             },
             span: here(lua),
         };
-        let bytes = read.data.size() + read.properties.size() + read.tags.iter().map(String::len).sum::<usize>();
+        let ids = read.seats.iter().chain(read.spawning.as_ref().map(|spawning| &spawning.on)).flatten();
+        let texts = read.tags.iter().map(String::len).chain(ids.map(|id| id.len()));
+        let bytes = read.data.size() + read.properties.size() + texts.sum::<usize>();
         record(lua, call, bytes, |draft| draft.registrations.entities.push(read))
+    }
+
+    /// Not an error when it is no list, since the first release loaded such a pack.
+    fn tags(&self, value: &Value, what: &str) -> Result<Vec<String>> {
+        if !args::is_list(&args::table(value, what)?) {
+            let warning = Diagnostic::warning("`tags` is a list, so what has a name or follows a gap is left out");
+            let warning = warning.at(&here(self.lua)).with_help("write `tags = { \"hostile\" }`");
+            record(self.lua, self.call, 0, |draft| draft.registrations.warnings.push(warning))?;
+        }
+        args::texts(value, what)
     }
 
     /// A list of one or none, for extensions to add to.
@@ -141,7 +158,7 @@ impl Reader<'_> {
 
     fn goals(&self, value: &Value, what: &str) -> Result<Vec<GoalDef>> {
         const MAX_GOALS: usize = 256;
-        let (list, mut goals) = (args::table(value, what)?, Vec::<GoalDef>::new());
+        let (list, mut goals) = (args::list(value, what)?, Vec::<GoalDef>::new());
         for options in list.sequence_values::<Value>() {
             let options = options?;
             if options.is_function() {
@@ -156,15 +173,10 @@ impl Reader<'_> {
             } else if goals.len() == MAX_GOALS {
                 return refuse(format!("{what} is past the limit of {MAX_GOALS} entries"));
             }
-            goals.push(GoalDef {
-                name,
-                when: self.callback(&options, "when")?.pop(),
-                tick: self.callback(&options, "tick")?.pop(),
-                properties: plain_table(self.lua, &options, "properties")?,
-            });
-        }
-        if list.pairs::<Value, Value>().count() != goals.len() {
-            return refuse(format!("{what} must be a list with no gaps, the most urgent first"));
+            let properties = plain_table(self.lua, &options, "properties")?;
+            record(self.lua, self.call, name.len() + properties.size(), |_| ())?;
+            let [when, tick] = ["when", "tick"].map(|key| self.callback(&options, key));
+            goals.push(GoalDef { name, when: when?.pop(), tick: tick?.pop(), properties });
         }
         Ok(goals)
     }

@@ -12,7 +12,6 @@ use crate::script::sandbox::context::context;
 use crate::script::sandbox::convert::data_from_lua;
 use crate::script::sandbox::raise::{raise, refuse};
 use crate::value::widen;
-use glam::IVec3;
 use mlua::{IntoLuaMulti, Lua, MultiValue, Result, Table, Value};
 
 bindings! {
@@ -38,7 +37,7 @@ fn spawn(lua: &Lua, (kind, fields): (Value, Value)) -> Result<Handle> {
     };
     let assets = in_scope(|scope| Ok(scope.assets()))?;
     let set_fields = |entity: &mut EntityState| {
-        fields.for_each(|key: Value, value: Value| match Field::find(lua, &key)? {
+        fields.for_each(|key: Value, value: Value| match Field::named(lua, &key)? {
             Field::Data => Ok(()),
             Field::State => {
                 let name = args::text(&value, "`state`")?;
@@ -113,12 +112,8 @@ fn shoot(lua: &Lua, options: Value) -> Result<Option<Table>> {
     set_off(lua, |scope| scope.shoot(&shot))?.map(|hit| hit_table(lua, &hit)).transpose()
 }
 
-fn cell(coordinates: [&Value; 3]) -> Result<IVec3> {
-    Ok(args::point(coordinates)?.floor().as_ivec3())
-}
-
 fn get_block(lua: &Lua, (x, y, z): (Value, Value, Value)) -> Result<MultiValue> {
-    let at = cell([&x, &y, &z])?;
+    let at = args::cell([&x, &y, &z])?;
     match ask(|host| host.block(at))? {
         Some((id, facing)) => (id.as_str(), facing.name()).into_lua_multi(lua),
         None => Value::Nil.into_lua_multi(lua),
@@ -126,7 +121,7 @@ fn get_block(lua: &Lua, (x, y, z): (Value, Value, Value)) -> Result<MultiValue> 
 }
 
 fn set_block(lua: &Lua, (x, y, z, block, options): (Value, Value, Value, Value, Value)) -> Result<()> {
-    let at = cell([&x, &y, &z])?;
+    let at = args::cell([&x, &y, &z])?;
     let block = if block.is_nil() { None } else { Some(args::id(lua, &block, "the block given to `world.setBlock`")?) };
     let facing = Options::new(&options, "world.setBlock", &["facing"])?.get("facing", side)?;
     ask(|host| host.set_block(at, block.as_ref(), facing))

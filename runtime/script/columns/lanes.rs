@@ -43,7 +43,7 @@ pub struct PacketPorts<'a, 't> {
     pub drawing: Drawing<'a>,
     pub seconds: f64,
     /// Clips are skipped from then on, and the caller stops the renderer.
-    pub deadline: Instant,
+    pub deadline: Option<Instant>,
     pub is_late: bool,
     /// Each with its place among the data that is gathered, if it is some.
     pub inputs: &'a [(Input, usize)],
@@ -141,7 +141,7 @@ impl Ports for PacketPorts<'_, '_> {
         let [plays, seconds, weight, before @ ..] = arguments else { return };
         fields.copy_from_slice(before);
         // Every other step is bounded by the size of the graph, but a clip's Molang may loop.
-        self.is_late |= lane == 0 && Instant::now() > self.deadline;
+        self.is_late |= lane == 0 && self.deadline.is_some_and(|deadline| Instant::now() > deadline);
         if let Some(entity) = self.drawing.crowd.get(lane).filter(|_| *plays != 0.0 && !self.is_late) {
             clips::play(self.lua, clip, entity, [*seconds as f32, *weight as f32], fields);
         }

@@ -198,7 +198,7 @@ impl CompiledRenderer {
             scratch.held.resize(scratch.held.len().max(stage.outputs.len()), [0.0; PACKET]);
             let (lua, drawing, inputs, outputs) = (work.lua, work.drawing, &stage.inputs[..], &stage.outputs[..]);
             let (seconds, variables) = (seconds.unwrap_or(0.0), &guards.values[..]);
-            let deadline = Instant::now() + work.limit.duration;
+            let deadline = Instant::now().checked_add(work.limit.duration);
             let mut lanes = PacketPorts {
                 lua,
                 drawing,

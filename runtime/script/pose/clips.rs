@@ -6,7 +6,6 @@ use super::drawn::with_entity;
 use crate::defs::{Assets, ClipMoment, ClipPlayer};
 use crate::diagnostic::Diagnostic;
 use crate::host::EntityState;
-use crate::id::Id;
 use crate::model::{FIELD_NAMES, Model};
 use crate::script::api::model::models;
 use crate::script::sandbox::args;
@@ -48,9 +47,9 @@ pub fn take_warnings(lua: &Lua, out: &mut Vec<Diagnostic>) {
 
 /// A handle to a clip on a model, and each part and field that it drives. `None` when there is no such clip.
 pub fn find(lua: &Lua, model: &Arc<Model>, name: &str, assets: &Assets) -> Option<(usize, Vec<(usize, usize)>)> {
-    let ids = [Id::new(name), Id::qualified(name, &context(lua).env.pack)];
+    let clip = assets.find_clip(name, &context(lua).env.pack)?;
     let player = &mut clips(lua).player;
-    let handle = player.bind(model, ids.iter().find(|id| assets.clips.contains_key(id))?, assets)?;
+    let handle = player.bind(model, &clip.id, assets)?;
     Some((handle, player.driven(handle).into()))
 }
 

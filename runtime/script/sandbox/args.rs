@@ -4,7 +4,7 @@ use super::context::context;
 use super::raise::{raise, refuse};
 use crate::diagnostic::Diagnostic;
 use crate::id::{Id, did_you_mean};
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 use mlua::{Function, Lua, Result, Table, Value};
 
 const MAX_TEXT_BYTES: usize = 1024;
@@ -78,6 +78,17 @@ pub fn table(value: &Value, what: &str) -> Result<Table> {
     value.as_table().cloned().map_or_else(|| wrong(what, "a table", value), Ok)
 }
 
+/// Whether its keys are 1, 2, 3 and so on, so that reading it in order loses nothing.
+pub fn is_list(table: &Table) -> bool {
+    table.pairs::<Value, Value>().count() == table.sequence_values::<Value>().count()
+}
+
+pub fn list(value: &Value, what: &str) -> Result<Table> {
+    Some(table(value, what)?)
+        .filter(is_list)
+        .map_or_else(|| refuse(format!("{what} must be a list with no gaps or names")), Ok)
+}
+
 pub fn function(value: &Value, what: &str) -> Result<Function> {
     value.as_function().cloned().map_or_else(|| wrong(what, "a function", value), Ok)
 }
@@ -110,6 +121,12 @@ pub fn vec3(value: &Value, what: &str) -> Result<Vec3> {
 /// Three arguments that are a place.
 pub fn point([x, y, z]: [&Value; 3]) -> Result<Vec3> {
     Ok(Vec3::new(number(x, "`x`")?, number(y, "`y`")?, number(z, "`z`")?))
+}
+
+/// The block that three arguments lie in. They are floored first, since 32 bits would round 4.9999999 up.
+pub fn cell(place: [&Value; 3]) -> Result<IVec3> {
+    point(place)?;
+    Ok(place.map(|value| as_f64(value).unwrap_or_default().floor() as i32).into())
 }
 
 /// `{r, g, b [, a]}` in 0..1, or `"#rrggbb[aa]"`.

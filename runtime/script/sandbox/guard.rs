@@ -23,7 +23,7 @@ thread_local! {
 impl TimeLimit {
     /// Holds all the scripts that this thread runs to this limit together, counted from `start`.
     pub fn impose_on_thread(self, start: Instant) {
-        CUT_OFF.set(Some((start + self.duration, self)));
+        CUT_OFF.set(start.checked_add(self.duration).map(|end| (end, self)));
     }
 
     pub fn lift_from_thread() {

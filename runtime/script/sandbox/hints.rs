@@ -6,7 +6,7 @@ use mlua::{Lua, Table, Value};
 use std::collections::BTreeSet;
 
 const OUTSIDE_THE_SANDBOX: [&str; 9] =
-    ["io", "load", "loadstring", "loadfile", "dofile", "package", "getfenv", "setfenv", "execute"];
+    ["io", "load", "loadstring", "loadfile", "dofile", "package", "getfenv", "setfenv", "os.execute"];
 
 /// Classes of Java Edition, and what to write instead.
 const FROM_JAVA: [(&str, &str); 3] = [
@@ -54,7 +54,12 @@ pub fn for_error(lua: &Lua, message: &str, span: &Span) -> Option<String> {
     if !message.starts_with("attempt to") || !(message.contains("nil") || message.contains("missing method")) {
         return None;
     }
-    if let Some(word) = words(span.text()).find(|word| OUTSIDE_THE_SANDBOX.contains(word)) {
+    let code = code_only(span.text());
+    let paths = || code.split(|c: char| !c.is_alphanumeric() && !"_.:".contains(c));
+    let starts = |name: &str, path: &str| {
+        path.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', ':']))
+    };
+    if let Some(word) = OUTSIDE_THE_SANDBOX.iter().find(|name| paths().any(|path| starts(name, path))) {
         return Some(format!("scripts run in a sandbox, which has no `{word}`"));
     }
     let from_java = |word| FROM_JAVA.iter().find(|(names, _)| names.split(' ').any(|name| name == word));

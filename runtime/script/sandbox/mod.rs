@@ -1,5 +1,5 @@
 //! What any script needs in order to run safely: its code, its limits, its errors, and plain values in and out.
-//! It knows nothing of the Lua API.
+//! It defines none of the Lua API.
 
 pub mod args;
 pub mod code;

@@ -93,6 +93,16 @@ impl World {
         reply
     }
 
+    /// A warning for each command of a pack that one of the world's own hides.
+    pub(super) fn shadowed_commands(&self) -> impl Iterator<Item = Diagnostic> {
+        let shadowed = self.content.commands().filter(|(name, _)| COMMANDS.iter().any(|own| own.0 == *name));
+        shadowed.map(|(name, _)| {
+            Diagnostic::warning(format!(
+                "a pack's command `{name}` is never run, since this world has one of that name"
+            ))
+        })
+    }
+
     pub(super) fn is_own_command(&self, name: &str) -> bool {
         COMMANDS.iter().any(|command| command.0 == name) || self.newer_command(name).is_some_and(|name| name != "set")
     }

@@ -51,6 +51,13 @@ pub fn arrive(
 
 pub fn mob_leaves(removed: On<Remove, Mob>, mut mobs: ResMut<Mobs>, mut commands: Commands) {
     forget(&mut mobs, &mut commands, removed.entity);
+    let entity = removed.entity;
+    // A player that is no longer a mob arrives again, as a plain one.
+    commands.queue(move |world: &mut World| {
+        if let Some(mut player) = world.get_entity_mut(entity).ok().filter(EntityWorldMut::contains::<MobPlayer>) {
+            player.insert(MobPlayer);
+        }
+    });
 }
 
 pub fn player_leaves(

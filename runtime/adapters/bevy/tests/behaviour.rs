@@ -140,3 +140,21 @@ fn a_mob_faces_and_tilts_as_its_transform_does() {
         assert_eq!(state.rotation().is_some(), is_tilted);
     }
 }
+
+#[test]
+fn a_player_that_stops_being_a_mob_is_still_a_player() {
+    let mut game = server(&mob("", "Events.on('tick', function() Events.emit('demo:count', #world.players()) end)"));
+    #[derive(Resource, Default)]
+    struct Count(Value);
+    game.app.init_resource::<Count>();
+    game.app.add_observer(|event: On<FromScripts>, mut count: ResMut<Count>| count.0 = event.data.clone());
+    let player = game.app.world_mut().spawn((Mob("demo:a"), MobPlayer)).id();
+    game.run(10);
+    game.app.world_mut().entity_mut(player).remove::<Mob>();
+    game.run(10);
+    assert_eq!(game.app.world().resource::<Count>().0, 1.into());
+    game.app.world_mut().entity_mut(player).insert(Mob("demo:a"));
+    game.app.world_mut().despawn(player);
+    game.run(10);
+    assert_eq!(game.app.world().resource::<Count>().0, 0.into());
+}

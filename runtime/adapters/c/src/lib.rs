@@ -1,6 +1,6 @@
 //! mobsmith for C and C++. `include/mobsmith.h` is generated from this crate, and states the rules for its callers.
 //!
-//! `exports` has the functions, `types` their structs, and `pointers` all that reads or writes through a caller's
+//! `exports` has the functions, `types` their structs, and `pointers` reads and writes those through a caller's
 //! pointer. The rest is safe Rust.
 
 mod batches;

@@ -1,4 +1,4 @@
-//! All reading and writing through a caller's pointers.
+//! Reading and writing structs, lists and text through a caller's pointers.
 //!
 //! Each function here needs what the header asks: a pointer is null, or points to what its type says, for as many bytes
 //! as its `size` says.

@@ -10,7 +10,7 @@ mod unread;
 
 pub(super) use textures::Embedded;
 
-use super::reader::{Reader, version};
+use super::reader::Reader;
 use crate::anim::Clip;
 use crate::id::Id;
 use crate::json::Json;
@@ -38,7 +38,7 @@ pub(super) fn read(json: &Json, texture_folder: &Id, reader: &mut Reader) -> Opt
         reader.report(json.error("this is not a Blockbench project: it has no `meta`"));
         return None;
     };
-    reader.format = meta.get("format_version").or(meta.get("format")).and_then(version).unwrap_or([4, 0, 0]);
+    reader.format = meta.get("format_version").or(meta.get("format")).and_then(Json::as_version).unwrap_or([4, 0, 0]);
     if reader.format[0] > 5 {
         reader.unsupported(&meta.span, "a project format newer than 5", "it is read as format 5");
     }

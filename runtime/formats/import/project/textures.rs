@@ -86,7 +86,10 @@ impl<'j> Sheets<'j> {
         let (mut room, mut names) = (reader.limits.texture_bytes, HashSet::default());
         for (index, json) in reader.list(project, "textures").iter().enumerate() {
             let name = crate::pack::stem(reader.text(json, "name").unwrap_or("texture"));
-            let suffix = if names.insert(name.to_lowercase()) { String::new() } else { format!("_{index}") };
+            let mut suffix = String::new();
+            while !names.insert(format!("{name}{suffix}").to_lowercase()) {
+                suffix += &format!("_{index}");
+            }
             let (id, place) = (Id::new(format!("{folder}/{name}{suffix}")), json.get("name").unwrap_or(json));
             let own_size = size(Some(json).filter(|_| format.has_own_uv_sizes), ["uv_width", "uv_height"], reader);
             let def = SlotDef { sheet: own_size.unwrap_or(resolution), texture: None };

@@ -10,6 +10,7 @@ local function mobWith(list, fields)
     ([[
     local goals = require("std:goals")
     Blocks.define("wall", {})
+    Blocks.define("water", { fluid = true })
     Items.define("carrot", { block = "wall" })
     Items.define("stick", { block = "wall" })
     Clips.define("bite", { length = 0.5 })
@@ -216,5 +217,48 @@ describe("steer", function()
     world.spawn("prey"):mount(mob)
     world.tick()
     expect(mob.goal):toBeNil()
+  end)
+end)
+
+describe("on rough ground", function()
+  local function fill(block, x0, x1, z0, z1, height)
+    for x = x0, x1 do
+      for z = z0, z1 do
+        for y = 0, height - 1 do
+          world.setBlock(x, y, z, block)
+        end
+      end
+    end
+  end
+
+  test("a nearer target that is hidden does not blind it to another", function()
+    local mob = mobWith([[goals.lookAt({ type = "prey", sight = true, range = 9 })]])
+    wallAt(2, 3)
+    world.spawn("prey", { z = 3.5 })
+    world.tick(10)
+    expect(mob.goal):toBeNil()
+    world.spawn("prey", { z = -6.5 })
+    world.tick(10)
+    expect(mob.goal):toBe("lookAt")
+  end)
+
+  test("one that flees veers along a cliff", function()
+    local mob = mobWith("goals.flee()", { x = 0.5, y = 6, z = 0.5 })
+    fill("wall", -12, 12, -3, 0, 6)
+    local player = world.addPlayer({ x = 0.5, y = 6, z = -2 })
+    world.tick(100)
+    expect(mob:distanceTo(player)):toBeGreaterThan(6)
+    expect(mob.y):toBe(6)
+  end)
+
+  test("a mount climbs out of deep water", function()
+    local mob = mobWith("goals.steer()", { x = 0.5, y = 1, z = 0.5 })
+    fill("water", -2, 2, -2, 3, 3)
+    fill("wall", -2, 2, 4, 40, 3)
+    local player = world.addPlayer()
+    player:mount(mob)
+    player.input.forward = 1
+    world.tick(80)
+    expect(mob.z):toBeGreaterThan(6)
   end)
 end)

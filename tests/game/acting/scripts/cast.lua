@@ -60,6 +60,13 @@ define("pet", {
     end,
   },
 })
+define("phoenix", {
+  on = {
+    death = function(phoenix)
+      phoenix.health = 7
+    end,
+  },
+})
 define("bolt", {
   gravity = 0,
   projectile = { damage = 3, lifetime = 10 },
@@ -105,3 +112,4 @@ Clips.define("swing", {
   cues = { [0.5] = "hit" },
 })
 Clips.define("rise", { bones = { body = { position = { 0, -16, 0 } } } })
+Clips.define("crouch", { length = 0.1, loop = "hold", bones = { body = { position = { 0, 4, 0 } } } })

@@ -69,6 +69,15 @@ test("mistakes are named", function()
     ["unknown seat `sadle`"] = function()
       world.spawn("pet"):mount(walker, "sadle")
     end,
+    ["too far to reach"] = function()
+      world.launch("bolt", { from = walker, at = { 1e20, 5, 0 } })
+    end,
+    ["no field `10`"] = function()
+      walker[10] = 3
+    end,
+    ["field must be a string"] = function()
+      world.spawn("walker", { 1, 2, 3 })
+    end,
     ["has no `seats`"] = function()
       walker:mount(world.spawn("pet"))
     end,
@@ -87,4 +96,12 @@ test("mistakes are named", function()
   }) do
     expect(mistake):toThrow(words)
   end
+end)
+
+test("`loop = false` outranks a clip's hold", function()
+  local held, freed = world.spawn("walker"), world.spawn("walker")
+  held:play("crouch")
+  freed:play("crouch", { loop = false })
+  world.tick(10)
+  expect({ held:pose().body.y, freed:pose().body.y }):toEqual({ 28, 24 })
 end)

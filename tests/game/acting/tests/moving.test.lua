@@ -148,3 +148,27 @@ test("mobs spawn at their time of day, on their blocks, up to their limit", func
   world.tick(120)
   expect({ count("moth"), count("mole"), world.daytime() }):toEqual({ 5, 0, 0.005 })
 end)
+
+test("a goal and its path end when a reload takes the type's goals away", function()
+  local guard = world.spawn("guard", { data = { angry = true } })
+  world.tick(3)
+  expect(guard.goal):toBe("chase")
+  pack.replace("scripts/cast.lua", "  goals = {", "  goals = nil and {")
+  pack.reload()
+  world.tick()
+  expect({ guard.onPath, guard.goal }):toEqual({ false })
+end)
+
+test("a coordinate just under a block's edge is in the block before", function()
+  world.setBlock(5, 0, 0, "wall")
+  expect({ world.isSolid(4.9999999, 0, 0), world.getBlock(4.9999999, 0, 0) }):toEqual({ false })
+end)
+
+test("a death handler can save a mob, however it was killed", function()
+  local struck, willed = world.spawn("phoenix"), world.spawn("phoenix")
+  struck:damage(99)
+  willed.health = 0
+  world.tick(30)
+  expect({ struck.health, willed.health }):toEqual({ 7, 7 })
+  expect(world.entity(willed.id)):toBe(willed)
+end)

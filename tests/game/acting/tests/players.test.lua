@@ -69,3 +69,14 @@ test("a rider gets off by sneaking, or when its mount dies", function()
   world.tick(1)
   expect({ pet.riding, pet.vehicle }):toEqual({ false })
 end)
+
+test("a stack of riders has a limit, from whichever end it grows", function()
+  local lowest = world.spawn("walker")
+  expect(function()
+    for _ = 1, 16 do
+      local under = world.spawn("walker")
+      lowest:mount(under)
+      lowest = under
+    end
+  end):toThrow("limit of 16")
+end)
