@@ -157,6 +157,8 @@ impl Frame {
         let slant = Vec3::new(0.5, 0.6, 0.62);
         let shown = self.boxes.iter().enumerate().filter_map(|(index, shown)| Some((index, (*shown)?)));
         let mut sorted: Vec<_> = shown.map(|(index, shown)| (shown.extent(slant), index, shown)).collect();
+        let mut joints = HashMap::default();
+        let mut are_jointed = |parts| *joints.entry(parts).or_insert_with(|| rest.are_jointed(parts));
         sorted.sort_by(|a, b| a.0.0.total_cmp(&b.0.0));
         for (place, (extent, index, one)) in sorted.iter().enumerate() {
             for (_, other_index, other) in sorted[place + 1..].iter().take_while(|(next, ..)| next.0 < extent.1) {
@@ -165,7 +167,7 @@ impl Frame {
                     let parts = [one.part.max(other.part), one.part.min(other.part)];
                     let resting = at_rest.entry([*index, *other_index]).or_insert_with(|| {
                         match rest.boxes[*index].zip(rest.boxes[*other_index]) {
-                            Some((one, other)) if !rest.are_jointed(parts) => one.depth_in(&other).max(0.0),
+                            Some((one, other)) if !are_jointed(parts) => one.depth_in(&other).max(0.0),
                             _ => f32::INFINITY,
                         }
                     });

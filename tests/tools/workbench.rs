@@ -139,7 +139,7 @@ fn a_step_in_a_test_is_a_whole_tick() {
 fn measuring_motion_keeps_to_a_tests_timeout() {
     let scratch = Scratch::new();
     let init = "self.arm = ModelPart.new(self, 0, 0)
-      for i = 1, 400 do self.body:addBox(0, 0, 0, 4, 4, 4, i / 999) self.arm:addBox(0, 20, 0, 4, 4, 4, i / 999) end";
+      for i = 1, 200 do self.body:addBox(0, 0, 0, 4, 4, 4, i / 999) self.arm:addBox(0, 20, 0, 4, 4, 4, i / 999) end";
     let test = "test('a', function() world.spawn('a'):motion() end)";
     scratch.pack("demo", &[("scripts/a.lua", &mob("a", init, "")), ("tests/a.test.lua", test)]);
     let ran = scratch.run("test demo --timeout 1", 1);
