@@ -170,7 +170,10 @@ fn parents_constants_and_renderers_come_from_other_files() {
     );
     let image = png(64, 32, |_, _| [90, 60, 30, 255]);
     scratch.write("mod/src/main/resources/assets/farm/textures/entity/brown.png", &image);
-    scratch.write("mod/src/main/resources/assets/farm/textures/item/ox.png", png(16, 16, |_, _| [0; 4]));
+    for folder in ["item", "entity/banner"] {
+        scratch
+            .write(&format!("mod/src/main/resources/assets/farm/textures/{folder}/ox.png"), png(16, 16, |_, _| [0; 4]));
+    }
     let expectation = "local ox = world.spawn('ox'); local box = ox:pose({ ['data.timer'] = 5 }).box
         expect({ box.y, box.z, ox:bounds().size.x }):toBeCloseTo({ 361, 9002, 2 / 16 })";
     assert_imports(&scratch, "mod/src/main/java", &[expectation]);

@@ -6,6 +6,8 @@ use super::syntax::{Class, Expr, ExprKind, StmtKind};
 use crate::pack::stem;
 use foldhash::{HashMap, HashSet};
 
+const ICON_FOLDERS: &str = "item items block blocks gui particle painting banner shield map mob_effect";
+
 #[derive(Default)]
 pub(super) struct Look {
     /// Its id, when that is not the entity's own.
@@ -94,11 +96,9 @@ impl<'a> Images<'a> {
         };
         let named: Vec<_> =
             made(index, class).flat_map(|used| named_for(index, used, entity)).filter_map(by_path).collect();
-        // A mod's initials often come first, and an item's icon often has the mob's name.
+        // A mod's initials often come first, and an item's icon or a banner's emblem often has the mob's name.
         let short = entity.split_once('_').filter(|(first, _)| first.len() < 4).map_or(entity, |(_, rest)| rest);
-        let is_icon = |path: &str| {
-            path.split('/').any(|folder| is_one_of("item items block blocks gui particle painting", folder))
-        };
+        let is_icon = |path: &str| path.split('/').any(|folder| is_one_of(ICON_FOLDERS, folder));
         let own = || [&*class.name, entity, short].into_iter().flat_map(with_stem).filter(|(_, path)| !is_icon(path));
         own().find(|image| named.contains(image)).or(own().next()).or(named.first().copied()).map(|(at, _)| *at)
     }
