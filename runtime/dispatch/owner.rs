@@ -32,12 +32,6 @@ pub(super) fn are_in_one_run(id: u64, other: u64) -> bool {
     id / IDS_IN_A_RUN == other / IDS_IN_A_RUN
 }
 
-/// How many ids of its run are left, this one included.
-#[inline]
-pub(super) fn left_of_run(id: u64) -> usize {
-    (IDS_IN_A_RUN - id % IDS_IN_A_RUN) as usize
-}
-
 impl Ids {
     #[inline]
     pub fn contains(self, id: u64) -> bool {

@@ -4,7 +4,7 @@
 //! same whichever thread drew what.
 
 use super::output::Output;
-use super::owner::{Ids, are_in_one_run, left_of_run};
+use super::owner::{Ids, are_in_one_run};
 use super::{DrawList, Shadow};
 use crate::host::EntityState;
 use parking_lot::Mutex;
@@ -14,9 +14,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 /// Each share ends with a packet of every type that is not full, so smaller ones would cost more than they even out.
 const MIN_ENTITIES: usize = 2048;
 const MAX_STRETCHES: usize = 16;
-/// Neighbours in a host's list mostly have one owner, so they go to a share together when the first and the last agree:
-/// a whole run of ids, or this many where ids have gaps. A list in no order is split by id instead, or every thread
-/// would wait for every VM.
+/// Neighbours in a host's list mostly have one owner, so they go to a share this many at a time, when the first and
+/// the last agree. A list in no order is split by id instead, or every thread would wait for every VM.
 const NEIGHBOURS: usize = 64;
 
 /// The host's list is cut into stretches, and each of those has a share for each owner.
@@ -58,25 +57,16 @@ impl Iterator for Ranges<'_> {
                 mixed.start = mixed.clone().find(|index| !is_own(index)).unwrap_or(mixed.end);
                 return Some(start..mixed.start);
             }
-            let first = entities[left.clone()].first()?;
-            let next = |count: usize| left.start..left.end.min(left.start + count);
-            let is_one_run = |range: &Range<usize>| are_in_one_run(first.id, entities[range.end - 1].id);
-            let run = [next(left_of_run(first.id)), next(NEIGHBOURS)].into_iter().find(is_one_run);
-            let neighbours = run.clone().unwrap_or(next(NEIGHBOURS));
+            let neighbours = left.start..left.end.min(left.start + NEIGHBOURS);
+            let (first, last) = (entities[neighbours.clone()].first()?, &entities[neighbours.end - 1]);
             left.start = neighbours.end;
-            if run.is_none() {
+            if !are_in_one_run(first.id, last.id) {
                 *mixed = neighbours;
             } else if ids.contains(first.id) {
                 return Some(neighbours);
             }
         }
     }
-}
-
-/// The next place where a run of ids should end. Shares of whole runs have only full packets.
-fn edge_near(entities: &[EntityState], index: usize) -> usize {
-    let rest = entities.get(index).filter(|_| index > 0).map_or(0, |entity| left_of_run(entity.id));
-    entities.len().min(index + rest)
 }
 
 impl Shares {
@@ -107,8 +97,7 @@ impl Shares {
             while let stretch = self.taken[owner].fetch_add(1, Ordering::Relaxed)
                 && stretch < stretches
             {
-                let [start, end] =
-                    [stretch, stretch + 1].map(|edge| edge_near(entities, entities.len() * edge / stretches));
+                let [start, end] = [stretch, stretch + 1].map(|edge| entities.len() * edge / stretches);
                 let share = &self.shares[stretch * owners + owner];
                 let ranges = Ranges { entities, ids: Ids { owner, owners }, left: start..end, mixed: 0..0 };
                 draw(ranges, &mut share.out.lock());
@@ -120,9 +109,7 @@ impl Shares {
 
     /// The list has them end to end. Copied at the end of the frame, they would keep every other thread waiting.
     fn gather_shadows(&self) {
-        // What the other thread misses is gathered after a later share.
-        let Some(mut gathered) = self.gathered.try_lock() else { return };
-        let (count, shadows) = &mut *gathered;
+        let (count, shadows) = &mut *self.gathered.lock();
         while let Some(share) = self.shares.get(*count).filter(|share| share.is_done.load(Ordering::Acquire)) {
             let own = &mut share.out.lock().shadows;
             if *count == 0 {
@@ -135,7 +122,6 @@ impl Shares {
     }
 
     pub fn finish(&mut self, list: &mut DrawList) {
-        self.gather_shadows();
         list.shadows = std::mem::take(&mut self.gathered.get_mut().1);
         for out in self.shares.iter_mut().map(|share| share.out.get_mut()) {
             list.batches.append(&mut out.batches);

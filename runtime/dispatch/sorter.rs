@@ -35,20 +35,18 @@ impl Waiting {
 }
 
 impl Sorter {
-    /// Calls `each` with a packet as soon as that fills, while its states are in cache, and with the entities that will be
-    /// read next.
+    /// Calls `each` with a packet as soon as that fills, while its states are in cache.
     #[inline]
     pub fn sort(
         &mut self,
         &SharedFrame { content, owners, .. }: &SharedFrame,
         (entities, ranges): (&[EntityState], impl Iterator<Item = Range<usize>>),
         is_wanted: impl Fn(&EntityType, &EntityState) -> bool,
-        mut each: impl FnMut(Label, Crowd, &[EntityState]),
+        mut each: impl FnMut(Label, Crowd),
     ) {
-        let (mut kind, mut ranges) = (0, ranges.peekable());
+        let mut kind = 0;
         self.waiting.resize(content.types.len() * owners, Waiting::default());
-        while let Some(Range { start: mut next, end }) = ranges.next() {
-            let after = ranges.peek().map_or(end, |range| range.start);
+        for Range { start: mut next, end } in ranges {
             while let Some(first) = entities[..end].get(next) {
                 kind = content.index_after(kind, &first.kind);
                 // Neighbours are mostly alike, so all that depends on the label stays out of the inner loop.
@@ -62,8 +60,7 @@ impl Sorter {
                         waiting.picks.push(next as u32);
                         waiting.has_extras |= entity.has_extras();
                         if waiting.picks.len() == PACKET {
-                            let upcoming = &entities[if next + PACKET / 2 < end { next + 1 } else { after }..];
-                            waiting.send(entities, |crowd| each(label, crowd, upcoming));
+                            waiting.send(entities, |crowd| each(label, crowd));
                         }
                     }
                     next += 1;
@@ -71,8 +68,7 @@ impl Sorter {
             }
         }
         for (index, waiting) in self.waiting.iter_mut().enumerate().filter(|(_, waiting)| !waiting.picks.is_empty()) {
-            waiting
-                .send(entities, |crowd| each(Label { kind: index / owners, owner: index % owners }, crowd, entities));
+            waiting.send(entities, |crowd| each(Label { kind: index / owners, owner: index % owners }, crowd));
         }
     }
 }

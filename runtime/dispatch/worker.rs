@@ -69,7 +69,7 @@ impl Worker {
     pub fn advance(&mut self, frame: &SharedFrame, owner: &mut Owner, entities: &[EntityState], step: TimeStep) {
         let (all, ids) = ((entities, std::iter::once(0..entities.len())), owner.ids);
         let is_wanted = |kind: &EntityType, entity: &EntityState| kind.advances() && ids.contains(entity.id);
-        self.sorter.sort(frame, all, is_wanted, |Label { kind, .. }, crowd, _| {
+        self.sorter.sort(frame, all, is_wanted, |Label { kind, .. }, crowd| {
             owner.advance(frame, (kind, crowd), step, &mut self.clients.animator, &mut self.problems);
         });
     }
@@ -87,8 +87,7 @@ impl Worker {
         let in_view = |kind: &EntityType, entity: &EntityState| {
             !view.culls() || view.sees(entity.position - view.origin, kind.reach * growth(entity))
         };
-        sorter.sort(frame, share, in_view, |Label { kind, owner }, crowd, upcoming| {
-            self.poser.packet.expect_next(upcoming);
+        sorter.sort(frame, share, in_view, |Label { kind, owner }, crowd| {
             self.draw_within_limit(Packet { frame, owner: &owners[owner], kind, crowd, at_rest: view.at_rest }, out);
         });
         self.sorter = sorter;
@@ -117,6 +116,7 @@ impl Worker {
     }
 
     fn draw_packet(&mut self, packet: Packet, out: &mut Output) {
+        self.poser.packet.expect_next(packet.crowd.following());
         match &packet.entity_type().appearance {
             Appearance::Passes(look) => {
                 self.pose(packet, look);

@@ -34,6 +34,11 @@ impl<'a> Crowd<'a> {
         self.picks.iter().map(move |&pick| &self.entities[pick as usize])
     }
 
+    /// The entities after its last.
+    pub fn following(self) -> &'a [EntityState] {
+        &self.entities[self.picks.last().map_or(0, |&last| last as usize + 1)..]
+    }
+
     /// Gives each lane the result of a test that only an entity with extras can pass.
     #[inline]
     pub fn mark_by_extras(self, marks: &mut [bool], test: impl Fn(&EntityState) -> bool) {
