@@ -173,8 +173,9 @@ local function pursue(options, pursuit)
     local within, mustSee = isRunning and range * HOLD or range, options.sight and not isRunning
     if choose then
       local target = choose(entity)
-      local fits = target and (target.health or 0) > 0 and entity:distanceTo(target) <= within
-      return fits and (not mustSee or entity:canSee(target)) and target or nil
+      if target and (target.health or 0) > 0 and entity:distanceTo(target) <= within then
+        return (not mustSee or entity:canSee(target)) and target or nil
+      end
     elseif not filter then
       return nearestPlayer(entity, within, pursuit.admits, mustSee)
     elseif isRunning or (world.time() + entity.id) % SEARCH_TICKS == 0 then
