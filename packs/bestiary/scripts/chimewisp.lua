@@ -75,7 +75,7 @@ Entities.define("chimewisp", {
   pushes = true,
   hurt = function(entity)
     -- A struck bell calls the neighbours.
-    for _, other in ipairs(world.near(entity, 10)) do
+    for _, other in ipairs(world.near(entity, 10, { limit = 16 })) do
       other:moveTo(entity.x, entity.y, entity.z)
     end
   end,

@@ -82,7 +82,8 @@ Entities.define("cinderpup", {
   tick = function(entity)
     -- It sits down to keep company with whoever comes close, for a while.
     if entity.age % 40 == 39 then
-      entity:setState(entity.age % 600 < 300 and #world.near(entity, 2.5) > 0 and "sitting" or "roaming")
+      local hasCompany = entity.age % 600 < 300 and world.near(entity, 2.5, { limit = 1 })[1]
+      entity:setState(hasCompany and "sitting" or "roaming")
     end
   end,
   state = "roaming",

@@ -77,7 +77,7 @@ Entities.define("sporemonger", {
   data = { rare = false },
   tick = function(entity)
     -- It moves on every ten seconds, in case its customer is a signpost.
-    local customer = entity.age % 400 < 200 and world.near(entity, 2.5)[1]
+    local customer = entity.age % 400 < 200 and world.near(entity, 2.5, { limit = 1 })[1]
     entity.name = customer and "Fresh spores!" or nil
     if customer then
       look.toward(entity, customer.x, customer.y, customer.z)

@@ -42,10 +42,10 @@ Entities.define("waypost", {
   pushes = true,
   data = { homeX = 0, homeZ = 0 },
   tick = function(entity)
-    -- Posts pass the word along: each takes the home of a neighbour that is older.
+    -- Posts pass the word along: each takes the home of a neighbour that is older. The limit keeps a crowd cheap.
     if entity.age % 40 == 39 then
-      for _, other in ipairs(world.near(entity, 16)) do
-        if other.type == entity.type and other.id < entity.id then
+      for _, other in ipairs(world.near(entity, 16, { type = entity.type, limit = 8 })) do
+        if other.id < entity.id then
           entity.data.homeX, entity.data.homeZ = other.data.homeX, other.data.homeZ
         end
       end

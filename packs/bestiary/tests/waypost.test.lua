@@ -14,3 +14,13 @@ test("it learns the way from an older post", function()
   world.tick(40)
   expect(newer.data):toEqual({ homeX = 7, homeZ = 9 })
 end)
+
+test("in a crowd it asks only the nearest posts", function()
+  world.spawn("waypost", { x = -15, data = { homeX = 7, homeZ = 9 } })
+  local newer = world.spawn("waypost")
+  for z = 1, 8 do
+    world.spawn("waypost", { z = z })
+  end
+  world.tick(40)
+  expect(newer.data):toEqual({ homeX = 0, homeZ = 0 })
+end)
