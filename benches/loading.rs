@@ -1,6 +1,6 @@
 //! Reloading, testing and starting up. These have limits of their own, and nothing to stand beside.
 
-use crate::measure::{BIRDS, Table, assert_no_errors, birds, percentile, resident_bytes, time};
+use crate::measure::{BESTIARY, BIRDS, Table, assert_no_errors, birds, percentile, resident_bytes, time};
 use mobsmith::block::ChunkMesh;
 use mobsmith::pack::PackSource;
 use mobsmith::world::World;
@@ -9,8 +9,6 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
-
-const BESTIARY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/packs/bestiary");
 
 pub fn write(path: &Path, text: &str) {
     fs::create_dir_all(path.parent().expect("it is in a folder"))

@@ -48,6 +48,7 @@ pub fn resident_bytes() -> Option<f64> {
     Some(kibibytes.parse::<f64>().ok()? * 1024.0)
 }
 
+pub const BESTIARY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/packs/bestiary");
 pub const BIRDS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/packs/birds");
 
 pub fn birds() -> RuntimeBuilder {

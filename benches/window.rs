@@ -2,9 +2,8 @@
 
 use crate::crowds::{Plain, times};
 use crate::game::{FRAMES_A_TICK, Game, Gpu};
-use crate::measure::{Table, alternate, birds, percentile, time};
+use crate::measure::{BESTIARY, Table, alternate, birds, percentile, time};
 use crate::native;
-use mobsmith::pack::PackSource;
 use mobsmith::{Runtime, wgpu};
 
 const WORK: &str = "A world's whole CPU frame with 100,000 wandering birds, two threads";
@@ -52,7 +51,7 @@ pub fn on_gpu(table: &mut Table) {
     for count in [10_000, 100_000] {
         let measured = whole_frames(gpu, Game::new(gpu, birds(), is_bird, count, SIZE));
         table.row(&format!("Whole frames of {count} birds"), &beside, measured, "");
-        let bestiary = Runtime::builder().pack(PackSource::bundled());
+        let bestiary = Runtime::builder().pack(BESTIARY);
         let measured = whole_frames(gpu, Game::new(gpu, bestiary, |id| id.starts_with("bestiary:"), count, SIZE));
         table.row(&format!("Whole frames of {count} mobs of the bestiary"), &beside, measured, "");
     }
