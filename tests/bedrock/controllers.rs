@@ -1,6 +1,7 @@
 //! Animation controllers, and the state that each entity keeps.
 
 use super::stage::*;
+use crate::support::allocations::allocated_in;
 use mobsmith::pack::PackSource;
 use mobsmith::{DrawList, EntityState, Runtime, View};
 use serde_json::{Value, json};
@@ -192,5 +193,5 @@ fn a_steady_frame_allocates_nothing() {
         }
     };
     frames(15);
-    assert_eq!(crate::support::allocated_in(|| frames(10)).count, 0);
+    assert_eq!(allocated_in(|| frames(10)).count, 0);
 }

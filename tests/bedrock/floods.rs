@@ -1,6 +1,7 @@
 //! Animation that asks for more than a frame or a tick can give.
 
 use super::stage::{Stage, client, nod};
+use crate::support::allocations::allocated_in;
 use mobsmith::world::World;
 use mobsmith::{Host, Value};
 use serde_json::json;
@@ -46,6 +47,6 @@ fn a_runaway_expression_runs_once() {
 
 fn a_few_structs_that_copy_into_themselves_cost_little() {
     let script = "v.c = v.c.a; v.c = v.c.b; v.c = v.c.d; v.c = v.c.e; v.c = v.c.f; return v.c.x;";
-    let spent = crate::support::allocated_in(|| drop(mobsmith::molang::Calculator::new(&[script], None)));
+    let spent = allocated_in(|| drop(mobsmith::molang::Calculator::new(&[script], None)));
     assert!(spent.count < 200_000, "{} allocations", spent.count);
 }

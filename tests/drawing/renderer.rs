@@ -2,6 +2,7 @@
 
 use super::materials::dressed;
 use super::stage::{BLUE, GPU, GREEN, PLAIN, Pass, RED, Stage, WHITE, assert_near, centre, hue, plain};
+use crate::support::allocations::allocated_in;
 use crate::support::{mob, png};
 use mobsmith::EntityState;
 use mobsmith::block::{ChunkMesh, Side};
@@ -89,7 +90,7 @@ fn a_steady_frame_allocates_nothing_for_each_entity() {
     let scene = mobsmith::render::Scene::new(Default::default(), Default::default());
     stage.draw(&extras(&stage, "a", 10_000), &scene);
     // wgpu keeps a small record of each write, and the frame is a few writes.
-    let bytes = crate::support::allocated_in(|| stage.renderer.prepare(&GPU.0, &GPU.1, &stage.list, &scene)).bytes;
+    let bytes = allocated_in(|| stage.renderer.prepare(&GPU.0, &GPU.1, &stage.list, &scene)).bytes;
     assert!(bytes < 40_000, "{bytes} bytes is 4 or more for each entity");
 }
 

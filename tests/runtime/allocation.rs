@@ -1,7 +1,8 @@
 //! A steady frame allocates nothing.
 
 use super::fixture::*;
-use crate::support::{allocated_in, mob};
+use crate::support::allocations::{allocated_in, allocated_on_all_threads_in};
+use crate::support::mob;
 use mobsmith::glam::Vec3;
 use mobsmith::stature::Transition;
 use mobsmith::world::World;
@@ -24,27 +25,28 @@ fn script(text: &str) -> Runtime {
 }
 
 /// Luau takes and frees whole pages as its collector goes round, at moments that any change moves.
-fn allocations_in_rust(work: impl FnOnce()) -> usize {
-    const LUAU_PAGE: usize = 16_360;
+fn allocations_in_rust(work: impl FnOnce()) -> u64 {
+    const LUAU_PAGE: u64 = 16_360;
     let allocated = allocated_in(work);
     if allocated.bytes == allocated.count * LUAU_PAGE { 0 } else { allocated.count }
 }
 
-fn allocations_in_steady_frames(runtime: &mut Runtime, crowd: &mut [EntityState]) -> usize {
-    let mut list = DrawList::default();
-    let mut frames = |count| {
-        for _ in 0..count {
-            for entity in crowd.iter_mut() {
-                entity.walk(0.1);
-                entity.age += 0.33;
-            }
-            runtime.update();
-            runtime.advance(1.0 / 60.0, crowd);
-            runtime.draw(crowd, &View::all(), &mut list);
+fn walk_for_frames(count: u64, runtime: &mut Runtime, crowd: &mut [EntityState], list: &mut DrawList) {
+    for _ in 0..count {
+        for entity in crowd.iter_mut() {
+            entity.walk(0.1);
+            entity.age += 0.33;
         }
-    };
-    frames(10);
-    let counted = allocations_in_rust(|| frames(20));
+        runtime.update();
+        runtime.advance(1.0 / 60.0, crowd);
+        runtime.draw(crowd, &View::all(), list);
+    }
+}
+
+fn allocations_in_steady_frames(runtime: &mut Runtime, crowd: &mut [EntityState]) -> u64 {
+    let mut list = DrawList::default();
+    walk_for_frames(10, runtime, crowd, &mut list);
+    let counted = allocations_in_rust(|| walk_for_frames(20, runtime, crowd, &mut list));
     assert_no_errors(runtime);
     counted
 }
@@ -94,12 +96,16 @@ fn a_steady_frame_of_a_ticking_world_allocates_nothing() {
     assert!(world.ticks() > 50);
 }
 
-/// A frame hands the pool two jobs. Each is boxed, and its queue takes a new block for every 63.
+/// A frame hands the pool two jobs, and each is boxed. Less than one more for each frame is left for what happens
+/// seldom: a new block of the pool's queue, a thread that starts late, or one that first takes another's share.
 fn with_threads_only_the_pool_allocates() {
     let init = "function self:advance(entity, dt) entity.anim.t = dt end";
     let pack = demo(&[("scripts/a.lua", &mob("a", init, "self.body.xRot = math.cos(time)"))]);
     let mut runtime = settled(builder(&[&pack]).threads(2));
     let mut crowd: Vec<_> = (0..3000).map(|id| spawn(&runtime, id, "demo:a")).collect();
-    let counted: usize = (0..3).map(|_| allocations_in_steady_frames(&mut runtime, &mut crowd)).sum();
-    assert!(counted <= 2 * 60 + 3, "{counted} allocations in 60 frames");
+    let mut list = DrawList::default();
+    walk_for_frames(10, &mut runtime, &mut crowd, &mut list);
+    let counted = allocated_on_all_threads_in(|| walk_for_frames(60, &mut runtime, &mut crowd, &mut list)).count;
+    assert_no_errors(&runtime);
+    assert!((2 * 60..3 * 60).contains(&counted), "{counted} allocations in 60 frames");
 }

@@ -1,7 +1,8 @@
 //! What tests of every kind share.
 
+pub mod allocations;
+
 use mobsmith::wgpu;
-use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -32,22 +33,6 @@ pub fn program(path: impl Into<OsString>) -> Command {
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]);
     command
-}
-
-#[global_allocator]
-static ALLOCATOR: &StatsAlloc<std::alloc::System> = &INSTRUMENTED_SYSTEM;
-
-pub struct Allocated {
-    pub count: usize,
-    pub bytes: usize,
-}
-
-/// On every thread, so a test that calls it must be marked `[alone]`.
-pub fn allocated_in(work: impl FnOnce()) -> Allocated {
-    let region = Region::new(ALLOCATOR);
-    work();
-    let change = region.change();
-    Allocated { count: change.allocations + change.reallocations, bytes: change.bytes_allocated }
 }
 
 /// A script of 7 lines with one cube, `body`. `init` is line 4 and `anim` is line 6.
