@@ -96,8 +96,8 @@ fn a_steady_frame_of_a_ticking_world_allocates_nothing() {
     assert!(world.ticks() > 50);
 }
 
-/// A frame hands the pool two jobs, and each is boxed. Less than one more for each frame is left for what happens
-/// seldom: a new block of the pool's queue, a thread that starts late, or one that first takes another's share.
+/// A frame hands the pool two jobs. Each is boxed, and its queue takes a new block for every 63. A thread that starts
+/// late allocates too, but only once, so the quietest of three counts is the steady one.
 fn with_threads_only_the_pool_allocates() {
     let init = "function self:advance(entity, dt) entity.anim.t = dt end";
     let pack = demo(&[("scripts/a.lua", &mob("a", init, "self.body.xRot = math.cos(time)"))]);
@@ -105,7 +105,9 @@ fn with_threads_only_the_pool_allocates() {
     let mut crowd: Vec<_> = (0..3000).map(|id| spawn(&runtime, id, "demo:a")).collect();
     let mut list = DrawList::default();
     walk_for_frames(10, &mut runtime, &mut crowd, &mut list);
-    let counted = allocated_on_all_threads_in(|| walk_for_frames(60, &mut runtime, &mut crowd, &mut list)).count;
+    let count = |()| allocated_on_all_threads_in(|| walk_for_frames(60, &mut runtime, &mut crowd, &mut list)).count;
+    let counts = [(); 3].map(count);
     assert_no_errors(&runtime);
-    assert!((2 * 60..3 * 60).contains(&counted), "{counted} allocations in 60 frames");
+    assert!(counts.iter().all(|count| (2 * 60..3 * 60).contains(count)), "{counts:?} allocations in 60 frames");
+    assert!(counts.iter().any(|&count| count <= 2 * 60 + 3), "{counts:?} allocations in 60 frames");
 }
