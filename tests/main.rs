@@ -59,7 +59,8 @@ fn main() {
             if test.needs.contains(&"alone") && std::env::var_os(ALONE).is_none() {
                 run_alone(name)
             } else {
-                (test.run)()
+                // Joined, because a graphics driver crashes if the program exits while a thread that used it is ending.
+                std::thread::spawn(test.run).join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
             }
             Ok(())
         };

@@ -19,6 +19,7 @@ mod motion;
 mod outputs;
 mod own_world;
 mod players;
+mod pool;
 mod poses;
 mod run;
 mod scope;

@@ -1,6 +1,7 @@
 //! Finding the tests, and running them.
 
 use super::host::Stage;
+use super::pool::Pool;
 use super::scope::{Remains, Rules, TestScope};
 use super::{Case, Outcome};
 use crate::pack::{Pack, is_test};
@@ -43,8 +44,7 @@ pub(crate) struct TestRun<'a> {
     filter: Option<String>,
     keeps_failures: bool,
     rules: Rules<'a>,
-    /// Without one, they run on the program's own.
-    pool: Option<rayon::ThreadPool>,
+    pool: Pool,
     /// With the test to run for each case that has no outcome yet.
     pending: VecDeque<(Case, Option<TestId>)>,
     pub filtered_out: usize,
@@ -67,8 +67,7 @@ struct TestId {
 
 impl<'a> TestRun<'a> {
     pub fn new(runtime: &'a Runtime, options: RunOptions, new_world: &'a (dyn Fn(&Runtime) -> Stage + Sync)) -> Self {
-        // Tests load files too, which takes a deep stack.
-        let pool = rayon::ThreadPoolBuilder::new().stack_size(crate::limits::STACK_BYTES).build().ok();
+        let pool = Pool::start();
         let RunOptions { filter, timeout, churn, keeps_failures, .. } = options;
         let rules = Rules {
             new_world,
@@ -127,10 +126,7 @@ impl<'a> TestRun<'a> {
     /// Runs the next few tests side by side, and gives them in order. With them comes the reason, when a snapshot lacked a
     /// GPU, which is the machine's fault and not the test's.
     pub fn next_cases(&mut self) -> (Vec<Case>, Option<String>) {
-        let count = self
-            .pending
-            .len()
-            .min(TESTS_PER_THREAD * self.pool.as_ref().map_or(1, rayon::ThreadPool::current_num_threads));
+        let count = self.pending.len().min(TESTS_PER_THREAD * self.pool.size());
         let with_runtime = |(case, test): (_, Option<_>)| (case, test.map(|test| (test, self.runtime.fork())));
         let batch: Vec<_> = self.pending.drain(..count).map(with_runtime).collect();
         let (rules, keeps_failures) = (&self.rules, self.keeps_failures);
@@ -147,7 +143,7 @@ impl<'a> TestRun<'a> {
             (Case { outcome, printed, time: start.elapsed(), host, ..case }, no_gpu)
         };
         let run_all = || batch.into_par_iter().with_max_len(1).map(run).unzip();
-        let (cases, no_gpu): (_, Vec<_>) = if let Some(pool) = &self.pool { pool.install(run_all) } else { run_all() };
+        let (cases, no_gpu): (_, Vec<_>) = self.pool.install(run_all);
         (cases, no_gpu.into_iter().flatten().next())
     }
 

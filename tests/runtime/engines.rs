@@ -5,6 +5,8 @@ use crate::support::{mob, seeded};
 use mobsmith::glam::{Affine3A, EulerRot, Mat4, Quat, Vec3};
 use mobsmith::{DrawList, EntityState, Host, HostError, HostModule, Id, PartPose, Runtime, TestWorld, Value, View};
 use proptest::prelude::*;
+use std::cell::Cell;
+use std::sync::Arc;
 use std::time::Duration;
 
 tests![
@@ -15,6 +17,7 @@ tests![
     a_mob_far_out_keeps_its_shape,
     content_tells_of_clips_and_parts,
     tests_run_in_a_hosts_own_world,
+    the_threads_of_tests_have_ended_when_their_results_come,
 ];
 
 const LEG: &str = "self.leg = ModelPart.new(self, 32, 0):addBox(-1, 0, -1, 2, 16, 2):setPos(0, -8, 0):addLocator('toe', 0, 16, 0) self.body:addChild(self.leg)";
@@ -199,4 +202,20 @@ fn tests_run_in_a_hosts_own_world() {
     assert!(
         results[3].failures[0].message().contains("needs mobsmith's own world") && results[3].printed == ["here goes"]
     );
+}
+
+/// A graphics driver keeps something for each thread too, and crashes if the program exits before that is freed.
+fn the_threads_of_tests_have_ended_when_their_results_come() {
+    thread_local!(static KEPT: Cell<Option<Arc<()>>> = const { Cell::new(None) });
+    let runtime = builder(&[&demo(&[("tests/a.test.lua", "test('t', function() end)")])]).build().unwrap();
+    // A thread that nobody waits for may still end in time, but not this often.
+    for _ in 0..20 {
+        let kept = Arc::new(());
+        let results = runtime.run_tests(Duration::from_secs(60), |runtime| {
+            KEPT.set(Some(kept.clone()));
+            Sky(List(Vec::new()), runtime.content().clone())
+        });
+        KEPT.set(None);
+        assert_eq!((results.len(), Arc::strong_count(&kept)), (1, 1));
+    }
 }
