@@ -62,14 +62,17 @@ impl Desktop {
         self.window = self.wait("a window", |desktop| {
             desktop.xdotool(&format!("search --onlyvisible --name {title}")).lines().next().map(String::from)
         });
-        self.xdotool(&format!(
-            "windowmove WINDOW 0 0 windowsize WINDOW {} {} windowfocus --sync WINDOW",
-            Self::SIZE.0,
-            Self::SIZE.1
-        ));
-        // Now, and from one side, since wine takes a pointer's first move for a turn of the mouse from the corner.
-        self.xdotool(&format!("mousemove 0 0 mousemove {} {}", Self::SIZE.0 / 2, Self::SIZE.1 / 2));
+        self.fill_screen();
         self.wait("a first frame", |desktop| (desktop.count(|pixel| pixel != [0; 3]) > 10_000).then_some(()));
+        // Wine undoes what was done to a window that it was still making.
+        self.fill_screen();
+    }
+
+    fn fill_screen(&self) {
+        let (width, height) = Self::SIZE;
+        self.xdotool(&format!("windowmove WINDOW 0 0 windowsize WINDOW {width} {height} windowfocus --sync WINDOW"));
+        // Now, and from one side, since wine takes a pointer's first move for a turn of the mouse from the corner.
+        self.xdotool(&format!("mousemove 0 0 mousemove {} {}", width / 2, height / 2));
     }
 
     /// Runs xdotool with arguments split at spaces. `WINDOW` is the program's window.
@@ -132,6 +135,9 @@ impl Desktop {
         self.xdotool("key Return");
         self.wait_for_log(reply, times + 1);
         self.xdotool("key Escape");
+        // The world then takes the pointer again, and wine reads a click that overtakes that as a turn of the mouse.
+        const TEXT_FIELD: [u8; 3] = [10; 3];
+        self.wait("the console to shut", |desktop| (desktop.count(|pixel| pixel == TEXT_FIELD) < 1000).then_some(()));
     }
 
     /// Sends the program signals, such as the `INT` of Ctrl+C.
