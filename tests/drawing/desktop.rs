@@ -35,12 +35,15 @@ impl Drop for Desktop {
 }
 
 impl Desktop {
-    /// The screen, which a window is made to fill. Software drawing is slow, so it is small.
+    /// The size that a window is given. Software drawing is slow, so it is small.
     pub const SIZE: (u32, u32) = (480, 320);
+    /// Larger than the window. Wine holds the pointer for a window that fills the screen, and then reads a click as a
+    /// turn of the mouse when the world takes the pointer too.
+    const SCREEN: (u32, u32) = (Self::SIZE.0 + 16, Self::SIZE.1 + 16);
 
     pub fn new() -> Self {
         let folder = Scratch::new();
-        let screen = format!("{}x{}x24", Self::SIZE.0, Self::SIZE.1);
+        let screen = format!("{}x{}x24", Self::SCREEN.0, Self::SCREEN.1);
         let mut server = Command::new("Xvfb");
         server
             .args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", &screen, "-fbdir"])
@@ -62,13 +65,13 @@ impl Desktop {
         self.window = self.wait("a window", |desktop| {
             desktop.xdotool(&format!("search --onlyvisible --name {title}")).lines().next().map(String::from)
         });
-        self.fill_screen();
+        self.place_window();
         self.wait("a first frame", |desktop| (desktop.count(|pixel| pixel != [0; 3]) > 10_000).then_some(()));
         // Wine undoes what was done to a window that it was still making.
-        self.fill_screen();
+        self.place_window();
     }
 
-    fn fill_screen(&self) {
+    fn place_window(&self) {
         let (width, height) = Self::SIZE;
         self.xdotool(&format!("windowmove WINDOW 0 0 windowsize WINDOW {width} {height} windowfocus --sync WINDOW"));
         // Now, and from one side, since wine takes a pointer's first move for a turn of the mouse from the corner.
@@ -135,9 +138,6 @@ impl Desktop {
         self.xdotool("key Return");
         self.wait_for_log(reply, times + 1);
         self.xdotool("key Escape");
-        // The world then takes the pointer again, and wine reads a click that overtakes that as a turn of the mouse.
-        const TEXT_FIELD: [u8; 3] = [10; 3];
-        self.wait("the console to shut", |desktop| (desktop.count(|pixel| pixel == TEXT_FIELD) < 1000).then_some(()));
     }
 
     /// Sends the program signals, such as the `INT` of Ctrl+C.
@@ -154,15 +154,18 @@ impl Desktop {
         assert!(status.success(), "{status}");
     }
 
-    /// What is on the screen. Xvfb keeps it in a file, as a header and then rows of blue, green, red and nothing.
+    /// What is in the window's place. Xvfb keeps the screen in a file: a header, then rows of blue, green, red, nothing.
     pub fn picture(&self) -> RgbImage {
         let bytes = std::fs::read(self.folder.path("Xvfb_screen0")).unwrap();
-        let (width, height) = Self::SIZE;
+        let (width, height) = Self::SCREEN;
         let pixels = bytes[bytes.len() - (4 * width * height) as usize..].as_chunks::<4>().0;
-        RgbImage::from_raw(width, height, pixels.iter().flat_map(|&[b, g, r, _]| [r, g, b]).collect()).unwrap()
+        RgbImage::from_fn(Self::SIZE.0, Self::SIZE.1, |x, y| {
+            let [b, g, r, _] = pixels[(y * width + x) as usize];
+            [r, g, b].into()
+        })
     }
 
-    /// How many pixels on the screen pass `test`.
+    /// How many of the picture's pixels pass `test`.
     pub fn count(&self, test: impl Fn([u8; 3]) -> bool) -> usize {
         self.picture().pixels().filter(|pixel| test(pixel.0)).count()
     }
