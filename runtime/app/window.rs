@@ -41,6 +41,7 @@ pub(super) fn run(screen: &mut dyn GpuScreen, frames: Option<u32>, screenshot: O
         last_frame: now,
         next_frame: Some(now),
         holds_pointer: false,
+        confines_pointer: false,
         closing: false,
         interrupted: interruption::listen(),
         result: Ok(()),
@@ -68,6 +69,7 @@ struct Shell<'a> {
     /// `None` while nothing on screen is changing.
     next_frame: Option<Instant>,
     holds_pointer: bool,
+    confines_pointer: bool,
     closing: bool,
     interrupted: Arc<AtomicBool>,
     result: Result<(), AppError>,
@@ -145,18 +147,18 @@ impl Shell<'_> {
     }
 
     fn hold_pointer(&mut self, window: &Window, hold: bool) {
-        if std::mem::replace(&mut self.holds_pointer, hold) != hold {
-            if hold {
-                // A locked pointer stays where it is, and a click outside the window would go to another program.
-                let size = window.inner_size();
-                let _ = window.set_cursor_position(winit::dpi::PhysicalPosition::new(size.width / 2, size.height / 2));
-            }
-            // Each system has one of the two modes. With neither, looking around still works within the window.
-            let modes =
-                if hold { [CursorGrabMode::Locked, CursorGrabMode::Confined] } else { [CursorGrabMode::None; 2] };
-            let _ = window.set_cursor_grab(modes[0]).or_else(|_| window.set_cursor_grab(modes[1]));
-            window.set_cursor_visible(!hold);
+        if std::mem::replace(&mut self.holds_pointer, hold) == hold {
+            return;
         }
+        if hold {
+            // A locked pointer stays where it is, and a click outside the window would go to another program.
+            let size = window.inner_size();
+            let _ = window.set_cursor_position(winit::dpi::PhysicalPosition::new(size.width / 2, size.height / 2));
+        }
+        // Only X11 cannot lock a pointer. With neither mode, looking around still works within the window.
+        let grabbed = window.set_cursor_grab(if hold { CursorGrabMode::Locked } else { CursorGrabMode::None });
+        self.confines_pointer = hold && grabbed.is_err() && window.set_cursor_grab(CursorGrabMode::Confined).is_ok();
+        window.set_cursor_visible(!hold);
     }
 
     fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, result: Result<(), AppError>) {
@@ -211,7 +213,9 @@ impl ApplicationHandler for Shell<'_> {
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         // It is passed on even while the pointer is free, since a key that is still waiting may take the pointer.
         if let (DeviceEvent::MouseMotion { delta: (x, y) }, Some(output)) = (event, &mut self.output) {
-            let (events, counts) = (&mut output.input.egui_input_mut().events, egui::vec2(x as f32, y as f32));
+            // X11 reports each move of a confined pointer twice: https://github.com/rust-windowing/winit/issues/2846
+            let counts = egui::vec2(x as f32, y as f32) / if self.confines_pointer { 2.0 } else { 1.0 };
+            let events = &mut output.input.egui_input_mut().events;
             match events.last_mut() {
                 Some(egui::Event::MouseMoved(so_far)) => *so_far += counts,
                 _ => events.push(egui::Event::MouseMoved(counts)),

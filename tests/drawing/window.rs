@@ -126,17 +126,22 @@ fn is_tile(world: &World, at: IVec3) -> bool {
     world.block(at).unwrap().is_some_and(|(id, _)| &*id == "demo:tile")
 }
 
-/// In any direction, since wine may add the pointer's place to its first move. A level view reaches no ground.
 fn the_mouse_turns_the_view_and_places_a_block() {
     let scratch = pack_with_tile();
     let mut desktop = open(&scratch, "play packs --world saved");
     desktop.give_pointer();
-    desktop.xdotool("mousemove_relative 0 200");
+    // The pointer is centred before it is held. A reload is taken up between frames, so by then both are done.
+    scratch.write("packs/demo/scripts/empty.lua", "");
+    desktop.wait_for_log("Reloaded demo", 1);
+    desktop.xdotool("mousemove_relative 50 200");
     desktop.run_command("tp 0.5 0 1.5", "moved");
     desktop.xdotool("click 3 key 9");
     desktop.wait("the placed block", |desktop| in_world(desktop, YELLOW));
     let world = quit_and_load(desktop, &scratch);
-    assert!((-6..7).any(|x| (-6..7).any(|z| is_tile(&world, IVec3::new(x, 0, z)))));
+    let player = world.player().unwrap();
+    // 0.12 degrees for each count, on every system, from a first pitch of 4.
+    assert_eq!((player.yaw().round(), player.pitch().round()), (6.0, 28.0));
+    assert!(is_tile(&world, IVec3::new(0, 0, 4)));
 }
 
 fn a_world_keeps_everything_through_edits_and_an_absent_pack() {
