@@ -76,10 +76,15 @@ impl PackSource {
         self
     }
 
-    /// The bundled packs, less those whose places are taken by packs with these ids.
+    /// The bundled packs, less those whose places are taken by packs with these ids, and those that depend on them.
     pub(crate) fn bundled_beside(ids: &[&str]) -> Self {
-        // Another pack of that name may have nothing for this one to extend.
-        let left_out = ids.iter().copied().chain(ids.contains(&"barrow").then_some("barrow_frost"));
+        // Another pack of that name may have nothing of what a dependent needs.
+        let dependents = BUNDLED_FILES.iter().filter_map(|(path, bytes)| {
+            let name = path.strip_suffix("/pack.json")?;
+            let manifest: serde_json::Value = serde_json::from_slice(bytes).ok()?;
+            ids.iter().any(|id| manifest["depends"].get(id).is_some()).then_some(name)
+        });
+        let left_out = ids.iter().copied().chain(dependents);
         Self { left_out: left_out.map(String::from).collect(), ..Self::bundled() }
     }
 

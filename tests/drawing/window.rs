@@ -15,6 +15,7 @@ tests![
     [window] an_interruption_saves_the_world,
     [window] the_inspector_is_live_and_takes_a_screenshot,
     [window] a_dropped_pack_is_played_and_a_dropped_model_inspected,
+    [window] a_pack_with_a_bundled_id_leaves_out_that_pack_and_its_dependents,
     [gpu] with_no_display_the_world_runs_off_screen,
     a_missing_display_says_what_to_install,
 ];
@@ -224,6 +225,15 @@ fn a_dropped_pack_is_played_and_a_dropped_model_inspected() {
     let desktop = open(&scratch, "A.geo.json");
     assert_eq!(desktop.xdotool("getwindowname WINDOW").trim(), "mobsmith view");
     assert!(scratch.run("paly", 2).stderr.contains("'play'"));
+}
+
+fn a_pack_with_a_bundled_id_leaves_out_that_pack_and_its_dependents() {
+    let scratch = Scratch::new();
+    scratch.pack("barrow", &[("scripts/a.lua", "print('my own barrow')")]);
+    let mut desktop = open(&scratch, "play barrow");
+    desktop.run_command("pause", "paused");
+    let log = desktop.log();
+    assert!(log.contains("my own barrow") && !log.contains("barrow_frost"), "{log}");
 }
 
 fn with_no_display(scratch: &Scratch, arguments: &[&str]) -> Ran {
