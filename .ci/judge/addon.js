@@ -8,22 +8,25 @@ const { MCProject } = require("bc-minecraft-project");
 const { Molang } = require("molang");
 const { mobsmith, packs, scratch, INPUTS, run, fail, compare } = require("./common.js");
 
-const folder = join(scratch, "addon");
+// With "bp" in its name, every run shows that the verdict does not depend on the folder.
+const folder = join(scratch, "rp-and-bp");
 run(mobsmith, "export", packs, "--all", "-o", `${folder}.mcaddon`);
 run("unzip", "-oq", `${folder}.mcaddon`, "-d", folder);
 
+// The diagnoser takes a file for a behaviour pack's if any folder above it has "bp" in its name, as a temporary one may.
+// So the URIs that it gets start at the add-on's root, as in `/rp/manifest.json`.
 /** @type {(within: string) => string[]} */
 const filesIn = (within) =>
-  readdirSync(within, { recursive: true, withFileTypes: true })
+  readdirSync(join(folder, within), { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
-    .map((entry) => join(entry.parentPath, entry.name));
+    .map((entry) => join("/", relative(folder, entry.parentPath), entry.name));
 
 /** @type {(path: string) => any} */
 const json = (path) => JSON.parse(readFileSync(path, "utf8"));
 
 function diagnose() {
   /** @type {(uri: string) => any} */
-  const getDocument = (uri) => existsSync(uri) && { uri, getText: () => readFileSync(uri, "utf8") };
+  const getDocument = (uri) => existsSync(join(folder, uri)) && { uri, getText: () => readFileSync(join(folder, uri), "utf8") };
   /** @type {any} */
   const context = {
     getDocument,
@@ -31,13 +34,13 @@ function diagnose() {
       filesIn(within).filter((file) => patterns.some((pattern) => matchesGlob(relative(within, file), pattern))),
     getProjectData: () => new MinecraftData(data),
     getDiagnoser: (/** @type {{ uri: string }} */ { uri }, /** @type {unknown} */ project) => {
-      const add = (/** @type {unknown} */ _, /** @type {string} */ message) => fail(`${relative(folder, uri)}: ${message}`);
+      const add = (/** @type {unknown} */ _, /** @type {string} */ message) => fail(`${uri}: ${message}`);
       return { context, project, add, done() {} };
     },
   };
   const [data, diagnoser] = [new ProjectData(context), new Diagnoser(context)];
-  ["rp", "bp"].forEach((pack) => data.addPack(join(folder, pack, "manifest.json"), MCProject.createEmpty()));
-  const documents = filesIn(folder).filter((file) => !file.endsWith(".png")).map(getDocument);
+  ["rp", "bp"].forEach((pack) => data.addPack(`/${pack}/manifest.json`, MCProject.createEmpty()));
+  const documents = filesIn("/").filter((file) => !file.endsWith(".png")).map(getDocument);
   documents.forEach((document) => data.process(document));
   documents.forEach((document) => diagnoser.process(document));
   console.log(`diagnosed ${documents.length} files`);
