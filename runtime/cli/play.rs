@@ -56,6 +56,11 @@ impl Play {
     fn load(&self) -> Result<Runtime> {
         let own = Scanner::default().scan(&self.packs.sources(), &Changes::Anything, &Limits::default());
         let own: Vec<_> = own.iter().filter_map(|found| Some(&*found.pack.as_ref()?.manifest.id)).collect();
+        for (name, id) in PackSource::bundled_dependents(&own) {
+            output::warning(&format!(
+                "the bundled `{name}` is left out: it depends on `{id}`, which your pack replaces"
+            ));
+        }
         let bundled = PackSource::bundled_beside(&own);
         let bundled = if self.packs.paths.is_empty() { bundled } else { bundled.as_dependency() };
         let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_POSING_THREADS);

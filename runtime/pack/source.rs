@@ -79,13 +79,17 @@ impl PackSource {
     /// The bundled packs, less those whose places are taken by packs with these ids, and those that depend on them.
     pub(crate) fn bundled_beside(ids: &[&str]) -> Self {
         // Another pack of that name may have nothing of what a dependent needs.
-        let dependents = BUNDLED_FILES.iter().filter_map(|(path, bytes)| {
-            let name = path.strip_suffix("/pack.json")?;
-            let manifest: serde_json::Value = serde_json::from_slice(bytes).ok()?;
-            ids.iter().any(|id| manifest["depends"].get(id).is_some()).then_some(name)
-        });
-        let left_out = ids.iter().copied().chain(dependents);
+        let left_out = ids.iter().copied().chain(Self::bundled_dependents(ids).map(|(name, _)| name));
         Self { left_out: left_out.map(String::from).collect(), ..Self::bundled() }
+    }
+
+    /// Each other bundled pack that depends on one of these ids, with that id.
+    pub(crate) fn bundled_dependents<'a>(ids: &[&'a str]) -> impl Iterator<Item = (&'a str, &'a str)> {
+        BUNDLED_FILES.iter().filter_map(|(path, bytes)| {
+            let name = path.strip_suffix("/pack.json").filter(|name| !ids.contains(name))?;
+            let manifest: serde_json::Value = serde_json::from_slice(bytes).ok()?;
+            Some((name, *ids.iter().find(|id| manifest["depends"].get(id).is_some())?))
+        })
     }
 
     /// Its path, when it is on disk.

@@ -233,7 +233,10 @@ fn a_pack_with_a_bundled_id_leaves_out_that_pack_and_its_dependents() {
     let mut desktop = open(&scratch, "play barrow");
     desktop.run_command("pause", "paused");
     let log = desktop.log();
-    assert!(log.contains("my own barrow") && !log.contains("barrow_frost"), "{log}");
+    assert!(log.contains("my own barrow"), "{log}");
+    let said: Vec<_> = log.lines().filter(|line| line.contains("barrow_frost")).collect();
+    let warning = "warning: the bundled `barrow_frost` is left out: it depends on `barrow`, which your pack replaces";
+    assert_eq!(said, [warning], "{log}");
 }
 
 fn with_no_display(scratch: &Scratch, arguments: &[&str]) -> Ran {
