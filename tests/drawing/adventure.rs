@@ -65,5 +65,8 @@ fn the_pet_is_fed_and_ridden_and_the_boss_is_edited_in_mid_attack() {
     desktop.wait_for_log("Reloaded barrow", 1);
     assert!(!desktop.log().contains("a blow"));
     desktop.run_command("step 14", "a blow of 7, from the slam");
-    assert!(!desktop.log().contains("warning") && !desktop.log().contains("ALSA"), "{}", desktop.log());
+    // The copy of `barrow` replaces the bundled one, which earns the only warning.
+    let log = desktop.log();
+    assert!(log.contains("warning: the bundled `barrow_frost` is left out"), "{log}");
+    assert!(log.matches("warning").count() == 1 && !log.contains("ALSA"), "{log}");
 }
